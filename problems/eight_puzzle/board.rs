@@ -37,12 +37,17 @@ pub fn is_solvable(tiles: &Grid<u8>) -> bool {
 }
 
 impl Frame {
-    /// The frame of boards with this shape, of at most twelve cells.
+    /// The frame of boards with this shape.
+    ///
+    /// # Panics
+    /// Unless the board has from one to twelve cells.
     pub fn of(rows: usize, cols: usize, solvable: bool) -> &'static Frame {
         #[allow(clippy::declare_interior_mutable_const)]
         const UNBUILT: OnceLock<Box<Frame>> = OnceLock::new();
-        static FRAMES: [OnceLock<Box<Frame>>; 128] = [UNBUILT; 128];
-        FRAMES[(rows * 8 + cols) * 2 + usize::from(solvable)].get_or_init(|| Box::new(Frame::new(rows, cols, solvable)))
+        static FRAMES: [OnceLock<Box<Frame>>; 12 * 12 * 2] = [UNBUILT; 12 * 12 * 2];
+        assert!((1..=12).contains(&rows.saturating_mul(cols)), "a frame has from one to twelve cells");
+        FRAMES[((rows - 1) * 12 + cols - 1) * 2 + usize::from(solvable)]
+            .get_or_init(|| Box::new(Frame::new(rows, cols, solvable)))
     }
 
     fn new(rows: usize, cols: usize, solvable: bool) -> Frame {
@@ -66,7 +71,7 @@ impl Frame {
             numbers,
             slides,
             reordering,
-            orders: factorial(cells - 1) as u32 / 2,
+            orders: (factorial(cells - 1) as u32 / 2).max(1),
             solved: Board(cells as u32 - 1),
             odd_when,
         }

@@ -43,6 +43,8 @@ impl Problem for EightPuzzle {
 
     fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
         input.ignore_line_breaks();
+        input.forgive_brackets(&[*b"[]", *b"()"]);
+        input.forgive_packed_digits();
         let mut taken = Vec::with_capacity(9);
         let tiles: Grid<u8> = input.grid(3, 3, |input, _| Ok(input.distinct("tile", 0..=8, &mut taken)? as u8))?;
         let solvable = board::is_solvable(&tiles);

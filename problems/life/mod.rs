@@ -73,11 +73,12 @@ impl Problem for Life {
         let (rows, cols, generations) =
             (input.len("R", 3..=64)?, input.len("C", 3..=64)?, input.int("T", 0..=10u64.pow(18))?);
         input.end_line()?;
-        let grid = input.grid(rows, cols, |input, _| input.symbol("cell", ".#"))?;
+        let alphabet = if input.forgives() { ".#O*" } else { ".#" };
+        let grid = input.grid(rows, cols, |input, _| input.symbol("cell", alphabet))?;
         Ok(Life {
             cols: cols.get(),
             generations,
-            start: Cells((0..rows.get()).map(|row| grid.row_bits(row, |&cell| cell == b'#')).collect()),
+            start: Cells((0..rows.get()).map(|row| grid.row_bits(row, |&cell| cell != b'.')).collect()),
         })
     }
 

@@ -4,14 +4,16 @@
 //! is then two coordinates that turn independently, each by a table. Input: one line of turns, such as `R U2 F' L`.
 
 mod corners;
+mod notation;
 
 use std::sync::OnceLock;
 
 use corners::Corners;
+use notation::NAMES;
 use statewalk::search::{self, Abstraction, DistanceTable, PatternDb};
 use statewalk::{
     About, Budget, Engine, InputError, Model, Outcome, Problem, Rank, SearchState, Source, Stop, Undirected, Unit,
-    Unrank, limit, samples,
+    Unrank, samples,
 };
 
 /// The plugin, and a position: the order of seven corners, and the twist of six.
@@ -21,8 +23,6 @@ pub struct Cube([u16; 2]);
 /// For each coordinate's value, its value after each of the nine turns of U, F and R.
 pub struct Turns([Vec<[u16; 9]>; 2]);
 
-const NAMES: [&str; 18] =
-    ["U", "U2", "U'", "D", "D2", "D'", "F", "F2", "F'", "B", "B2", "B'", "R", "R2", "R'", "L", "L2", "L'"];
 const TWISTS: u16 = 729;
 
 fn turns() -> &'static Turns {
@@ -138,11 +138,8 @@ impl Problem for Cube {
     }
 
     fn read(input: &mut impl Source) -> Result<Cube, InputError> {
-        let count = input.count_items("turns", limit(0..=100).capacity(0..=1_000_000))?;
-        let scramble = input.each("turn", count, |input, _| input.word("a turn", &NAMES))?;
-        input.end_line()?;
-        let quarters = scramble.into_iter().flat_map(|turn| std::iter::repeat(turn / 3).take(turn % 3 + 1));
-        let (order, twist) = quarters.fold(Corners::new(0, 0), Corners::turned).coordinates();
+        let quarters = notation::read(input)?;
+        let (order, twist) = quarters.into_iter().fold(Corners::new(0, 0), Corners::turned).coordinates();
         Ok(Cube([order, twist]))
     }
 

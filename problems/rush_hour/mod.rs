@@ -5,8 +5,10 @@
 
 use std::fmt;
 
-use statewalk::kit::{Cell, Direction, Paint, Picture, ones};
+use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, ones};
 use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchState, Source, Unit, samples, search};
+
+const SYMBOLS: &str = ".oxABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// The plugin, and its case. Cell `(row, col)` is bit `6 * row + col`, and car 0 is `A`.
 pub struct Lot {
@@ -107,7 +109,19 @@ impl Problem for Lot {
     fn read(input: &mut impl Source) -> Result<Lot, InputError> {
         let lines = input.count_lines("lines", 1..=6)?.get();
         input.require(lines == 1 || lines == 6, "expected the lot on one line or on six")?;
-        let grid = input.grid(lines, 36 / lines, |input, _| input.symbol("cell", ".oxABCDEFGHIJKLMNOPQRSTUVWXYZ"))?;
+        // A row of the Rush Hour database has the fewest moves before the board, and its number of states after it.
+        let is_at_number = |next: Option<u8>| lines == 1 && next.is_some_and(|next| next.is_ascii_digit());
+        let is_row = input.forgives() && is_at_number(input.peek());
+        let grid = if is_row {
+            input.int("moves", 0..=u32::MAX)?;
+            let cells = input.each("cell", 36, |input, _| input.symbol("cell", SYMBOLS))?;
+            if is_at_number(input.peek()) {
+                input.int("states", 0..=u32::MAX)?;
+            }
+            Grid::from_vec(6, 6, cells)
+        } else {
+            input.grid(lines, 36 / lines, |input, _| input.symbol("cell", SYMBOLS))?
+        };
         let cells_of = |symbol: u8| grid.bits(|&cell| cell == symbol);
         let mut lot = Lot { walls: cells_of(b'x'), cars: Vec::new(), start: Places(0) };
         for (name, cells) in ('A'..='Z').map(|name| (name, cells_of(name as u8))).filter(|car| car.1 != 0) {

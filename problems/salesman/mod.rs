@@ -37,8 +37,10 @@ impl Problem for Roads {
     fn about() -> About {
         About::new("salesman", "The cheapest round trip through every city")
             .alias("2098")
+            .extension("tsp")
+            .extension("atsp")
             .format(
-                "`N`, then N rows of costs, 0 for no road; or a TSPLIB file (EXPLICIT, EUC_2D, GEO or ATT)",
+                "`N`, then N rows of costs, 0 for no road; or a TSPLIB file (EXPLICIT, EUC_2D, CEIL_2D, GEO or ATT)",
                 "the cost of the cheapest tour, or -1",
             )
             .samples(samples!["dead-end", "one-way"])

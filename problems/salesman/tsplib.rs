@@ -22,6 +22,12 @@ const LAYOUTS: [(&str, Layout); 9] = [
     ("UPPER_DIAG_COL", |at| at.col <= at.row),
 ];
 
+/// Whether a key that the format does not define only remarks. Any other could change what the numbers mean.
+fn is_remark(key: &str) -> bool {
+    let words = "AUTHOR BEST BOUND COMMENT DATE DESCRIPTION NOTE OPT OPTIMAL OPTIMUM REFERENCE REMARK SOURCE TITLE URL";
+    key.split(['_', ' ', '-']).any(|part| words.split(' ').any(|word| word == part))
+}
+
 fn distance(metric: &str, a: Place, b: Place) -> f64 {
     let square = (a.0 - b.0).powi(2) + (a.1 - b.1).powi(2);
     // The format fixes this value of pi, and writes an angle as degrees.minutes.
@@ -29,6 +35,7 @@ fn distance(metric: &str, a: Place, b: Place) -> f64 {
     let angle = |value: f64| 3.141592 * (value.trunc() + 5.0 * value.fract() / 3.0) / 180.0;
     match metric {
         "EUC_2D" => (square.sqrt() + 0.5).floor(),
+        "CEIL_2D" => square.sqrt().ceil(),
         "ATT" => (square / 10.0).sqrt().ceil(),
         _ => {
             let [q1, q2, q3] =
@@ -95,6 +102,7 @@ pub fn read(input: &mut impl Source) -> Result<Grid<Option<Gain>>, InputError> {
         match (key, value) {
             ("EOF", "") => break,
             ("NAME" | "COMMENT" | "DISPLAY_DATA_TYPE", _) | ("NODE_COORD_TYPE", "TWOD_COORDS" | "NO_COORDS") => {}
+            _ if input.forgives() && is_remark(key) && !value.is_empty() => {}
             ("TYPE", _) if matches!(value.split(' ').next(), Some("TSP" | "ATSP")) => {}
             ("DIMENSION", _) if cities == 0 => {
                 let count = value.parse().ok().filter(|count| (2..=MOST_CITIES).contains(count));
@@ -102,7 +110,7 @@ pub fn read(input: &mut impl Source) -> Result<Grid<Option<Gain>>, InputError> {
                     input.error(format!("expected DIMENSION from 2 to {MOST_CITIES}, found `{value:.40}`"))
                 })?;
             }
-            ("EDGE_WEIGHT_TYPE", "EXPLICIT" | "EUC_2D" | "GEO" | "ATT") if metric.is_empty() => {
+            ("EDGE_WEIGHT_TYPE", "EXPLICIT" | "EUC_2D" | "CEIL_2D" | "GEO" | "ATT") if metric.is_empty() => {
                 metric = value.to_string()
             }
             ("EDGE_WEIGHT_FORMAT", _)

@@ -64,6 +64,8 @@ impl Problem for SlidingPuzzle {
     }
 
     fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
+        input.forgive_brackets(&[*b"[]", *b"()"]);
+        input.forgive_packed_digits();
         let lines = input.count_lines("rows", limit(1..=6).capacity(1..=12))?;
         let items = input.count_items(
             "columns",

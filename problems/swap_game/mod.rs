@@ -89,6 +89,8 @@ impl Problem for SwapGame {
 
     fn read(input: &mut impl Source) -> Result<Self, InputError> {
         input.ignore_line_breaks();
+        input.forgive_brackets(&[*b"[]", *b"()"]);
+        input.forgive_packed_digits();
         let mut taken = Vec::new();
         let grid = input.grid(3, 3, |input, _| Ok(input.distinct("number", 1..=9, &mut taken)? as u8 - 1))?;
         Ok(SwapGame(Permutation::from_items(grid.cells())))

@@ -1,20 +1,22 @@
 //! Limits on time, memory and states, and the counters that every engine keeps against them.
 
 mod memory;
+mod meter;
 mod stop;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use memory::Account;
 pub use memory::Lease;
 pub(crate) use memory::{POOL_MEASURE, memory_held};
+pub use meter::Meter;
 pub(crate) use stop::in_units;
 pub use stop::{Reason, Stop};
 
 /// Set by Ctrl-C. Every budget in the process honours it.
-pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// What an engine may spend on one case, and what it has spent. Clones share the counters.
 ///
@@ -49,6 +51,8 @@ struct Progress {
     /// The counts of states at which a table was begun and will be complete.
     expected: [AtomicU64; 2],
     notes: Mutex<Vec<(&'static str, String)>>,
+    /// The size of each layer that a census has finished.
+    layers: Mutex<Vec<u64>>,
 }
 
 impl Budget {
@@ -60,7 +64,8 @@ impl Budget {
             states: AtomicU64::new(0),
             depth: AtomicU64::new(0),
             expected: Default::default(),
-            notes: Mutex::new(Vec::new()),
+            notes: Mutex::default(),
+            layers: Mutex::default(),
         };
         Budget {
             time: None,
@@ -106,18 +111,19 @@ impl Budget {
     /// Counts `states` as visited, and checks every limit. It reads the clock, so inner loops use [`Budget::meter`].
     pub fn spend(&self, states: u64) -> Result<(), Stop> {
         let total = self.progress.states.fetch_add(states, Relaxed).saturating_add(states);
-        match self.time {
-            _ if INTERRUPTED.load(Relaxed) => Err(self.stop(Reason::Interrupted)),
-            _ if total > self.states => Err(self.stop(Reason::States { limit: self.states })),
-            Some(limit) if self.elapsed() > limit => Err(self.stop(Reason::Time { limit })),
-            _ => Ok(()),
+        if INTERRUPTED.load(Relaxed) {
+            Err(self.stop(Reason::Interrupted))
+        } else if total > self.states {
+            Err(self.stop(Reason::States { limit: self.states }))
+        } else {
+            self.check_time()
         }
     }
 
-    /// A counter for one thread's inner loop, which checks the limits every few thousand states.
+    /// A counter for one thread's inner loop, which checks the limits about every millisecond or 4096 states.
     #[inline]
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, pending: 0, interval: self.states.min(4096) }
+        Meter::new(self)
     }
 
     /// Records a fact for `--stats`. The value is only computed when someone will read it.
@@ -137,9 +143,25 @@ impl Budget {
         self.progress.states.fetch_add(states, Relaxed);
     }
 
-    /// A fresh budget for the time that is left: for work that only serves a statistic.
+    /// A fresh budget for the time that is left, with the same memory: for work that only serves a statistic or a replay.
     pub(crate) fn off_the_record(&self) -> Self {
-        Budget { time: self.time.map(|limit| limit.saturating_sub(self.elapsed())), ..Budget::unlimited() }
+        let time = self.time.map(|limit| limit.saturating_sub(self.elapsed()));
+        Budget { time, memory: self.memory, ..Budget::unlimited() }
+    }
+
+    /// Fails if the time is over: for work that is done, and may never have looked at the clock.
+    pub(crate) fn check_time(&self) -> Result<(), Stop> {
+        match self.time {
+            Some(limit) if self.elapsed() > limit => Err(self.stop(Reason::Time { limit })),
+            _ => Ok(()),
+        }
+    }
+
+    /// Records the size of a census's next layer, so that a stop does not lose it.
+    pub(crate) fn finish_layer(&self, states: u64) {
+        if self.keeps_notes {
+            self.progress.layers.lock().unwrap_or_else(PoisonError::into_inner).push(states);
+        }
     }
 
     /// The time that counts against the limit.
@@ -186,6 +208,19 @@ impl Budget {
         self.progress.notes.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub(crate) fn finished_layers(&self) -> Vec<u64> {
+        self.progress.layers.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.memory
+    }
+
+    /// The same counters without any limit, and with memory counted apart: for tables that no case is charged for.
+    pub(crate) fn for_free_tables(&self) -> Self {
+        Budget { time: None, memory: u64::MAX, states: u64::MAX, ..self.for_tables() }
+    }
+
     /// The same clock and limits, with memory counted apart: for tables that outlive the case.
     pub(crate) fn for_tables(&self) -> Self {
         Budget { account: Arc::default(), witness: false, ..self.clone() }
@@ -201,28 +236,5 @@ impl Budget {
         self.progress.excused.fetch_add(time.as_nanos() as u64, Relaxed);
         self.progress.states.fetch_sub(states, Relaxed);
         self.expect(0);
-    }
-}
-
-/// Counts one thread's states cheaply. See [`Budget::meter`].
-pub struct Meter<'a> {
-    budget: &'a Budget,
-    pending: u64,
-    interval: u64,
-}
-
-impl Meter<'_> {
-    /// Counts `states` more.
-    #[inline(always)]
-    pub fn tick(&mut self, states: u64) -> Result<(), Stop> {
-        self.pending += states;
-        if self.pending > self.interval { self.budget.spend(std::mem::take(&mut self.pending)) } else { Ok(()) }
-    }
-}
-
-impl Drop for Meter<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.budget.count(self.pending);
     }
 }

@@ -12,7 +12,7 @@ struct Details {
     reason: Reason,
     states: u64,
     depth: Option<u64>,
-    advice: Option<String>,
+    advice: Vec<String>,
 }
 
 /// The cause of a [`Stop`].
@@ -59,7 +59,7 @@ pub enum Reason {
 
 impl Stop {
     pub(crate) fn new(reason: Reason) -> Self {
-        Stop(Box::new(Details { reason, states: 0, depth: None, advice: None }))
+        Stop(Box::new(Details { reason, states: 0, depth: None, advice: Vec::new() }))
     }
 
     /// For an engine that cannot take a case of this size. `auto` goes on to the next engine.
@@ -80,14 +80,25 @@ impl Stop {
     }
 
     pub(crate) fn after(mut self, states: u64, depth: Option<u64>) -> Self {
-        (self.0.states, self.0.depth) = (states, depth);
+        self.0.states = states;
+        self.0.depth = depth;
         self
     }
 
     /// Adds a remark for the user, such as what to try instead.
     pub(crate) fn advising(mut self, advice: String) -> Self {
-        self.0.advice = Some(advice);
+        self.0.advice.push(advice);
         self
+    }
+
+    /// Whether another engine or a larger budget might have given an answer.
+    pub(crate) fn is_limit(&self) -> bool {
+        !matches!(self.reason(), Reason::Interrupted | Reason::Overflow | Reason::Model(_))
+    }
+
+    /// Whether memory ran short.
+    pub(crate) fn lacks_memory(&self) -> bool {
+        matches!(self.reason(), Reason::Memory { .. } | Reason::MachineMemory { .. })
     }
 
     /// The cause.
@@ -121,7 +132,7 @@ impl fmt::Display for Stop {
                 )
             }
             Reason::MachineMemory { needed, limit } => {
-                let (limit, needed) = (in_units(*limit), in_units(*needed));
+                let [limit, needed] = [*limit, *needed].map(in_units);
                 write!(f, "stopped at this machine's memory limit of {limit} (it needs {needed} or more)")
             }
             Reason::States { limit } => write!(f, "stopped at the state limit of {limit}"),

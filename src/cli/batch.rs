@@ -5,16 +5,17 @@ use std::time::Instant;
 
 use super::options::{CompareArgs, LimitArgs, ParamArgs, Registry, find_cases, find_engine};
 use super::output::duration;
-use super::progress::catch_interrupts;
 use super::verdicts::{Listing, ReportArgs};
 use super::{Exit, merge};
 use crate::Plugin;
+use crate::budget::in_units;
 use crate::harness::batch::{Batch, Setup};
 use crate::harness::cases::Case;
 use crate::harness::checker::{Checker, Convention};
 use crate::harness::journal::Shard;
 use crate::harness::limits::{Limits, parse_size};
 use crate::harness::process::Program;
+use crate::harness::signals::catch_interrupts;
 use crate::harness::{Error, fingerprint, shown, slurm};
 use crate::problem::solver::Solver;
 
@@ -40,6 +41,9 @@ pub(super) struct Args {
     /// Stop at the first case that fails
     #[arg(long, conflicts_with = "on")]
     fail_fast: bool,
+    /// Fail the cases that have no expected answer
+    #[arg(long)]
+    require_answers: bool,
     #[command(flatten)]
     reports: ReportArgs,
     #[command(flatten)]
@@ -52,7 +56,7 @@ pub(super) struct Args {
     #[command(flatten)]
     compare: CompareArgs,
     /// Let this program decide each output
-    #[arg(long, value_name = "CMD", value_parser = Program::parse, conflicts_with_all = ["compare", "tolerance"])]
+    #[arg(long, value_name = "CMD", value_parser = Program::parse, conflicts_with_all = ["compare", "tolerance", "ignore_case"])]
     checker: Option<Program>,
     /// How the checker is called
     #[arg(long, value_name = "STYLE", value_enum, default_value_t, requires = "checker")]
@@ -120,7 +124,7 @@ fn plan<'a>(
         cases,
         setups,
         program: args.exec.clone(),
-        comparison: args.compare.comparison()?,
+        comparison: args.compare.flags()?,
         checker: args.checker.clone().map(|program| Checker {
             program,
             convention: args.checker_style,
@@ -129,7 +133,44 @@ fn plan<'a>(
         limits: Limits { output: args.output_limit, ..args.limits.limits() },
         out: args.out.clone(),
         fail_fast: args.fail_fast,
+        requires_answers: args.require_answers,
     })
+}
+
+/// Says in one line for each package what is taken from it. What a flag overrides is not.
+fn show_packages(batch: &Batch) {
+    let mut lines: Vec<(&str, Vec<String>)> = Vec::new();
+    let mut all_rules = Vec::from_iter(batch.cases.iter().filter_map(|(case, _)| case.rules.as_ref()));
+    all_rules.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
+    for rules in all_rules.into_iter().filter(|rules| rules.refusal.is_none()) {
+        let Limits { time, memory, output, .. } = rules.limits;
+        let comparison = batch.comparison.over(rules.comparison);
+        let is_kattis_checker =
+            |checker: &Checker| checker.convention == Convention::Kattis && checker.flags.is_empty();
+        let taken = [
+            time.filter(|_| batch.limits.time.is_none()).map(|time| format!("a time limit of {time:?}")),
+            memory
+                .filter(|_| batch.limits.memory.is_none())
+                .map(|size| format!("a memory limit of {}", in_units(size))),
+            output
+                .filter(|_| batch.limits.output.is_none())
+                .map(|size| format!("an output limit of {}", in_units(size))),
+            (batch.checker.is_none() && comparison != batch.comparison.over(None)).then(|| comparison.to_string()),
+            (batch.checker.as_ref().is_some_and(is_kattis_checker) && !rules.validator_flags.is_empty())
+                .then(|| "the validator's flags".to_string()),
+            (batch.program.is_some() && !rules.arguments.is_empty()).then(|| "the program's arguments".to_string()),
+        ];
+        if lines.last().is_none_or(|(source, _)| *source != rules.source) {
+            lines.push((&rules.source, Vec::new()));
+        }
+        if let Some((_, phrases)) = lines.last_mut() {
+            let new = Vec::from_iter(taken.into_iter().flatten().filter(|phrase| !phrases.contains(phrase)));
+            phrases.extend(new);
+        }
+    }
+    for (source, phrases) in lines.iter().filter(|(_, phrases)| !phrases.is_empty()) {
+        say!("from {source}: {}", phrases.join("; "));
+    }
 }
 
 fn on_slurm(batch: &Batch, args: &Args) -> Result<Exit, Error> {
@@ -137,7 +178,8 @@ fn on_slurm(batch: &Batch, args: &Args) -> Result<Exit, Error> {
     let mut folder = args.journal.clone().unwrap_or_else(|| format!(".statewalk-{run:016x}").into()).into_os_string();
     folder.push(".shards");
     let folder = std::path::absolute(&folder).map_err(Error::on("write", folder.as_ref()))?;
-    let (cases, tell) = (batch.cases.len(), |news: String| say!("{news}"));
+    let cases = batch.cases.len();
+    let tell = |news: String| say!("{news}");
     let array =
         slurm::Array { folder, run, cases, shards: cases.min(args.shards.into()), sbatch_options: &args.sbatch, tell };
     let exit = merge::show(&array.complete()?, &args.reports)?;
@@ -151,13 +193,16 @@ pub(super) fn run(registry: &Registry, mut args: Args) -> Result<Exit, Error> {
     let started = Instant::now();
     if let Some(shard) = std::env::var(slurm::SHARD_VARIABLE).ok().filter(|_| args.on.is_some()) {
         // This is a task of the job array: the submitter merges and reports.
-        (args.on, args.reports) = (None, ReportArgs::default());
+        args.on = None;
+        args.reports = ReportArgs::default();
         args.shard = Some(Shard::parse(&shard).map_err(Error::Usage)?);
         args.journal = std::env::var_os(slurm::JOURNAL_VARIABLE).map(PathBuf::from);
     }
     let (named, paths) = registry.split(&args.paths)?;
-    let found = find_cases(paths)?;
+    let found = find_cases(paths, &|path| named.or_else(|| plugin_for(registry, path).ok()))?;
     let batch = plan(registry, named, found.cases, &args)?;
+    batch.checker.iter().try_for_each(Checker::check_flags)?;
+    show_packages(&batch);
     batch.check_outputs(&Vec::from_iter(args.reports.files().chain(&args.journal)))?;
     catch_interrupts();
     if args.on.is_some() {
@@ -165,10 +210,15 @@ pub(super) fn run(registry: &Registry, mut args: Args) -> Result<Exit, Error> {
     }
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let mut listing = Listing::new(&args.reports, shard.cases(batch.cases.len()).count());
-    let resumed = batch
-        .run(shard, args.journal.as_deref(), &mut |number, report| listing.add(&batch.cases[number].0.input, report))?;
+    let mut is_judged = vec![false; batch.cases.len()];
+    let resumed = batch.run(shard, args.journal.as_deref(), &mut |number, report| {
+        is_judged[number] = true;
+        listing.add(&batch.cases[number].0.input, report)
+    })?;
+    let not_run = shard.cases(batch.cases.len()).filter(|&number| !is_judged[number]);
+    let not_run = Vec::from_iter(not_run.map(|number| batch.cases[number].0.name()));
     // The process is about to end, and freeing every path would take as long as judging hundreds of small cases.
     std::mem::forget(batch.cases);
     let resumed = if resumed > 0 { format!(" ({resumed} from the journal)") } else { String::new() };
-    listing.finish(&format!(" in {}{resumed}", duration(started.elapsed().as_secs_f64())))
+    listing.finish(&not_run, &format!(" in {}{resumed}", duration(started.elapsed().as_secs_f64())))
 }

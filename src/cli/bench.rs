@@ -8,13 +8,13 @@ use serde_json::json;
 use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_cases, find_engine, parse, protect};
 use super::output::{BOLD, Out, amount, duration};
-use super::progress::{catch_interrupts, interrupted};
 use crate::Plugin;
 use crate::budget::in_units;
 use crate::harness::bench::{Measurement, Trial};
 use crate::harness::files::{read_file, write_file};
 use crate::harness::pages::{self, Page};
 use crate::harness::process::Program;
+use crate::harness::signals::{catch_interrupts, interrupted};
 use crate::harness::verdict::Verdict;
 use crate::harness::{Error, machine, results};
 use crate::input::{Params, printable};
@@ -107,7 +107,7 @@ fn load_inputs(plugin: &Plugin, params: &Params, args: &Args) -> Result<Vec<Load
             })
             .collect());
     }
-    let found = find_cases(&args.paths)?;
+    let found = find_cases(&args.paths, &|_| Some(plugin))?;
     let read = |path: &PathBuf| {
         protect(Some(path), args.html.iter().chain(&args.save))
             .and_then(|()| read_file(path).map_err(Error::on("read", path)))
@@ -175,12 +175,19 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
 
     catch_interrupts();
     machine::settle_allocator();
-    let (mut out, mut rows) = (Out::new(), Vec::new());
+    let mut out = Out::new();
+    let mut rows = Vec::new();
     for mut trial in (0..inputs.len()).map(trial) {
-        let mut own: Vec<Measurement> = engines.iter().map(|&(engine, name)| trial.measure(engine, name)).collect();
-        args.exec.iter().try_for_each(|program| trial.measure_program(program).map(|row| own.push(row)))?;
-        if interrupted() {
-            return Ok(Exit::Interrupted);
+        // Ctrl-C costs only the row that it cuts short.
+        let mut own = Vec::new();
+        for &(engine, name) in engines.iter().take_while(|_| !interrupted()) {
+            own.extend(Some(trial.measure(engine, name)).filter(|_| !interrupted()));
+        }
+        for program in args.exec.iter().take_while(|_| !interrupted()) {
+            own.extend(Some(trial.measure_program(program)?).filter(|_| !interrupted()));
+        }
+        if own.is_empty() {
+            break;
         } else if args.json {
             own.iter().try_for_each(|row| out.json(row))?;
         } else if !args.csv {
@@ -190,7 +197,9 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         out.flush()?;
         rows.extend(own);
     }
-    if args.csv {
+    if rows.is_empty() {
+        return Ok(Exit::Interrupted);
+    } else if args.csv {
         results::write_csv(&mut out, &rows).and_then(|()| out.flush())?;
     }
     args.save.iter().try_for_each(|path| write_file(path, results::as_json_lines(&rows).as_bytes()))?;
@@ -206,7 +215,8 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             let Some((number, _)) = solved.max_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)) else { continue };
             let counts = (0..).map(|power| 1 << power).take_while(|&count| count < most).chain([most]);
             scaling.extend(counts.map_while(|count| {
-                with_threads(count, || trial(number).measure(engine, name)).filter(|row| row.verdict.passes())
+                with_threads(count, || trial(number).measure(engine, name))
+                    .filter(|row| row.verdict.passes() && !interrupted())
             }));
         }
         write_page(path, &rows, &scaling, baseline.as_deref())?;

@@ -10,6 +10,7 @@ use super::output::Out;
 use super::progress::watching;
 use super::solve::print_stats;
 use crate::harness::Error;
+use crate::harness::verdict::Verdict;
 use crate::problem::solver::Solver;
 
 /// Count the states at each number of moves from the given one
@@ -32,9 +33,8 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.input.problem)?;
     let input = args.input.load(plugin)?;
     let budget = args.limits.limits().budget().with_notes();
-    let (counts, farthest) = match watching(&budget, || input.census(&budget)) {
-        Some(Ok(counted)) => counted,
-        Some(Err(halt)) => return Ok(halted(&halt)),
+    let counted = match watching(&budget, || input.census(&budget)) {
+        Some(counted) => counted,
         None => {
             return Err(Error::Usage(format!(
                 "a census needs one case of a search problem, and {} declares no search model for this input",
@@ -42,14 +42,29 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             )));
         }
     };
+    let counts = counted.as_ref().map_or_else(|_| budget.finished_layers(), |(counts, _)| counts.clone());
     let mut out = Out::new();
     if args.json {
-        let (states, seconds) = (counts.iter().sum::<u64>(), budget.elapsed().as_secs_f64());
-        out.json(&json!({ "case": args.input.name(), "verdict": "DONE", "seconds": seconds, "counts": counts, "states": states, "farthest": farthest.to_string() }))?;
+        let mut report = json!({
+            "case": args.input.name(),
+            "verdict": counted.as_ref().map_or_else(Verdict::of, |_| Verdict::Done),
+            "seconds": budget.elapsed().as_secs_f64(),
+            "counts": counts,
+            "states": counts.iter().sum::<u64>(),
+        });
+        match &counted {
+            Ok((_, farthest)) => report["farthest"] = farthest.to_string().into(),
+            Err(halt) => report["message"] = halt.to_string().into(),
+        }
+        out.json(&report)?;
     } else {
         counts.iter().enumerate().try_for_each(|(distance, count)| writeln!(out, "{distance} {count}"))?;
     }
     out.flush()?;
+    let farthest = match counted {
+        Ok((_, farthest)) => farthest,
+        Err(halt) => return Ok(halted(&halt)),
+    };
     if args.stats {
         let most = counts.iter().copied().max().unwrap_or(1);
         let digits = most.to_string().len();

@@ -2,13 +2,17 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_engine};
 use super::output::{Out, plural, progress_bar, warn};
 use crate::harness::files::{read_file, write_file};
 use crate::harness::generate::Generator;
+use crate::harness::limits::parse_time;
+use crate::harness::signals::{catch_interrupts, interrupted};
 use crate::harness::{Error, shown};
+use crate::input::choices::mix;
 use crate::problem::solver::Solver;
 
 /// Generate valid inputs, the same for a seed on every platform
@@ -26,6 +30,9 @@ pub(super) struct Args {
     /// Mutate each input toward the most states visited
     #[arg(long)]
     pub(super) hardest: bool,
+    /// The longest that --hardest searches for each input
+    #[arg(long, value_name = "T", default_value = "20", value_parser = parse_time, requires = "hardest")]
+    seconds: Duration,
     /// Write SEED-NUMBER.in and SEED-NUMBER.ans here, instead of printing one input
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -40,14 +47,19 @@ pub(super) struct Args {
 
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.problem)?;
-    let (params, engine) = (args.params.values(plugin)?, find_engine(plugin, &args.engine)?);
+    let params = args.params.values(plugin)?;
+    let engine = find_engine(plugin, &args.engine)?;
     let generator = Generator { plugin, params: &params };
+    catch_interrupts();
     let input = |index: u64| {
-        if args.hardest {
-            generator.hardest(args.seed, index, engine)
-        } else {
-            generator.numbered(args.seed, index, args.count)
+        if !args.hardest {
+            return generator.numbered(args.seed, index, args.count);
         }
+        let hardest = generator.hardest(mix(args.seed, index), engine, Instant::now() + args.seconds)?;
+        if hardest.was_cut {
+            warn("the search was cut short, so this is the hardest input so far, and the seed may not repeat it");
+        }
+        Ok(hardest.input)
     };
     let Some(folder) = &args.out else {
         if args.count > 1 {
@@ -58,34 +70,29 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         return Ok(Exit::Done);
     };
 
-    let (solver, limits, mut unanswered) =
-        (Solver::for_batch(engine, args.count as usize), args.limits.limits_or(10), 0);
+    let solver = Solver::for_batch(engine, args.count as usize);
+    let limits = args.limits.limits_or(10);
+    let mut inputs = 0;
+    let mut answers = 0;
     let bar = progress_bar(args.count, "[{bar:30}] {pos}/{len} inputs, {elapsed}");
-    for index in bar.wrap_iter(0..args.count) {
-        let (text, path) = (
-            input(index)?.text,
-            folder.join(format!("{}{}-{}.in", if args.hardest { "hard-" } else { "" }, args.seed, index + 1)),
-        );
+    for index in bar.wrap_iter(0..args.count).take_while(|_| !interrupted()) {
+        let text = input(index)?.text;
+        let path = folder.join(format!("{}{}-{}.in", if args.hardest { "hard-" } else { "" }, args.seed, index + 1));
         if path.exists() && read_file(&path).ok().as_deref() != Some(text.as_bytes()) {
             return Err(Error::Usage(format!("{} holds another input; choose another folder or seed", shown(&path))));
         }
         write_file(&path, text.as_bytes())?;
-        match super::options::parse(plugin, text.as_bytes(), &params, &shown(&path))?
-            .solve(&solver.alone(), &limits.budget())
-        {
-            Ok(answer) => write_file(&path.with_extension("ans"), answer.as_bytes())?,
-            Err(halt) => {
-                unanswered += 1;
-                bar.suspend(|| warn(format_args!("{} has no answer: {halt}", shown(&path))));
+        inputs += 1;
+        let cases = super::options::parse(plugin, text.as_bytes(), &params, &shown(&path))?;
+        match cases.solve(&solver.alone(), &limits.budget()) {
+            Ok(answer) => {
+                write_file(&path.with_extension("ans"), answer.as_bytes())?;
+                answers += 1;
             }
+            Err(halt) => bar.suspend(|| warn(format_args!("{} has no answer: {halt}", shown(&path)))),
         }
     }
     bar.finish_and_clear();
-    say!(
-        "wrote {} and {} to {}",
-        plural(args.count as usize, "input"),
-        plural(args.count as usize - unanswered, "answer"),
-        shown(folder)
-    );
+    say!("wrote {} and {} to {}", plural(inputs, "input"), plural(answers, "answer"), shown(folder));
     Ok(Exit::Done)
 }

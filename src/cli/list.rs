@@ -49,7 +49,7 @@ fn as_json(plugin: &Plugin) -> Value {
         "input": about.input,
         "output": about.output,
         "engines": Vec::from_iter(["auto"].into_iter().chain(plugin.engines())),
-        "limits": Vec::from_iter(limits.iter().map(|(name, judge, capacity)| json!({ "name": name, "judge": judge, "capacity": capacity }))),
+        "limits": Vec::from_iter(limits.iter().map(|limit| json!({ "name": limit.name, "judge": limit.ranges.judge, "capacity": limit.ranges.capacity }))),
         "params": Vec::from_iter(about.params.iter().map(|param| {
             json!({ "name": param.name, "range": [param.range.start(), param.range.end()], "meaning": param.meaning })
         })),
@@ -70,8 +70,8 @@ fn describe(out: &mut Out, plugin: &Plugin) -> std::io::Result<()> {
 
     let range = |(low, high): (i64, i64)| if low == high { low.to_string() } else { format!("{low} to {high}") };
     let mut limits = vec![["value", "judge's limit", "capacity"].map(String::from).to_vec()];
-    for (name, judge, capacity) in (Generator { plugin, params: &about.default_params() }).declared_limits() {
-        limits.push(vec![name.into(), range(judge), range(capacity)]);
+    for limit in (Generator { plugin, params: &about.default_params() }).declared_limits() {
+        limits.push(vec![limit.name.into(), range(limit.ranges.judge), range(limit.ranges.capacity)]);
     }
     let mut params = vec![["parameter", "values", "meaning"].map(String::from).to_vec()];
     for param in &about.params {

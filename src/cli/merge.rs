@@ -22,7 +22,7 @@ pub(super) fn show(journals: &[PathBuf], args: &ReportArgs) -> Result<Exit, Erro
     let reports = journal::merge(journals)?;
     let mut listing = Listing::new(args, reports.len());
     reports.into_iter().try_for_each(|report| listing.add(PathBuf::from(&report.case).as_path(), report))?;
-    listing.finish("")
+    listing.finish(&[], "")
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Error> {

@@ -29,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Plugin;
 use crate::budget::POOL_MEASURE;
-use crate::harness::{Error, machine};
+use crate::harness::{Error, machine, signals};
 use options::Registry;
 
 /// Shortest-path search, simulation and bitmask DP: solve, judge and benchmark.
@@ -96,7 +96,7 @@ impl Exit {
 pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     let cli = Cli::parse();
     let registry = Registry::new(plugins);
-    progress::survive_file_size_limit();
+    signals::survive_file_size_limit();
     // How many states a search visits must not depend on the threads or the cache, if it decides which input is made.
     let is_repeatable = matches!(&cli.command, Command::Gen(args) if args.hardest);
     crate::platform::choose_threads(if is_repeatable { Some(1) } else { cli.jobs.map(usize::from) });
@@ -127,8 +127,14 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
         Command::Man(_) => manual::man(Cli::command()),
         Command::Bench(args) => bench::run(&registry, args),
     };
+    if crate::platform::THREADS_REFUSED.load(std::sync::atomic::Ordering::Relaxed) {
+        output::warn("the system refused more threads, so all work was done on one");
+    }
+    if matches!(result, Ok(Exit::Limit)) {
+        tables::advise_building();
+    }
     ExitCode::from(match result {
-        Ok(_) if progress::interrupted() => Exit::Interrupted,
+        Ok(_) if signals::interrupted() => Exit::Interrupted,
         Ok(exit) => exit,
         // The reader has all that it wants. But a judgement that was cut short is no success.
         Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {

@@ -7,12 +7,12 @@ use std::time::Duration;
 use super::Exit;
 use super::output::{complain, warn};
 use crate::harness::cases::{Found, discover};
-use crate::harness::compare::{Comparison, Mode};
+use crate::harness::compare::{ComparisonFlags, Mode, Tolerance};
 use crate::harness::files::{read_file, read_stream};
 use crate::harness::limits::{Limits, parse_size, parse_time};
 use crate::harness::{Error, machine, shown};
 use crate::input::{Params, printable};
-use crate::problem::plugin::Input;
+use crate::problem::plugin::{EMPTY_INPUT, Input};
 use crate::problem::solver::Halt;
 use crate::{Plugin, Reason};
 
@@ -135,31 +135,39 @@ impl ParamArgs {
 
 #[derive(clap::Args, Clone, Debug)]
 pub(super) struct CompareArgs {
-    /// How an output is compared with the expected one
-    #[arg(long, value_name = "MODE", value_enum, default_value_t)]
-    compare: Mode,
+    /// How an output is compared with the expected one [default: what the package says, or else lines]
+    #[arg(long, value_name = "MODE", value_enum)]
+    compare: Option<Mode>,
     /// Accept numbers with this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR")]
     tolerance: Option<f64>,
+    /// Accept ASCII letters in either case
+    #[arg(long)]
+    ignore_case: bool,
 }
 
 impl CompareArgs {
     /// The flags that say the same.
     pub(super) fn words(&self) -> impl Iterator<Item = String> {
-        let mode = (self.compare != Mode::Lines).then(|| format!("--compare={:?}", self.compare).to_lowercase());
-        mode.into_iter().chain(self.tolerance.map(|error| format!("--tolerance={error}")))
+        let mode = self.compare.map(|mode| format!("--compare={mode:?}").to_lowercase());
+        let tolerance = self.tolerance.map(|error| format!("--tolerance={error}"));
+        [mode, tolerance, self.ignore_case.then(|| "--ignore-case".to_string())].into_iter().flatten()
     }
 
-    pub(super) fn comparison(&self) -> Result<Comparison, Error> {
+    pub(super) fn flags(&self) -> Result<ComparisonFlags, Error> {
         match self.tolerance {
-            Some(_) if self.compare == Mode::Exact => {
-                Err(Error::Usage("--tolerance does not go with --compare exact".to_string()))
+            Some(_) if self.compare == Some(Mode::Exact) => {
+                return Err(Error::Usage("--tolerance does not go with --compare exact".to_string()));
             }
-            Some(error) if !(error.is_finite() && error >= 0.0) => {
-                Err(Error::Usage(format!("expected a --tolerance such as 1e-6, found {error}")))
+            Some(error) if !Tolerance::allows(error) => {
+                return Err(Error::Usage(format!("expected a --tolerance such as 1e-6, found {error}")));
             }
-            tolerance => Ok(Comparison { mode: self.compare, tolerance }),
+            Some(error) if error >= 1.0 => warn(format_args!(
+                "a tolerance of {error} is relative too, so it accepts almost any number; a millionth is written 1e-6"
+            )),
+            _ => {}
         }
+        Ok(ComparisonFlags { mode: self.compare, ignores_case: self.ignore_case, tolerance: self.tolerance })
     }
 }
 
@@ -174,9 +182,16 @@ pub(super) fn protect<'a>(read: Option<&Path>, written: impl IntoIterator<Item =
     }
 }
 
-/// The cases below some paths, of which there must be one.
-pub(super) fn find_cases(paths: &[PathBuf]) -> Result<Found, Error> {
-    let found = discover(paths)?;
+/// The cases below some paths, of which there must be one. `plugin_for` gives the plugin that a file would go to.
+pub(super) fn find_cases<'a>(
+    paths: &[PathBuf],
+    plugin_for: &dyn Fn(&Path) -> Option<&'a Plugin>,
+) -> Result<Found, Error> {
+    let is_plugin_input = |path: &Path| {
+        let is_own = |own: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(own));
+        path.extension().is_some() && plugin_for(path).is_some_and(|plugin| plugin.about.extensions.iter().any(is_own))
+    };
+    let found = discover(paths, &is_plugin_input)?;
     found.warnings.iter().take(20).for_each(warn);
     if found.warnings.len() > 20 {
         warn(format_args!("and {} more like these", found.warnings.len() - 20));
@@ -184,7 +199,7 @@ pub(super) fn find_cases(paths: &[PathBuf]) -> Result<Found, Error> {
     if found.cases.is_empty() {
         let paths = Vec::from_iter(paths.iter().map(|path| shown(path))).join(", ");
         return Err(Error::Usage(format!(
-            "found no case in {paths}: expected inputs such as 1.in, 01, input1.txt or in/1.txt (a zip file must be named itself)"
+            "found no case in {paths}: expected inputs such as 1.in, 01, input1.txt or in/1.txt"
         )));
     }
     Ok(found)
@@ -226,7 +241,11 @@ impl InputArgs {
                 read_stream(std::io::stdin().lock(), 0).map_err(Error::on("read", Path::new("standard input")))?
             }
         };
-        parse(plugin, &bytes, &params, &self.name())
+        let input = parse(plugin, &bytes, &params, &self.name())?;
+        if bytes.is_empty() {
+            warn(format_args!("{}: {EMPTY_INPUT}", self.name()));
+        }
+        Ok(input)
     }
 }
 

@@ -1,36 +1,13 @@
-//! The progress line of a long search, and Ctrl-C.
+//! The progress line of a long search.
 
 use std::io::IsTerminal;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use super::output::{amount, progress_bar};
 use crate::Budget;
-use crate::budget::{INTERRUPTED, in_units, memory_held};
-
-/// From now on, Ctrl-C or a request to terminate stops the engines, which say how far they got. A second one kills.
-pub(super) fn catch_interrupts() {
-    #[cfg(unix)]
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        extern "C" fn note(signal: libc::c_int) {
-            INTERRUPTED.store(true, Relaxed);
-            // SAFETY: `signal` may be called from a signal handler.
-            unsafe { libc::signal(signal, libc::SIG_DFL) };
-        }
-        // SAFETY: the handler only stores to an atomic and resets itself. What `nohup` ignores stays ignored.
-        unsafe {
-            if libc::signal(signal, note as *const () as libc::sighandler_t) == libc::SIG_IGN && signal == libc::SIGHUP
-            {
-                libc::signal(signal, libc::SIG_IGN);
-            }
-        }
-    }
-}
-
-pub(super) fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
+use crate::budget::{in_units, memory_held};
+use crate::harness::signals::catch_interrupts;
 
 fn line(budget: &Budget, rate: f64) -> String {
     let bar = budget
@@ -50,7 +27,8 @@ pub(super) fn watching<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, finished) = channel::<()>();
         scope.spawn(move || {
-            let (bar, mut before) = (progress_bar(0, "{elapsed:>4} {wide_msg}"), 0);
+            let bar = progress_bar(0, "{elapsed:>4} {wide_msg}");
+            let mut before = 0;
             while finished.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(line(budget, budget.states().saturating_sub(before) as f64 / PAUSE.as_secs_f64()));
                 before = budget.states();
@@ -59,14 +37,4 @@ pub(super) fn watching<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
         });
         work()
     })
-}
-
-/// Makes a write past `ulimit -f` an error with a message, as a full disk is. Children get the default back.
-pub(super) fn survive_file_size_limit() {
-    #[cfg(unix)]
-    {
-        extern "C" fn nothing(_: libc::c_int) {}
-        // SAFETY: the handler does nothing.
-        unsafe { libc::signal(libc::SIGXFSZ, nothing as *const () as libc::sighandler_t) };
-    }
 }

@@ -7,11 +7,11 @@ use std::time::Duration;
 use super::Exit;
 use super::options::{CompareArgs, LimitArgs, ParamArgs, Registry};
 use super::output::{BAD, BOLD, Out, plural, progress_bar};
-use super::progress::{catch_interrupts, interrupted};
 use crate::harness::files::{read_file, write_file};
 use crate::harness::generate::Generator;
 use crate::harness::limits::parse_time;
 use crate::harness::process::Program;
+use crate::harness::signals::{catch_interrupts, interrupted};
 use crate::harness::stress::oracle::{Failure, Oracle};
 use crate::harness::stress::{Stress, Tally};
 use crate::harness::{Error, spelled};
@@ -105,14 +105,17 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         }
     };
     catch_interrupts();
-    let (mut out, mut passed) = (Out::new(), true);
+    let comparison = args.compare.flags()?.over(None);
+    let mut out = Out::new();
+    let mut passed = true;
     for &plugin in &plugins {
         let params = plugin.map(|plugin| args.params.values(plugin)).transpose()?.unwrap_or_default();
-        let (own, name) =
-            (plugin.map(|plugin| Generator { plugin, params: &params }), plugin.map(|plugin| plugin.name()));
+        let own = plugin.map(|plugin| Generator { plugin, params: &params });
+        let name = plugin.map(|plugin| plugin.name());
         let mut oracle = Oracle::new(own, args.limits.limits());
-        (oracle.suspect, oracle.reference, oracle.comparison) =
-            (args.exec.as_ref(), args.reference.as_ref(), args.compare.comparison()?);
+        oracle.suspect = args.exec.as_ref();
+        oracle.reference = args.reference.as_ref();
+        oracle.comparison = comparison;
         let bar = progress_bar(0, "{elapsed:>4} {pos} inputs compared");
         let progress = |tally: &Tally| bar.set_position(tally.compared);
         let stress = Stress { oracle, seed: args.seed, time: args.seconds / plugins.len() as u32, progress: &progress };
@@ -135,13 +138,14 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
                 "nothing was compared: that takes two engines that can solve the same input, or --exec{extras}"
             )));
         }
-        let (result, inputs) = (
-            if tally.failure.is_some() { "a failure" } else { "no failure" },
-            plural(tally.compared as usize, "input"),
-        );
+        let result = if tally.failure.is_some() { "a failure" } else { "no failure" };
+        let inputs = plural(tally.compared as usize, "input");
         writeln!(out, "{}: {result} in {inputs}{extras} (seed {})", name.unwrap_or("stress"), args.seed)?;
         if let Some(failure) = &tally.failure {
             passed = false;
+            if tally.shrink_was_cut {
+                writeln!(out, "the time for shrinking ran out, so a smaller input may fail too")?;
+            }
             report(&mut out, failure, name, &args)?;
         }
         out.flush()?;

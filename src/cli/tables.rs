@@ -1,7 +1,9 @@
 //! `tables`: the cache of pattern databases.
 
 use std::io::Write;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::Exit;
 use super::options::{InputArgs, LimitArgs, Registry, halted};
@@ -42,7 +44,33 @@ enum Action {
 /// Gives the engines the cache.
 pub(super) fn open_cache(args: Option<&Args>) {
     let builds_large_tables = matches!(args, Some(Args { action: Action::Build { .. } }));
-    STORE.get_or_init(|| Box::new(Cache { builds_large_tables, warn: |message| warn(message) }));
+    STORE.get_or_init(|| {
+        Box::new(Cache { builds_large_tables, warn: |message| warn(message), on_missing_large_tables })
+    });
+}
+
+/// Whether a search has gone without its large tables.
+static LARGE_TABLES_MISSED: AtomicBool = AtomicBool::new(false);
+
+/// The search may be over in a moment, so the advice waits until it has proved long.
+fn on_missing_large_tables() {
+    if !LARGE_TABLES_MISSED.swap(true, Relaxed) {
+        // Without a thread, only the advice is lost.
+        let _ = std::thread::Builder::new().spawn(|| {
+            std::thread::sleep(Duration::from_secs(5));
+            advise_building();
+        });
+    }
+}
+
+/// Says once that there are larger tables, if a search has gone without them.
+pub(super) fn advise_building() {
+    static SAID: Once = Once::new();
+    if LARGE_TABLES_MISSED.load(Relaxed) {
+        SAID.call_once(|| {
+            say!("note: `tables build PROBLEM FILE` builds larger tables once, for a much faster search")
+        });
+    }
 }
 
 fn list(out: &mut Out) -> Result<(), Error> {

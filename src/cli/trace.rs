@@ -14,7 +14,7 @@ use crate::harness::pages::{self, Page};
 use crate::harness::trace::Trace;
 use crate::harness::{Error, shown};
 use crate::input::printable;
-use crate::kit::Paint;
+use crate::kit::{Paint, Point};
 use crate::problem::film::Window;
 use crate::problem::solver::Solver;
 
@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// The last step to show [default: as many as make a small page, and then the end]
     #[arg(long, value_name = "STEP")]
     to: Option<u64>,
+    /// The cell around which a picture is shown that is too large to show whole, counted from 1
+    #[arg(long, value_name = "ROW,COL", default_value = "1,1", value_parser = parse_cell)]
+    centre: Point,
     /// Print a header and then one JSON object per frame
     #[arg(long)]
     json: bool,
@@ -44,6 +47,12 @@ pub(super) struct Args {
     html: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+fn parse_cell(text: &str) -> Result<Point, String> {
+    let index = |number: &str| number.trim().parse::<usize>().ok()?.checked_sub(1);
+    let cell = text.split_once(',').and_then(|(row, col)| Some(Point::new(index(row)?, index(col)?)));
+    cell.ok_or("expected a row and a column from 1, such as 1000,250".to_string())
 }
 
 fn style_of(paint: Paint) -> Style {
@@ -100,7 +109,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         return Err(Error::Usage("--to lies before --from".to_string()));
     }
     let budget = args.limits.limits().budget();
-    let mut film = Film::new(Some(Window { from: args.from, to: args.to }), &budget);
+    let mut film = Film::new(Some(Window { from: args.from, to: args.to, centre: args.centre }), &budget);
     let answer = match watching(&budget, || input.replay(args.case - 1, &solver.alone(), &budget, &mut film)) {
         Ok(answer) => answer.trim_end().to_string(),
         Err(halt) => return Ok(halted(&halt)),

@@ -27,7 +27,9 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let params = args.params.values(plugin)?;
     let paths: Vec<PathBuf> =
         args.paths.into_iter().map(|path| if path.as_os_str() == "-" { "/dev/stdin".into() } else { path }).collect();
-    let (found, mut out, mut invalid) = (find_cases(&paths)?, Out::new(), 0);
+    let found = find_cases(&paths, &|_| Some(plugin))?;
+    let mut out = Out::new();
+    let mut invalid = 0;
     for case in &found.cases {
         let bytes = read_file(&case.input).map_err(|error| format!(" cannot be read: {error}"));
         if let Err(fault) =

@@ -99,7 +99,7 @@ impl<'a> Listing<'a> {
         *self.tally.entry(report.verdict).or_default() += 1;
         self.bar.inc(1);
         // In a large batch, a line for each accepted case would bury the failures.
-        if self.args.json || report.verdict != Verdict::Accepted || self.cases <= 200 {
+        if self.args.json || report.verdict != Verdict::Accepted || report.message.is_some() || self.cases <= 200 {
             let is_due = !self.bar.is_hidden() || self.flushed.elapsed() > Duration::from_millis(50);
             self.bar.suspend(|| {
                 if self.args.json {
@@ -122,12 +122,15 @@ impl<'a> Listing<'a> {
     }
 
     /// Prints the summary with a remark after it, and writes the report files.
-    pub(super) fn finish(mut self, remark: &str) -> Result<Exit, Error> {
+    pub(super) fn finish(mut self, not_run: &[String], remark: &str) -> Result<Exit, Error> {
         self.bar.finish_and_clear();
         let judged: usize = self.tally.values().sum();
         let mut counts: Vec<String> = self.tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
         counts.extend((judged < self.cases || judged == 0).then(|| format!("{} not run", self.cases - judged)));
-        let summary = format!("{}: {}{remark}", plural(self.cases, "case"), counts.join(", "));
+        let mut summary = format!("{}: {}{remark}", plural(self.cases, "case"), counts.join(", "));
+        if self.tally.contains_key(&Verdict::Done) {
+            summary += "; DONE cases have no expected answer, and were not judged";
+        }
         if self.args.json {
             self.out.flush().map(|()| say!("{summary}"))?
         } else {
@@ -137,14 +140,20 @@ impl<'a> Listing<'a> {
         if let Some(path) = &self.args.junit {
             write_with(path, |file| {
                 let mut file = BufWriter::new(file);
-                junit::write(&mut file, &self.reports).and_then(|()| file.flush())
+                junit::write(&mut file, &self.reports, not_run).and_then(|()| file.flush())
             })?;
         }
         if let Some(path) = &self.args.html {
-            let reports = self.reports.iter().enumerate().map(|(place, report)| json!({
-"case": printable(&report.case), "verdict": report.verdict, "seconds": report.seconds, "memory_bytes": report.memory_bytes,
-"details": Vec::from_iter(report.details().iter().map(|line| printable(line))), "input": self.inputs.get(&place),
-}));
+            let reports = self.reports.iter().enumerate().map(|(place, report)| {
+                json!({
+                    "case": printable(&report.case),
+                    "verdict": report.verdict,
+                    "seconds": report.seconds,
+                    "memory_bytes": report.memory_bytes,
+                    "details": Vec::from_iter(report.details().iter().map(|line| printable(line))),
+                    "input": self.inputs.get(&place),
+                })
+            });
             pages::write(path, Page::Batch, &json!({ "summary": summary, "reports": Vec::from_iter(reports) }))?;
         }
         Ok(Exit::passing(self.tally.keys().all(|verdict| verdict.passes())))

@@ -3,8 +3,8 @@
 //! Needs [`Periodic`], with forbidden bits that repeat too. With `n` masks it takes `O(n^3 log steps)` time, and
 //! keeps two matrices of `n^2` values.
 
-use super::recurrence::LONGEST_WITNESS;
 use super::row::row_dp;
+use super::skipping::may_skip;
 use super::sweep::{Method, Sweep, accepted};
 use super::{Periodic, Semiring, Solution, Transitions};
 use crate::{Budget, Stop};
@@ -18,7 +18,7 @@ pub fn matrix_power<R: Semiring>(
 ) -> Result<Solution<R::Output>, Stop> {
     transitions.confirm(model)?;
     let (period, steps, masks) = (transitions.phases.len(), model.steps(), &transitions.phases[0].masks);
-    if steps < period || (budget.wants_witness() && steps <= LONGEST_WITNESS) {
+    if steps < period || !may_skip(model, budget)? {
         return row_dp(model, transitions, semiring, budget);
     }
     let _lease = budget.reserve_for::<[R::Value; 2]>((masks.len() as u64).pow(2))?;

@@ -21,6 +21,7 @@ mod recurrence;
 mod row;
 mod semiring;
 mod set_order;
+mod skipping;
 mod solution;
 mod sparse;
 mod subset;

@@ -29,6 +29,9 @@ pub trait MaskDp {
 
 /// A model whose transitions repeat: they depend on the step only through `step % period`, and all else that
 /// varies is in [`forbidden`](MaskDp::forbidden). They can be [compiled](super::Transitions) once and shared.
+///
+/// [`matrix_power`](super::matrix_power) and [`recurrence`](super::recurrence) can skip ahead only where the forbidden
+/// bits repeat too.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not promise that its transitions repeat, which this engine needs",
     note = "move what depends on the input into `forbidden` and implement `statewalk::Periodic`, or use `dp::sparse_dp`"

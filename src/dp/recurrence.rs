@@ -5,12 +5,10 @@
 //! shortest recurrence, and powering `x` modulo its polynomial skips ahead: `O(n^2 log steps)` time, `O(n)` memory.
 
 use super::row::row_dp;
+use super::skipping::may_skip;
 use super::sweep::{Method, Sweep, accepted};
 use super::{CountMod, Periodic, Semiring, Solution, Transitions};
 use crate::{Budget, Stop};
-
-/// The most steps for which the engines that skip ahead give a witness.
-pub(super) const LONGEST_WITNESS: usize = 10_000;
 
 /// The number of walks of the model, modulo a prime. It gives a witness for up to 10,000 steps.
 pub fn recurrence(
@@ -26,7 +24,7 @@ pub fn recurrence(
     }
     let (period, steps) = (transitions.phases.len(), model.steps());
     let known = 2 * transitions.phases[steps % period].masks.len() + 2;
-    if steps / period < known || (budget.wants_witness() && steps <= LONGEST_WITNESS) {
+    if steps / period < known || !may_skip(model, budget)? {
         return row_dp(model, transitions, count, budget);
     }
     let _lease = budget.reserve_for::<[u64; 5]>(known as u64)?;

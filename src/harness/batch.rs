@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use super::cases::Case;
 use super::checker::Checker;
-use super::compare::Comparison;
+use super::compare::ComparisonFlags;
 use super::files::read_file;
 use super::journal::{Header, Journal, Shard};
 use super::judge::{Cut, output_hash};
 use super::limits::Limits;
 use super::process::Program;
+use super::signals::interrupted;
 use super::verdict::Report;
 use super::{Error, fingerprint, shown};
 use crate::Plugin;
-use crate::budget::INTERRUPTED;
 use crate::platform::{HashMap, on_every_thread};
 use crate::problem::fan_out::{Flow, fan_out};
 use crate::problem::solver::Solver;
@@ -34,24 +33,58 @@ pub(crate) struct Batch<'a> {
     pub(crate) setups: Vec<Setup<'a>>,
     /// What solves the cases instead of a plugin.
     pub(crate) program: Option<Program>,
-    pub(crate) comparison: Comparison,
+    pub(crate) comparison: ComparisonFlags,
     pub(crate) checker: Option<Checker>,
     pub(crate) limits: Limits,
     pub(crate) out: Option<PathBuf>,
     pub(crate) fail_fast: bool,
+    pub(crate) requires_answers: bool,
 }
 
 /// Takes each case's number and report.
 pub(crate) type Emit<'a> = dyn FnMut(usize, Report) -> Result<(), Error> + Send + 'a;
 
-/// Puts reports back in order.
+/// A case's report, and where it comes from.
+struct Finished {
+    number: usize,
+    report: Report,
+    is_from_journal: bool,
+    /// Whether the journal holds it under the present run.
+    is_recorded: bool,
+}
+
+/// Records reports as they come, and puts them back in order.
 struct Queue<'a, 'b> {
+    /// The place in the shard of the report that is due.
     next: usize,
-    waiting: BTreeMap<usize, (usize, Report)>,
+    waiting: BTreeMap<usize, Finished>,
     emit: &'a mut Emit<'b>,
     journal: Option<Journal>,
+    fail_fast: bool,
     resumed: usize,
     error: Option<Error>,
+}
+
+impl Queue<'_, '_> {
+    fn accept(&mut self, place: usize, finished: Finished, fingerprints: &[u64]) -> Result<Flow, Error> {
+        let halts = |report: &Report| self.fail_fast && !report.verdict.passes();
+        if let Some(journal) = self.journal.as_mut().filter(|_| !finished.is_recorded) {
+            journal.record(finished.number, fingerprints[finished.number], &finished.report)?;
+        }
+        self.resumed += usize::from(finished.is_from_journal);
+        let flow = if halts(&finished.report) { Flow::Abort } else { Flow::Done };
+        if place != self.next {
+            self.waiting.insert(place, finished);
+            return Ok(flow);
+        }
+        let mut due = Some(finished);
+        while let Some(Finished { number, report, .. }) = due {
+            self.next += usize::from(!halts(&report));
+            (self.emit)(number, report)?;
+            due = self.waiting.remove(&self.next);
+        }
+        Ok(flow)
+    }
 }
 
 /// A hash of a path with its links resolved, as far as it exists.
@@ -101,48 +134,44 @@ impl Batch<'_> {
         Ok(())
     }
 
+    /// The journal's report of a case that is unchanged, and whose output is still there.
+    fn recall(&self, number: usize, recalled: Option<(Report, bool)>) -> Option<Finished> {
+        let (report, is_recorded) = recalled?;
+        let written = || read_file(&self.out.as_ref()?.join(self.cases[number].0.output_name())).ok();
+        let is_whole = report.output_hash.is_none() || report.output_hash == written().as_deref().map(output_hash);
+        is_whole.then_some(Finished { number, report, is_from_journal: true, is_recorded })
+    }
+
     /// Judges a shard's cases, and gives each report to `emit` in input order. Returns how many came from the journal.
     pub(crate) fn run(&self, shard: Shard, journal: Option<&Path>, emit: &mut Emit) -> Result<usize, Error> {
         let (fingerprints, run) = if journal.is_some() { fingerprint::of_batch(self) } else { Default::default() };
         let journal =
             journal.map(|path| Journal::open(path, &Header::new(run, shard, self.cases.len()))).transpose()?;
         let numbers: Vec<usize> = shard.cases(self.cases.len()).collect();
-        let queue = Mutex::new(Queue { next: 0, waiting: BTreeMap::new(), emit, journal, resumed: 0, error: None });
+        let waiting = BTreeMap::new();
+        let queue =
+            Mutex::new(Queue { next: 0, waiting, emit, journal, fail_fast: self.fail_fast, resumed: 0, error: None });
         let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
         let attempt = |place: usize, alone: bool| {
-            let (number, case) = (numbers[place], &self.cases[numbers[place]].0);
+            let number = numbers[place];
             let recalled =
                 fingerprints.get(number).and_then(|&fingerprint| lock().journal.as_mut()?.recall(number, fingerprint));
-            let written =
-                || read_file(&self.out.as_ref()?.join(case.output_name())).ok().map(|output| output_hash(&output));
-            let recalled =
-                recalled.filter(|(report, _)| report.output_hash.is_none() || report.output_hash == written());
-            let is_resumed = recalled.is_some();
-            let (mut report, is_recorded) = recalled.unwrap_or_else(|| (Report::new(case.name()), false));
-            match if is_resumed { Ok(()) } else { self.judge(number, alone, &mut report) } {
+            if let Some(finished) = self.recall(number, recalled) {
+                return lock().accept(place, finished, &fingerprints);
+            }
+            let mut report = Report::new(self.cases[number].0.name());
+            match self.judge(number, alone, &mut report) {
                 // What Ctrl-C cut short has no verdict.
-                _ if INTERRUPTED.load(Relaxed) => return Ok(Flow::Abort),
+                _ if interrupted() => return Ok(Flow::Abort),
                 Ok(()) => {}
-                Err(Cut::Failed(verdict, why)) => (report.verdict, report.message) = (verdict, Some(why)),
+                Err(Cut::Failed(fault)) => {
+                    report.verdict = fault.verdict;
+                    report.remark(fault.why);
+                }
                 Err(Cut::Crowded) => return Ok(Flow::RunAlone),
                 Err(Cut::Fatal(error)) => return Err(error),
             }
-            let (queue, halts) = (&mut *lock(), |report: &Report| self.fail_fast && !report.verdict.passes());
-            if let Some(journal) = queue.journal.as_mut().filter(|_| !is_recorded) {
-                journal.record(number, fingerprints[number], &report)?;
-            }
-            let flow = if halts(&report) { Flow::Abort } else { Flow::Done };
-            queue.resumed += usize::from(is_resumed);
-            let mut due = Some((number, report));
-            if place != queue.next {
-                queue.waiting.extend(due.take().map(|entry| (place, entry)));
-            }
-            while let Some((number, report)) = due {
-                queue.next += usize::from(!halts(&report));
-                (queue.emit)(number, report)?;
-                due = queue.waiting.remove(&queue.next);
-            }
-            Ok(flow)
+            lock().accept(place, Finished { number, report, is_from_journal: false, is_recorded: false }, &fingerprints)
         };
         fan_out(numbers.len(), |work| on_every_thread(work), &|place, alone| {
             attempt(place, alone).unwrap_or_else(|error| {
@@ -151,6 +180,13 @@ impl Batch<'_> {
             })
         });
         let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
-        queue.error.map_or(Ok(queue.resumed), Err)
+        if let Some(error) = queue.error {
+            return Err(error);
+        }
+        // These were waiting for an earlier case that Ctrl-C has cut short.
+        for finished in queue.waiting.into_values().filter(|_| interrupted()) {
+            (queue.emit)(finished.number, finished.report)?;
+        }
+        Ok(queue.resumed)
     }
 }

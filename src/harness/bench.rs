@@ -70,7 +70,7 @@ fn repeat(first: Duration, mut run: impl FnMut() -> Duration) -> (f64, f64, usiz
 impl Trial<'_> {
     /// Runs one engine (`None`: `auto`) with tables of its own.
     pub(crate) fn measure(&mut self, engine: Option<usize>, name: &str) -> Measurement {
-        let solver = Solver::for_batch(engine, 1);
+        let solver = Solver::for_trials(engine);
         let run = || {
             let budget = self.limits.budget();
             let result = self.input.solve(&solver.alone(), &budget);
@@ -104,7 +104,7 @@ impl Trial<'_> {
             (first.wall.as_secs_f64(), 0.0, 1)
         };
         let outcome = match first.failure() {
-            Some((verdict, why)) => (verdict, Some(why)),
+            Some(fault) => (fault.verdict, Some(fault.why)),
             None => self.verdict_on(first.output, &program.text),
         };
         Ok(Measurement { memory_bytes: first.memory.unwrap_or(0), ..self.row(&program.text, timing, outcome) })

@@ -1,5 +1,6 @@
 //! Finding modelling mistakes on a plugin's samples and on small generated inputs.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::generate::Generator;
@@ -26,19 +27,19 @@ fn describe(failure: &Failure) -> String {
     on_input(fault, &String::from_utf8_lossy(&failure.input))
 }
 
-/// The first mistake that shows under these parameters; without one, whether any two engines could be compared.
-fn check_with(plugin: &Plugin, params: &Params) -> Result<bool, String> {
+/// The first mistake that shows under these parameters; without one, what could not be checked.
+fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, String> {
     let generator = Generator { plugin, params };
     let oracle = Oracle::new(
         Some(generator),
         Limits { time: Some(Duration::from_secs(10)), states: Some(400_000), ..Limits::default() },
     );
-    let models = |text: &str| {
+    let mut unchecked = BTreeSet::new();
+    let mut models = |text: &str| {
         let input = plugin.parse(text.as_bytes(), false, params).map_err(|unread| on_input(unread, text))?;
-        input
-            .check_models(&Budget::unlimited().with_states(100_000))
-            .map_err(|fault| on_input(fault, text))
-            .map(|()| input)
+        let budget = Budget::unlimited().with_states(100_000);
+        unchecked.extend(input.check_models(&budget).map_err(|fault| on_input(fault, text))?);
+        Ok::<_, String>(input)
     };
 
     // A broken promise explains a wrong answer, so the models go first.
@@ -64,9 +65,8 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<bool, String> {
         let finding = oracle.test_engines(input.text.as_bytes(), &*parsed, None);
         compared |= matches!(finding, Finding::Sound);
         if let Finding::Fault(failure) = finding {
-            let (failure, _) = shrink(&oracle, generator, (input, *failure), Duration::from_secs(3))
-                .map_err(|error| error.to_string())?;
-            return Err(describe(&failure));
+            let shrunk = shrink(&oracle, generator, input, *failure, Duration::from_secs(3));
+            return Err(describe(&shrunk.map_err(|error| error.to_string())?.failure));
         }
     }
     for index in 0..VALIDATED_INPUTS {
@@ -75,11 +75,14 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<bool, String> {
             return Err(format!("a generated input does not pass `validate`: {unread}"));
         }
     }
-    Ok(compared)
+    if !compared {
+        unchecked.insert("no two engines solved the same input, so no generated answer was checked".to_string());
+    }
+    Ok(unchecked)
 }
 
 /// The first mistake, under the default parameters and under the first few values of each. Without one, a warning
-/// for each setting whose answers nothing confirms.
+/// for each thing that could not be checked.
 pub(crate) fn first_mistake(plugin: &Plugin) -> Result<Vec<String>, String> {
     let mut settings = vec![(String::new(), plugin.about.default_params())];
     for (place, param) in plugin.about.params.iter().enumerate() {
@@ -91,9 +94,8 @@ pub(crate) fn first_mistake(plugin: &Plugin) -> Result<Vec<String>, String> {
     }
     let mut warnings = Vec::new();
     for (setting, params) in settings {
-        if !check_with(plugin, &params).map_err(|mistake| format!("{setting}{mistake}"))? {
-            warnings.push(format!("{setting}no two engines solved the same input, so no generated answer was checked"));
-        }
+        let unchecked = check_with(plugin, &params).map_err(|mistake| format!("{setting}{mistake}"))?;
+        warnings.extend(unchecked.iter().map(|what| format!("{setting}{what}")));
     }
     Ok(warnings)
 }

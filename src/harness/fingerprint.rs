@@ -53,10 +53,11 @@ pub(crate) fn of_batch(batch: &Batch) -> (Vec<u64>, u64) {
         batch.checker.as_ref().map(|checker| (of_program(&checker.program), checker.convention, &checker.flags));
     let settings = xxh3_64(
         format!(
-            "{own_code:?} {:?} {checker:?} {:?} {:?}",
+            "{own_code:?} {:?} {checker:?} {:?} {:?} {}",
             batch.program.as_ref().map(of_program),
             batch.comparison,
-            batch.limits
+            batch.limits,
+            batch.requires_answers
         )
         .as_bytes(),
     );
@@ -65,8 +66,13 @@ pub(crate) fn of_batch(batch: &Batch) -> (Vec<u64>, u64) {
         let solver = setup
             .map(|setup| &batch.setups[setup])
             .map(|setup| (setup.plugin.name(), setup.solver.engine, &setup.params));
-        let contents =
-            format!("{settings} {solver:?} {} {:?}", of_file(&case.input), case.answer.as_deref().map(of_file));
+        // The messages of a package's rules name its place.
+        let rules = case.rules.as_deref().map(|rules| {
+            let is_refused = [&rules.refusal, &rules.named_files].map(Option::is_some);
+            (rules.limits, rules.comparison, &rules.validator_flags, &rules.arguments, is_refused)
+        });
+        let files = (of_file(&case.input), case.answer.as_deref().map(of_file));
+        let contents = format!("{settings} {solver:?} {rules:?} {files:?}");
         run.update(format!("{contents} {:?}\n", case.output_name()).as_bytes());
         xxh3_64(format!("{contents} {:?} {:?}", case.place(), batch.out).as_bytes())
     });

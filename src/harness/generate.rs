@@ -1,15 +1,28 @@
 //! Valid inputs, from a plugin's own `read` function.
 
+use std::time::Instant;
+
 use super::Error;
-use crate::input::Params;
+use super::signals::interrupted;
 use crate::input::choices::{Choice, mix};
-use crate::input::chooser::{Chooser, Recipe, Scale};
+use crate::input::chooser::{Chooser, End, Probe, Recipe, Scale};
+use crate::input::{Params, Ranges};
 use crate::problem::plugin::Unread;
 use crate::problem::solver::Solver;
 use crate::{Budget, Plugin};
 
-/// A number's name, its judge's limits and its capacity.
-type DeclaredLimit = (&'static str, (i64, i64), (i64, i64));
+/// The bounds that a reader declares for the numbers of one name.
+pub(crate) struct DeclaredLimit {
+    pub(crate) name: &'static str,
+    pub(crate) ranges: Ranges,
+}
+
+/// The hardest input that was found.
+pub(crate) struct Hardest {
+    pub(crate) input: Generated,
+    /// Whether the time ran out or Ctrl-C came before the effort was spent.
+    pub(crate) was_cut: bool,
+}
 
 /// An input, and the choices that make it.
 #[derive(Clone, Debug)]
@@ -69,7 +82,8 @@ impl Generator<'_> {
 
     /// The input with a few choices changed, unless the reader refuses that.
     pub(crate) fn mutate(&self, parent: &Generated, recipe: Recipe) -> Option<Generated> {
-        let (mut choices, mut random) = (parent.choices.clone(), oorandom::Rand64::new(recipe.seed.into()));
+        let mut choices = parent.choices.clone();
+        let mut random = oorandom::Rand64::new(recipe.seed.into());
         let mut below = |end: u64| random.rand_range(0..end.max(1));
         for _ in 0..[1, 1, 2, 2, 3, 4, 6, 1 + choices.len() / 20][below(8) as usize] {
             let at = below(choices.len() as u64) as usize;
@@ -85,47 +99,73 @@ impl Generator<'_> {
     }
 
     /// Climbs from the largest inputs toward the one on which the engine visits the most states. The effort is
-    /// counted in states too, so that on one thread a seed gives the same input on any machine.
-    pub(crate) fn hardest(&self, seed: u64, index: u64, engine: Option<usize>) -> Result<Generated, Error> {
+    /// counted in states too, so that on one thread a seed gives the same input on any machine that is in time.
+    pub(crate) fn hardest(&self, seed: u64, engine: Option<usize>, deadline: Instant) -> Result<Hardest, Error> {
         const EFFORT: u64 = 60_000_000;
-        let (solver, mut spent) = (Solver::for_batch(engine, 1), 0);
-        let recipe =
-            |round: u64| Recipe { seed: mix(mix(seed, index), round), scale: Scale::Largest, below_limits: false };
-        let mut best = (0, self.draw(recipe(0))?);
+        const MEMORY: u64 = 1 << 30;
+        let solver = Solver::for_trials(engine);
+        let recipe = |round: u64| Recipe { seed: mix(seed, round), scale: Scale::Largest, below_limits: false };
+        let mut hardest = self.draw(recipe(0))?;
+        let mut most_states = 0;
+        let mut spent = 0;
         for round in 0..20_000 {
-            let candidate = if round < 8 || round % 8 == 0 {
-                self.draw(recipe(round)).ok()
-            } else {
-                self.mutate(&best.1, recipe(round))
-            };
+            let is_fresh = round < 8 || round % 8 == 0;
+            let candidate = if is_fresh { self.draw(recipe(round)).ok() } else { self.mutate(&hardest, recipe(round)) };
             let Some(candidate) = candidate else { continue };
-            let budget = Budget::unlimited().with_states(EFFORT / 2);
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            let budget = Budget::unlimited().with_states(EFFORT / 2).with_memory(MEMORY).with_time(time_left);
             if let Ok(input) = self.plugin.parse(candidate.text.as_bytes(), false, self.params) {
                 // A run that passes the allowance has only shown how hard it is.
                 let _ = input.solve(&solver.alone(), &budget);
             }
             spent += budget.states() + 10 * candidate.choices.len() as u64;
-            if budget.states() >= best.0 {
-                best = (budget.states(), candidate);
+            if budget.states() >= most_states {
+                most_states = budget.states();
+                hardest = candidate;
             }
-            if spent > EFFORT {
+            if Instant::now() >= deadline || interrupted() {
+                return Ok(Hardest { input: hardest, was_cut: true });
+            } else if spent > EFFORT {
                 break;
             }
         }
-        Ok(best.1)
+        Ok(Hardest { input: hardest, was_cut: false })
     }
 
     /// The widest bounds that the reader declares for each name, in the order of their first appearance.
+    ///
+    /// A bound may depend on the numbers before it, so those are drawn at each end of their own ranges.
     pub(crate) fn declared_limits(&self) -> Vec<DeclaredLimit> {
-        let mut limits: Vec<DeclaredLimit> = Vec::new();
         let widen = |a: (i64, i64), b: (i64, i64)| (a.0.min(b.0), a.1.max(b.1));
-        let inputs = [Scale::Largest, Scale::Smallest, Scale::Any, Scale::Any].into_iter().zip(0..);
-        for input in inputs.filter_map(|(scale, seed)| self.draw(Recipe { seed, scale, below_limits: false }).ok()) {
-            for (name, ranges) in input.choices.iter().filter_map(|choice| Some((choice.name, choice.declared?))) {
-                match limits.iter_mut().find(|limit| limit.0 == name) {
-                    Some(limit) => *limit = (name, widen(limit.1, ranges.judge), widen(limit.2, ranges.capacity)),
-                    None => limits.push((name, ranges.judge, ranges.capacity)),
+        let mut limits: Vec<DeclaredLimit> = Vec::new();
+        let mut absorb = |choices: &[Choice], is_past_judge: bool| {
+            for choice in choices {
+                let Some(ranges) = choice.declared else { continue };
+                match limits.iter_mut().find(|limit| limit.name == choice.name) {
+                    Some(limit) if is_past_judge => {
+                        limit.ranges.capacity = widen(limit.ranges.capacity, ranges.capacity)
+                    }
+                    Some(limit) => {
+                        limit.ranges.judge = widen(limit.ranges.judge, ranges.judge);
+                        limit.ranges.capacity = widen(limit.ranges.capacity, ranges.capacity);
+                    }
+                    None => limits.push(DeclaredLimit { name: choice.name, ranges }),
                 }
+            }
+        };
+        let recipe = |scale: Scale, seed: u64| Recipe { seed, scale, below_limits: false };
+        for (scale, seed) in [Scale::Largest, Scale::Smallest, Scale::Any, Scale::Any].into_iter().zip(0..) {
+            if let Ok(input) = self.draw(recipe(scale, seed)) {
+                absorb(&input.choices, false);
+            }
+        }
+        for at_capacity in [false, true] {
+            for (sizes, values) in [(End::High, End::High), (End::High, End::Low), (End::Low, End::High)] {
+                let mut chooser = Chooser::new(recipe(Scale::Largest, 0), self.params, &[]);
+                chooser.probe = Some(Probe { sizes, values, at_capacity });
+                // Even a draw that the reader refuses in the end shows the bounds up to there.
+                let _ = self.plugin.generate(&mut chooser);
+                absorb(&chooser.choices, at_capacity);
             }
         }
         limits

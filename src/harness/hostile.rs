@@ -2,7 +2,8 @@
 //!
 //! This is no part of the public API.
 
-use super::{journal, layout, tables};
+use super::cases::layout::{self, Kind, Role};
+use super::{journal, tables};
 use crate::Plugin;
 use crate::problem::plugin::Unread;
 
@@ -35,7 +36,13 @@ pub fn table_header(bytes: &[u8]) {
 
 /// The bytes are a path.
 pub fn layout(bytes: &[u8]) {
-    layout::is_ignored(bytes, true);
-    assert!(layout::classify(bytes).is_none_or(|file| !file.key.contains(&b'/')));
+    layout::is_ignored(bytes);
     super::cases::natural::Ranking::default().push(bytes);
+    let [input, answer] =
+        [&b".in"[..], b".ANS"].map(|extension| layout::classify(&[bytes, extension].concat(), &|| false));
+    let (Kind::Test(input), Kind::Test(answer)) = (input, answer) else { panic!("an extension must make a test file") };
+    assert!(answer.role == Role::Answer && input.key == answer.key && input.fit(&answer).is_some());
+    if let Kind::Test(file) = layout::classify(bytes, &|| false) {
+        assert!(file.fit(&file).is_none(), "no file is its own answer");
+    }
 }

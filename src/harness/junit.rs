@@ -27,18 +27,20 @@ fn element(verdict: Verdict) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn write(out: &mut impl Write, reports: &[Report]) -> io::Result<()> {
+/// Writes the cases that were judged, and then the names of those that were not run.
+pub(crate) fn write(out: &mut impl Write, reports: &[Report], not_run: &[String]) -> io::Result<()> {
     let count = |name: &str| reports.iter().filter(|report| element(report.verdict) == Some(name)).count();
     let seconds = reports.iter().fold(0.0, |sum, report| sum + report.seconds);
     let totals = format!(
         r#"name="statewalk" tests="{}" failures="{}" errors="{}" time="{seconds:.3}""#,
-        reports.len(),
+        reports.len() + not_run.len(),
         count("failure"),
         count("error")
     );
     writeln!(
         out,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals} skipped=\"0\">"
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals} skipped=\"{}\">",
+        not_run.len()
     )?;
     for report in reports {
         write!(
@@ -59,6 +61,10 @@ pub(crate) fn write(out: &mut impl Write, reports: &[Report]) -> io::Result<()> 
             }
             None => writeln!(out, "/>")?,
         }
+    }
+    for name in not_run.iter().map(|name| escaped(name)) {
+        writeln!(out, r#"    <testcase classname="statewalk" name="{name}" time="0.000">"#)?;
+        writeln!(out, "      <skipped message=\"not run\"/>\n    </testcase>")?;
     }
     writeln!(out, "  </testsuite>\n</testsuites>")
 }

@@ -13,6 +13,16 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
+    /// Each of these limits, or else the other's.
+    pub(crate) fn or(self, other: Limits) -> Limits {
+        Limits {
+            time: self.time.or(other.time),
+            memory: self.memory.or(other.memory),
+            states: self.states.or(other.states),
+            output: self.output.or(other.output),
+        }
+    }
+
     /// A budget whose clock starts now.
     pub(crate) fn budget(&self) -> Budget {
         let budget = Budget::unlimited()

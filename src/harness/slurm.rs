@@ -3,13 +3,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::files::write_file;
 use super::journal::{Contents, Header, Shard};
+use super::signals::interrupted;
 use super::{Error, shown};
-use crate::budget::INTERRUPTED;
 use crate::input::printable;
 
 /// How a task learns that it is one. Its command line is the submitter's own.
@@ -107,10 +106,10 @@ impl Array<'_> {
         loop {
             // Slurm's manual asks programs to call `squeue` sparingly, so the pauses grow.
             let next = Instant::now() + (started.elapsed() / 5).clamp(Duration::from_secs(1), Duration::from_secs(60));
-            while Instant::now() < next && !INTERRUPTED.load(Relaxed) {
+            while Instant::now() < next && !interrupted() {
                 std::thread::sleep(Duration::from_millis(50));
             }
-            if INTERRUPTED.load(Relaxed) {
+            if interrupted() {
                 call(job.command("scancel").arg(&job.number)).map_err(Error::Usage)?;
                 return Err(Error::Usage(format!("cancelled Slurm job {}; the same command resumes it", job.number)));
             }

@@ -64,6 +64,8 @@ pub(crate) struct Cache {
     pub(crate) builds_large_tables: bool,
     /// Told of a table that could not be used or kept.
     pub(crate) warn: fn(String),
+    /// Told that a search goes without the large tables that `tables build` would give it.
+    pub(crate) on_missing_large_tables: fn(),
 }
 
 /// `STATEWALK_CACHE`, or else `statewalk` in the user's cache folder.
@@ -143,6 +145,10 @@ impl TableStore for Cache {
                 (self.warn)(format!("the table will be built again next time: {error}"));
             }
         }
+    }
+
+    fn miss_large_tables(&self) {
+        (self.on_missing_large_tables)();
     }
 
     fn builds_large_tables(&self) -> bool {

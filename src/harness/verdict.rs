@@ -51,6 +51,13 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// A verdict that is a failure, and its cause.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) verdict: Verdict,
+    pub(crate) why: String,
+}
+
 /// The first place where an output differs from the expected one. The texts are escaped and cut short.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Difference {
@@ -99,6 +106,14 @@ impl Report {
             difference: None,
             output_hash: None,
         }
+    }
+
+    /// Adds a line to the message.
+    pub(crate) fn remark(&mut self, remark: impl fmt::Display) {
+        self.message = Some(match self.message.take() {
+            Some(earlier) => format!("{earlier}\n{remark}"),
+            None => remark.to_string(),
+        });
     }
 
     /// What went wrong, line by line.

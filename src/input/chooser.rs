@@ -33,7 +33,26 @@ pub(crate) struct Recipe {
     pub(crate) below_limits: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Low,
+    High,
+}
+
+/// Draws every number at one end of its range, to find the bounds that depend on it. It need not finish its input.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probe {
+    pub(crate) sizes: End,
+    pub(crate) values: End,
+    /// Whether the ranges are the plugin's capacities rather than the judge's limits.
+    pub(crate) at_capacity: bool,
+}
+
+/// A probe ends after this many choices, because an input at capacity may have millions.
+const PROBED_CHOICES: usize = 50_000;
+
 pub(crate) struct Chooser<'a> {
+    pub(crate) probe: Option<Probe>,
     recipe: Recipe,
     random: Rand64,
     pub(crate) params: &'a Params,
@@ -51,6 +70,7 @@ impl<'a> Chooser<'a> {
     /// A source that takes the choices in `replay` where their keys fit, and draws the rest.
     pub(crate) fn new(recipe: Recipe, params: &'a Params, replay: &[Choice]) -> Self {
         Chooser {
+            probe: None,
             recipe,
             random: Rand64::new(mix(recipe.seed, 1).into()),
             params,
@@ -109,8 +129,9 @@ impl<'a> Chooser<'a> {
 
     fn choose(&mut self, name: &'static str, ranges: Ranges, role: Role, shown: bool) -> Result<i64, InputError> {
         let low = if self.recipe.below_limits { ranges.capacity.0.min(ranges.judge.0) } else { ranges.judge.0 };
-        let high = ranges.judge.1;
-        if low > high {
+        let at_capacity = self.probe.is_some_and(|probe| probe.at_capacity);
+        let (low, high) = if at_capacity { ranges.capacity } else { (low, ranges.judge.1) };
+        if low > high || (self.probe.is_some() && self.choices.len() >= PROBED_CHOICES) {
             return Err(self.objection(format!("no value is left for {name}")));
         }
         let this_round = &self.choices[self.round_starts.last().copied().unwrap_or(0)..];
@@ -125,7 +146,10 @@ impl<'a> Chooser<'a> {
             declared: shown.then_some(ranges),
         };
         let span = high.abs_diff(low);
+        let end = self.probe.map(|probe| if role == Role::Size { probe.sizes } else { probe.values });
         choice.value = match self.replayed.get(&choice.key()) {
+            _ if end == Some(End::Low) => low,
+            _ if end == Some(End::High) => high,
             Some(&value) => value.clamp(low, high),
             None if role == Role::Size => low.wrapping_add_unsigned(self.draw_size(span)),
             None => low.wrapping_add_unsigned(self.draw_value(name, span, role)),
@@ -158,6 +182,9 @@ impl Source for Chooser<'_> {}
 
 impl Primitives for Chooser<'_> {
     fn take_number(&mut self, name: &'static str, ranges: Ranges, role: Role) -> Result<i64, InputError> {
+        if self.probe.is_some() && self.text.len() > 10 * PROBED_CHOICES {
+            return Err(self.objection("the probe is over".to_string()));
+        }
         let value = match self.forced.pop_front() {
             Some(value) if (ranges.capacity.0..=ranges.capacity.1).contains(&value) => value,
             Some(_) => return Err(self.objection(format!("no value is left for {name}"))),

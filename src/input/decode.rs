@@ -2,21 +2,16 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::InputError;
 
-/// UTF-8 without a byte order mark, from UTF-8 or from UTF-16 with its mark.
+/// The text after a byte order mark, as UTF-8. Without a mark, the bytes stay what they are.
 pub(crate) fn to_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let from_utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
-        // A lone last byte becomes half a surrogate pair, and so a replacement character.
-        let units = body.chunks(2).map(|pair| pair.try_into().map_or(0xd800, unit));
-        let text: String = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-        Cow::Owned(text.into_bytes())
-    };
-    match bytes {
-        [0xef, 0xbb, 0xbf, body @ ..] => Cow::Borrowed(body),
-        [0xff, 0xfe, body @ ..] => from_utf16(body, u16::from_le_bytes),
-        [0xfe, 0xff, body @ ..] => from_utf16(body, u16::from_be_bytes),
-        _ => Cow::Borrowed(bytes),
+    match Encoding::for_bom(bytes) {
+        Some((encoding, mark)) if encoding == UTF_8 => Cow::Borrowed(&bytes[mark..]),
+        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+        None => Cow::Borrowed(bytes),
     }
 }
 
@@ -26,7 +21,8 @@ pub(crate) fn forgiving(bytes: &[u8]) -> Result<Cow<'_, [u8]>, InputError> {
         return Ok(Cow::Borrowed(bytes));
     }
     let text = to_utf8(bytes);
-    let (mut plain, mut rest) = (Vec::new(), &text[..]);
+    let mut plain = Vec::new();
+    let mut rest = &text[..];
     plain
         .try_reserve_exact(text.len())
         .map_err(|_| InputError::at_offset(b"", 0, "the input does not fit in memory".to_string()))?;

@@ -73,26 +73,8 @@ impl InputError {
         self
     }
 
-    /// Adds a hint if the error lies in the first line, and that line has a word in it.
-    #[cold]
-    pub(crate) fn suspecting_a_title(mut self, text: &[u8]) -> Self {
-        let mut lines = text
-            .split(|&byte| byte == b'\n')
-            .take(self.0.line)
-            .map(|line| String::from_utf8_lossy(&line[..line.len().min(200)]));
-        // A row of a map may have letters too, but rarely both a space and three different letters in a row.
-        let is_word =
-            |three: &[char]| three.iter().all(|c| c.is_alphabetic()) && three[0] != three[1] && three[1] != three[2];
-        let is_title = |line: &str| {
-            Vec::from_iter(line.chars()).windows(3).any(is_word)
-                && line.trim().contains(' ')
-                && line.contains(|c: char| !c.is_ascii() || c.is_lowercase())
-        };
-        if lines.by_ref().find(|line| !line.trim().is_empty()).is_some_and(|line| is_title(&line))
-            && lines.next().is_none()
-        {
-            self.0.hint = "; if this line is a title, remove it";
-        }
+    pub(crate) fn with_hint(mut self, hint: &'static str) -> Self {
+        self.0.hint = hint;
         self
     }
 

@@ -22,11 +22,14 @@ pub(crate) mod choices;
 pub(crate) mod chooser;
 pub(crate) mod decode;
 mod error;
+pub(crate) mod heading;
 mod legend;
 mod primitives;
 mod reader;
 mod source;
+mod spellings;
 
+pub(crate) use bounds::Ranges;
 pub use bounds::{Bounds, Int, Len, limit};
 pub use error::InputError;
 pub(crate) use error::printable;

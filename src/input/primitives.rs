@@ -39,6 +39,13 @@ pub trait Primitives {
     /// An error at the value that was read last.
     fn objection(&self, cause: String) -> InputError;
 
+    /// Only the forgiving reader takes these two spellings.
+    #[inline(always)]
+    fn allow_brackets(&mut self, _pairs: &[[u8; 2]]) {}
+
+    #[inline(always)]
+    fn allow_packed_digits(&mut self) {}
+
     /// A choice that the text does not show. Only a generator makes it.
     #[inline(always)]
     fn wish(&mut self, _name: &'static str, _high: usize, _role: Role) -> Option<usize> {

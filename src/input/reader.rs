@@ -4,17 +4,22 @@ use std::borrow::Cow;
 
 use super::bounds::Ranges;
 use super::primitives::{Extent, Primitives, Role};
-use super::{InputError, MAX_INPUT_BYTES, Params, Source, decode};
+use super::{InputError, MAX_INPUT_BYTES, Params, Source, decode, spellings};
 
 /// The [`Source`] that reads text. See [`parse`](super::parse) and [`parse_strictly`](super::parse_strictly).
 pub struct Reader<'a> {
-    text: &'a [u8],
+    /// The text that errors quote.
+    original: &'a [u8],
+    /// The same, but for the brackets that were forgiven.
+    text: Cow<'a, [u8]>,
     at: usize,
     /// Where the value that was read last begins, and its name.
     last: (usize, &'static str),
     previous: Token,
     strict: bool,
     free_layout: bool,
+    /// Whether each digit is a number of its own.
+    is_packed: bool,
     params: &'a Params,
 }
 
@@ -37,9 +42,18 @@ pub(crate) fn read_whole<T>(
         return Err(InputError::at_offset(b"", 0, format!("the input is over {} MiB", MAX_INPUT_BYTES >> 20)));
     }
     let text = if strict { Cow::Borrowed(bytes) } else { decode::forgiving(bytes)? };
-    let mut reader =
-        Reader { text: &text, at: 0, last: (0, ""), previous: Token::LineStart, strict, free_layout: false, params };
-    let value = read(&mut reader).map_err(|error| error.suspecting_a_title(&text))?;
+    let mut reader = Reader {
+        original: &text,
+        text: Cow::Borrowed(&text),
+        at: 0,
+        last: (0, ""),
+        previous: Token::LineStart,
+        strict,
+        free_layout: false,
+        is_packed: false,
+        params,
+    };
+    let value = read(&mut reader)?;
     if reader.previous != Token::LineStart {
         reader.take_line_end("")?;
     }
@@ -62,7 +76,7 @@ fn ends_item(byte: u8) -> bool {
     is_gap(byte) || byte == b'\n' || byte == b'\r'
 }
 
-impl<'a> Reader<'a> {
+impl Reader<'_> {
     /// The next byte, or 0 at the end.
     #[inline(always)]
     fn byte(&self) -> u8 {
@@ -88,7 +102,8 @@ impl<'a> Reader<'a> {
         if self.byte() <= b',' || self.byte() == b';' {
             self.skip_forgiven();
         }
-        (self.last, self.previous) = ((self.at, name), next);
+        self.last = (self.at, name);
+        self.previous = next;
         Ok(())
     }
 
@@ -113,7 +128,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn item(&self) -> &'a [u8] {
+    fn item(&self) -> &[u8] {
         let rest = &self.text[self.at..];
         &rest[..rest.iter().take(40).take_while(|&&byte| !ends_item(byte)).count()]
     }
@@ -134,7 +149,7 @@ impl<'a> Reader<'a> {
             [byte @ (b',' | b';'), ..] => format!("`{}`", *byte as char),
             _ => format!("`{}`", String::from_utf8_lossy(self.item())),
         };
-        InputError::at_offset(self.text, self.at, format!("{expected}, found {found}"))
+        InputError::at_offset(self.original, self.at, format!("{expected}, found {found}"))
     }
 
     #[inline(always)]
@@ -147,13 +162,18 @@ impl<'a> Reader<'a> {
         self.at = self.last.0;
         let rest = &self.text[self.at..];
         let sign = usize::from(self.byte() == b'-' || self.byte() == b'+');
-        let spelling = &rest[..sign + rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count()];
+        let most_digits = if self.is_packed { 1 } else { usize::MAX };
+        let spelling =
+            &rest[..sign + rest[sign..].iter().take(most_digits).take_while(|byte| byte.is_ascii_digit()).count()];
         match std::str::from_utf8(spelling).ok().and_then(|digits| digits.parse::<i64>().ok()) {
             Some(value) if self.strict && value.to_string().as_bytes() != spelling => {
                 Err(self.unexpected(&format!("expected {name} without a leading zero or a needless sign")))
             }
             Some(value) if low <= value && value <= high => {
                 self.at += spelling.len();
+                if self.is_packed {
+                    self.previous = Token::Literal;
+                }
                 Ok(value)
             }
             _ if low == high => Err(self.unexpected(&format!("expected {name} to be {low}"))),
@@ -181,13 +201,14 @@ impl Primitives for Reader<'_> {
     #[inline(always)]
     fn take_number(&mut self, name: &'static str, ranges: Ranges, _: Role) -> Result<i64, InputError> {
         self.approach(Token::Item, name)?;
-        let (start, mut value) = (self.at, 0i64);
+        let start = self.at;
+        let mut value = 0i64;
         while self.byte().is_ascii_digit() {
             value = value.wrapping_mul(10).wrapping_add(i64::from(self.byte() - b'0'));
             self.at += 1;
         }
         let (low, high) = self.range(ranges);
-        if (1..=18).contains(&(self.at - start)) && low <= value && value <= high && !self.strict {
+        if (1..=18).contains(&(self.at - start)) && low <= value && value <= high && !(self.strict | self.is_packed) {
             Ok(value)
         } else {
             self.unusual_number(name, (low, high))
@@ -270,7 +291,8 @@ impl Primitives for Reader<'_> {
             self.at += offset;
             return Err(self.unexpected("expected plain text"));
         }
-        (self.last, self.previous) = ((self.at, ""), Token::LineStart);
+        self.last = (self.at, "");
+        self.previous = Token::LineStart;
         self.at = self.text.len().min(self.at + line.len() + 1);
         Ok(Some(String::from_utf8_lossy(line).into_owned()))
     }
@@ -285,10 +307,10 @@ impl Primitives for Reader<'_> {
         let count = match extent {
             Extent::Lines => lines.filter(filled).take(enough).count(),
             Extent::Section => lines.take_while(filled).take(enough).count(),
-            Extent::Items => {
+            Extent::Items if !self.is_packed => {
                 lines.next().unwrap_or(b"").split(|&byte| ends_item(byte)).filter(filled).take(enough).count()
             }
-            Extent::Symbols => {
+            Extent::Items | Extent::Symbols => {
                 let line = lines.next().unwrap_or(b"");
                 line.iter().filter(|&&byte| !ends_item(byte) && byte & 0xc0 != 0x80).take(enough).count()
             }
@@ -301,7 +323,7 @@ impl Primitives for Reader<'_> {
         Err(if count == 0 {
             self.unexpected(&expected)
         } else {
-            InputError::at_offset(self.text, self.at, format!("{expected}, found {found}"))
+            InputError::at_offset(self.original, self.at, format!("{expected}, found {found}"))
         })
     }
 
@@ -313,6 +335,17 @@ impl Primitives for Reader<'_> {
         self.free_layout = true;
     }
 
+    fn allow_brackets(&mut self, pairs: &[[u8; 2]]) {
+        if let Some(rest) = spellings::without_brackets(&self.text[self.at..], pairs).filter(|_| !self.strict) {
+            self.text.to_mut()[self.at..].copy_from_slice(&rest);
+        }
+    }
+
+    fn allow_packed_digits(&mut self) {
+        let items = self.text[self.at..].split(|&byte| ends_item(byte)).filter(|item| !item.is_empty());
+        self.is_packed = !self.strict && spellings::are_packed_digits(items);
+    }
+
     fn keeps_to_limits(&self) -> bool {
         self.strict
     }
@@ -322,6 +355,6 @@ impl Primitives for Reader<'_> {
     }
 
     fn objection(&self, cause: String) -> InputError {
-        InputError::at_offset(self.text, self.last.0, cause)
+        InputError::at_offset(self.original, self.last.0, cause)
     }
 }

@@ -78,6 +78,23 @@ pub trait Source: Primitives + Sized {
         self.set_free_layout();
     }
 
+    /// Whether this is the forgiving reader, which may take spellings that `validate` refuses and `gen` never writes.
+    #[inline]
+    fn forgives(&self) -> bool {
+        !self.keeps_to_limits()
+    }
+
+    /// From here on, the forgiving reader skips these pairs of brackets, such as `&[*b"[]", *b"()"]`, if they match.
+    /// In a list of lists, each inner list counts as a line.
+    fn forgive_brackets(&mut self, pairs: &[[u8; 2]]) {
+        self.allow_brackets(pairs);
+    }
+
+    /// For up to ten distinct one-digit numbers that end the input: the forgiving reader takes them without spaces too.
+    fn forgive_packed_digits(&mut self) {
+        self.allow_packed_digits();
+    }
+
     /// A size that the text does not state: the number of lines up to the end, blank ones aside.
     fn count_lines(&mut self, name: &'static str, bounds: impl Into<Bounds<usize>>) -> Result<Len, InputError> {
         Ok(Len { value: self.measure(name, bounds.into().ranges, Extent::Lines)?, name })

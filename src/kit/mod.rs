@@ -13,5 +13,6 @@ pub use flood::BitBoard;
 pub use grid::{Direction, Grid, Point};
 pub use matching::Matching;
 pub use permutation::{Permutation, factorial, is_odd};
+pub(crate) use picture::Area;
 pub use picture::{Cell, Paint, Picture};
 pub use reordering::{Reordering, Shift};

@@ -76,12 +76,59 @@ impl fmt::Display for Cell {
 pub struct Picture {
     pub(crate) cells: Grid<Cell>,
     pub(crate) caption: String,
+    /// Where only a part is held: that part's first cell, and the rows and columns of the whole.
+    pub(crate) part_of: Option<(Point, Point)>,
+}
+
+/// The part of a large picture that is drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Area {
+    /// The cell that it is centred on, as far as the picture's edges allow.
+    pub(crate) centre: Point,
+    pub(crate) most_cells: usize,
+}
+
+thread_local! {
+    /// A plugin makes its pictures with no word from the replay that asked for them, so the limit reaches them here.
+    static AREA: std::cell::Cell<Area> = const { std::cell::Cell::new(Area { centre: Point::new(0, 0), most_cells: usize::MAX }) };
+}
+
+impl Area {
+    /// Runs `work`, during which the pictures that this thread makes keep to the area.
+    pub(crate) fn apply(self, work: impl FnOnce()) {
+        struct Restore(Area);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                AREA.with(|area| area.set(self.0));
+            }
+        }
+        let _restore = Restore(AREA.with(|area| area.replace(self)));
+        work();
+    }
+
+    /// The first cell and the size of what is drawn of a picture of this size.
+    fn within(self, rows: usize, cols: usize) -> (Point, Point) {
+        let side = (self.most_cells as f64).sqrt() as usize;
+        let width = cols.min(side.max(self.most_cells / rows.max(1)));
+        let height = rows.min(self.most_cells / width.max(1));
+        let first = |centre: usize, part: usize, whole: usize| centre.saturating_sub(part / 2).min(whole - part);
+        (
+            Point::new(first(self.centre.row, height, rows), first(self.centre.col, width, cols)),
+            Point::new(height, width),
+        )
+    }
 }
 
 impl Picture {
-    /// A picture with `cell(point)` at each point.
-    pub fn new(rows: usize, cols: usize, cell: impl FnMut(Point) -> Cell) -> Self {
-        Picture { cells: Grid::from_fn(rows, cols, cell), caption: String::new() }
+    /// A picture with `cell(point)` at each point. In a replay, only a part of a very large one is drawn.
+    pub fn new(rows: usize, cols: usize, mut cell: impl FnMut(Point) -> Cell) -> Self {
+        Picture::drawn(Point::new(rows, cols), &mut cell)
+    }
+
+    fn drawn(whole: Point, cell: &mut dyn FnMut(Point) -> Cell) -> Self {
+        let (first, size) = AREA.with(std::cell::Cell::get).within(whole.row, whole.col);
+        let cells = Grid::from_fn(size.row, size.col, |at| cell(Point::new(first.row + at.row, first.col + at.col)));
+        Picture { cells, caption: String::new(), part_of: (size != whole).then_some((first, whole)) }
     }
 
     /// A picture of a grid's shape.

@@ -7,7 +7,7 @@ mod cpu;
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use bitvec::vec::BitVec;
 use rayon::prelude::*;
@@ -79,12 +79,23 @@ pub(crate) fn threads() -> usize {
         _ if TRIAL_THREADS.load(Relaxed) > 0 => TRIAL_THREADS.load(Relaxed),
         Some(Some(1)) => 1,
         Some(chosen) => *STARTED.get_or_init(|| {
-            let count = chosen.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(8 << 20).use_current_thread();
-            // Where the system refuses more threads, the work still gets done on this one.
-            pool.build_global().map_or(1, |()| count)
+            start_pool(chosen.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)))
         }),
     }
+}
+
+/// Whether the system has refused the threads of the pool, so that all work is done on one.
+pub(crate) static THREADS_REFUSED: AtomicBool = AtomicBool::new(false);
+
+/// Starts a pool that has this thread in it, and returns its size.
+fn start_pool(count: usize) -> usize {
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(8 << 20).use_current_thread();
+    // A program that has used rayon already has its global pool. Ours then stands beside it, for good.
+    if pool().build_global().or_else(|_| pool().build().map(std::mem::forget)).is_ok() {
+        return count;
+    }
+    THREADS_REFUSED.store(true, Relaxed);
+    1
 }
 
 /// Runs `work` once per thread, as far as threads are idle. The copies share out the work themselves.

@@ -10,6 +10,7 @@ pub struct About {
     pub(crate) aliases: Vec<&'static str>,
     pub(crate) input: &'static str,
     pub(crate) output: &'static str,
+    pub(crate) extensions: Vec<&'static str>,
     pub(crate) params: Vec<Param>,
     pub(crate) samples: &'static [Sample],
 }
@@ -54,12 +55,27 @@ macro_rules! samples {
 impl About {
     /// A problem with a name for the command line, such as `eight-puzzle`, and a line that says what it asks.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
-        About { name, summary, aliases: Vec::new(), input: "", output: "", params: Vec::new(), samples: &[] }
+        About {
+            name,
+            summary,
+            aliases: Vec::new(),
+            extensions: Vec::new(),
+            input: "",
+            output: "",
+            params: Vec::new(),
+            samples: &[],
+        }
     }
 
     /// Another name, such as a judge's number.
     pub fn alias(mut self, alias: &'static str) -> Self {
         self.aliases.push(alias);
+        self
+    }
+
+    /// An extension that marks a file as an input of this problem, such as `tsp`. The usual names count too.
+    pub fn extension(mut self, extension: &'static str) -> Self {
+        self.extensions.push(extension.trim_start_matches('.'));
         self
     }
 

@@ -1,7 +1,6 @@
 //! The choice of an engine for one case, and its fallbacks.
 
 use std::cell::Cell;
-use std::iter::repeat;
 
 use super::engine::Traits;
 use super::solver::{Call, Halt};
@@ -65,10 +64,6 @@ pub(crate) fn solve_case<P: Problem>(
     Ok(entry.answer.into_inner().expect("an engine has answered"))
 }
 
-fn lacks_memory(stop: &Stop) -> bool {
-    matches!(stop.reason(), Reason::Memory { .. } | Reason::MachineMemory { .. })
-}
-
 fn attempt(contest: &dyn Contest, engine: usize, call: &Call, budget: &Budget) -> Result<(), Halt> {
     let traits = contest.traits(engine);
     if !contest.holds(engine) {
@@ -89,22 +84,28 @@ fn attempt(contest: &dyn Contest, engine: usize, call: &Call, budget: &Budget) -
     }
 }
 
-/// Adds the engine that would work to a refusal.
+/// Adds the engines that may work to a refusal.
 fn advise(stop: Stop, contest: &dyn Contest, tried: usize) -> Stop {
-    let memory = lacks_memory(&stop);
-    if !memory && !matches!(stop.reason(), Reason::Capacity(_)) {
-        return stop;
+    let others = (0..contest.engines()).filter(|&engine| engine != tried && contest.holds(engine));
+    if stop.lacks_memory() && others.clone().next().is_some() {
+        return stop.advising("another engine may need less: --engine auto tries them all".to_string());
     }
-    let works = |&engine: &usize| {
-        let traits = contest.traits(engine);
-        let fits = if memory { traits.is_fallback } else { traits.trial_states.is_none() && contest.suits(engine, 1) };
-        engine != tried && fits && contest.holds(engine)
-    };
-    match (0..contest.engines()).find(works) {
+    let works = |&engine: &usize| contest.traits(engine).trial_states.is_none() && contest.suits(engine, 1);
+    match others.into_iter().find(works).filter(|_| matches!(stop.reason(), Reason::Capacity(_))) {
         Some(other) => stop.advising(format!("try --engine {}", contest.traits(other).name)),
-        None if memory => stop.advising("no other engine of this problem needs less".to_string()),
         None => stop,
     }
+}
+
+/// The rounds in which `auto` goes through the engines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Round {
+    /// Those that suit the case, in order of preference.
+    Preferred,
+    /// Once memory has run short: those that are meant for that.
+    Fallbacks,
+    /// Under a memory limit, any of the others may still need less.
+    Rest,
 }
 
 fn choose(contest: &dyn Contest, cases: usize, call: &Call, budget: &Budget) -> Result<(), Halt> {
@@ -116,34 +117,41 @@ fn choose(contest: &dyn Contest, cases: usize, call: &Call, budget: &Budget) -> 
         });
     }
     let mut setback: Option<(usize, Stop)> = None;
-    // The engines in order of preference, and then, if memory ran short, the fallbacks.
-    for (falling_back, engine) in [false, true].into_iter().flat_map(|round| repeat(round).zip(0..contest.engines())) {
-        let &Traits { name, occasion, is_fallback, trial_states, .. } = contest.traits(engine);
-        let due = match setback.as_ref().filter(|setback| lacks_memory(&setback.1)) {
-            Some(setback) => falling_back && is_fallback && setback.0 != engine,
-            None => !falling_back && contest.suits(engine, cases * call.solver.inputs),
-        };
-        if !due || !contest.holds(engine) {
-            continue;
-        }
-        budget.note("engine", || match &setback {
-            Some((earlier, stop)) => format!("{name} (auto: {} {stop})", contest.traits(*earlier).name),
-            None if occasion.is_empty() => {
-                format!("{name} (auto: the first in order of preference that suits the case)")
+    let mut failed = Vec::new();
+    for round in [Round::Preferred, Round::Fallbacks, Round::Rest] {
+        for engine in 0..contest.engines() {
+            let &Traits { name, occasion, is_fallback, trial_states, .. } = contest.traits(engine);
+            let stop = setback.as_ref().map(|(_, stop)| stop);
+            let is_due = match round {
+                Round::Preferred => !stop.is_some_and(Stop::lacks_memory) && contest.suits(engine, cases * call.inputs),
+                Round::Fallbacks => is_fallback && stop.is_some_and(Stop::lacks_memory),
+                Round::Rest => stop.is_some_and(|stop| matches!(stop.reason(), Reason::Memory { .. })),
+            };
+            if !is_due || failed.contains(&engine) || !contest.holds(engine) {
+                continue;
             }
-            None => format!("{name} (auto: {occasion})"),
-        });
-        let trial = trial_states.filter(|_| !falling_back).map(|states| budget.allowing(states));
-        match attempt(contest, engine, call, trial.as_ref().unwrap_or(budget)) {
-            Err(Halt::Stopped(stop)) => match stop.reason() {
-                Reason::States { .. } if trial.is_some() && budget.spend(0).is_ok() => setback = Some((engine, stop)),
-                Reason::Capacity(_) | Reason::Memory { .. } | Reason::MachineMemory { .. } => {
-                    setback = Some((engine, stop))
+            budget.note("engine", || match &setback {
+                Some((earlier, stop)) => format!("{name} (auto: {} {stop})", contest.traits(*earlier).name),
+                None if occasion.is_empty() => {
+                    format!("{name} (auto: the first in order of preference that suits the case)")
                 }
+                None => format!("{name} (auto: {occasion})"),
+            });
+            let trial = trial_states.filter(|_| round == Round::Preferred).map(|states| budget.allowing(states));
+            let stop = match attempt(contest, engine, call, trial.as_ref().unwrap_or(budget)) {
+                Err(Halt::Stopped(stop)) => stop,
+                result => return result,
+            };
+            match stop.reason() {
+                Reason::States { .. } if trial.is_some() && budget.spend(0).is_ok() => {}
+                Reason::Capacity(_) | Reason::Memory { .. } | Reason::MachineMemory { .. } => failed.push(engine),
                 _ => return Err(stop.into()),
-            },
-            result => return result,
+            }
+            // A refusal must not hide the lack of memory that led to it.
+            if round == Round::Preferred || stop.lacks_memory() {
+                setback = Some((engine, stop));
+            }
         }
     }
-    Err(setback.map_or_else(|| Stop::capacity("no engine takes this case"), |setback| setback.1).into())
+    Err(setback.map_or_else(|| Stop::capacity("no engine takes this case"), |(_, stop)| stop).into())
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::reel::Reel;
-use crate::kit::Picture;
+use crate::kit::{Area, Picture, Point};
 use crate::{Budget, Outcome, SearchState, Simulation, Stop, sim};
 
 /// What [`Problem::replay`](super::Problem::replay) writes to: notes, and pictures of states.
@@ -41,7 +41,16 @@ pub(crate) struct Window {
     pub(crate) from: u64,
     /// Without it: as many as make a page of under 2 MB, and then the end.
     pub(crate) to: Option<u64>,
+    /// The cell around which a picture is shown that is too large to show whole.
+    pub(crate) centre: Point,
 }
+
+/// About the bytes that a cell takes while it is drawn and compared, and that a byte of a page takes while it is made.
+const BYTES_PER_CELL: u64 = 400;
+const BYTES_PER_PAGE_BYTE: u64 = 40;
+
+/// About the size of a page whose steps the user did not choose.
+const PAGE_BYTES: usize = 1_500_000;
 
 impl Film {
     pub(crate) fn new(window: Option<Window>, budget: &Budget) -> Self {
@@ -61,10 +70,21 @@ impl Film {
         self.window.is_some()
     }
 
+    /// The part of a picture that fits in the memory limit and, for a trace, on a page.
+    pub(crate) fn area(&self) -> Area {
+        let affordable = usize::try_from(self.budget.memory_limit() / BYTES_PER_CELL).unwrap_or(usize::MAX).max(100);
+        match self.window {
+            Some(window) => Area { centre: window.centre, most_cells: affordable.min(PAGE_BYTES / 16) },
+            None => Area { centre: Point::default(), most_cells: affordable },
+        }
+    }
+
     /// Whether a step that is not before the window is to be shown.
     fn has_room_for(&self, step: u64) -> bool {
         let scale = if self.window.is_some_and(|window| window.to.is_some()) { 30 } else { 1 };
-        let is_full = self.reel.weight > scale * 1_500_000 || self.reel.cells_drawn > scale * 6_000_000;
+        let affordable = usize::try_from(self.budget.memory_limit() / BYTES_PER_PAGE_BYTE).unwrap_or(usize::MAX);
+        let is_full =
+            self.reel.weight > affordable.min(scale * PAGE_BYTES) || self.reel.cells_drawn > scale * 6_000_000;
         self.window.is_some_and(|window| step <= window.to.unwrap_or(u64::MAX).min(self.length) && !is_full)
     }
 
@@ -76,6 +96,13 @@ impl Film {
         let is_shown = self.reel.frames.last().is_some_and(|frame| frame.step == self.length);
         if self.window.is_some_and(|window| window.to.is_none_or(|to| to >= self.length)) && (always || !is_shown) {
             self.reel.push(self.length, event, picture.clone());
+        }
+        if let Some((first, whole)) = picture.part_of {
+            let last = Point::new(first.row + picture.cells.rows() - 1, first.col + picture.cells.cols() - 1);
+            let Point { row: rows, col: cols } = whole;
+            self.note(format_args!(
+                "of {rows} x {cols} cells, {first} to {last} are shown; trace --centre chooses others"
+            ));
         }
         self.last = Some(picture);
     }
@@ -162,7 +189,12 @@ impl Film {
                 self.reel.push(0, "the start".to_string(), draw(start));
             }
             let mut state = sim::jump(start.clone(), cx, first_step.saturating_sub(1).min(run.steps), &budget)?.state;
-            for step in first_step.max(1)..u64::MAX {
+            // Once the cycle has closed, nothing new can be shown, unless the user asked for those very steps.
+            let last_step = match (cycle, self.window.and_then(|window| window.to)) {
+                (Some((first, period)), None) => first.max(first_step).saturating_add(period),
+                _ => u64::MAX,
+            };
+            for step in first_step.max(1)..=last_step {
                 if !self.has_room_for(step) {
                     break;
                 }

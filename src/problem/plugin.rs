@@ -9,7 +9,7 @@ use super::model::{Counted, Model};
 use super::solver::{Call, Halt, Solver, solve_all};
 use super::{About, Engine, Film, Problem};
 use crate::input::chooser::Chooser;
-use crate::input::{Params, read_whole};
+use crate::input::{Params, heading, read_whole};
 use crate::{Budget, InputError};
 
 /// A [`Problem`] as the commands see it.
@@ -20,6 +20,9 @@ pub struct Plugin {
     pub(crate) type_name: &'static str,
     problem: Box<dyn Erased>,
 }
+
+/// The warning about a file of no bytes that a plugin has taken: it is more often a failed download than a case.
+pub(crate) const EMPTY_INPUT: &str = "the input is empty";
 
 /// Why an input gave no cases.
 #[derive(Debug)]
@@ -103,7 +106,11 @@ impl Plugin {
     }
 
     pub(crate) fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, Unread> {
-        guarded(|| self.problem.parse(bytes, strict, params)).map_err(Unread::Panicked)?.map_err(Unread::Malformed)
+        let parse = |bytes: &[u8]| guarded(|| self.problem.parse(bytes, strict, params));
+        let is_read = |rest: &[u8]| matches!(parse(rest), Ok(Ok(_)));
+        parse(bytes)
+            .map_err(Unread::Panicked)?
+            .map_err(|error| Unread::Malformed(heading::blame(error, bytes, &is_read)))
     }
 
     /// Runs the plugin's reader on a generator, which then holds the text.
@@ -143,6 +150,9 @@ pub(crate) trait Input: Sync {
     /// Whether `auto` would consider the engine for every case.
     fn suits(&self, engine: usize) -> bool;
 
+    /// Whether `auto` chooses otherwise in this call's batch than it would for this input alone.
+    fn is_swayed_by_batch(&self, call: &Call) -> bool;
+
     /// The whole output.
     fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt>;
 
@@ -155,8 +165,8 @@ pub(crate) trait Input: Sync {
     /// `None` unless there is one case, with a search model.
     fn census(&self, budget: &Budget) -> Option<Result<Counted, Halt>>;
 
-    /// The first promise that a model breaks.
-    fn check_models(&self, budget: &Budget) -> Result<(), String>;
+    /// The first promise that a model breaks; without one, the promises that could not be tested.
+    fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
 
     /// The plugin's own verdict on an output, if it has a judge.
     fn judge(&self, expected: &str, found: &str) -> Ruling;
@@ -186,20 +196,33 @@ impl<P: Problem> Input for Cases<'_, P> {
         guarded(|| self.cases.iter().all(|case| (self.engines[engine].suits)(case, self.cases.len()))).unwrap_or(true)
     }
 
+    fn is_swayed_by_batch(&self, call: &Call) -> bool {
+        let count = self.cases.len();
+        let differs = |case: &P::Case| {
+            self.engines.iter().any(|engine| (engine.suits)(case, count * call.inputs) != (engine.suits)(case, count))
+        };
+        call.solver.engine.is_none() && guarded(|| self.cases.iter().any(differs)).unwrap_or(false)
+    }
+
     fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
         let answer = |index: usize, call: &Call| {
             let answer = solve_case(self.engines, &self.cases[index], self.cases.len(), call, budget)?;
             Ok(P::write(&answer, index + 1) + "\n")
         };
-        guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)?
+        let output = guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)??;
+        budget.check_time()?;
+        Ok(output)
     }
 
     fn replay(&self, index: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt> {
         let case = &self.cases[index];
         guarded(|| {
             let answer = solve_case(self.engines, case, self.cases.len(), call, &budget.clone().with_witness())?;
-            P::replay(case, &answer, film);
-            model_of::<P>(case).complete(&answer, film, &budget.off_the_record());
+            budget.check_time()?;
+            film.area().apply(|| {
+                P::replay(case, &answer, film);
+                model_of::<P>(case).complete(&answer, film, &budget.off_the_record());
+            });
             film.stop.take().map_or(Ok(P::write(&answer, index + 1) + "\n"), |stop| Err(stop.into()))
         })
         .map_err(Halt::Panicked)?
@@ -218,11 +241,17 @@ impl<P: Problem> Input for Cases<'_, P> {
             .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
     }
 
-    fn check_models(&self, budget: &Budget) -> Result<(), String> {
-        guarded(|| {
-            self.cases.iter().try_for_each(|case| model_of::<P>(case).checks.iter().try_for_each(|check| check(budget)))
-        })
-        .map_err(|panic| Halt::Panicked(panic).to_string())?
+    fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {
+        let check_all = || {
+            let mut untested = Vec::new();
+            for case in &self.cases {
+                for check in &model_of::<P>(case).checks {
+                    untested.extend(check(budget)?);
+                }
+            }
+            Ok(untested)
+        };
+        guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?
     }
 
     fn judge(&self, expected: &str, found: &str) -> Ruling {

@@ -4,13 +4,14 @@ use std::any::Any;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use super::solver::{Call, Halt};
+use super::solver::{Call, Halt, TableCharge};
 use crate::{Budget, Reason, Stop};
 
 pub(crate) struct Shelved<K, T> {
     key: K,
     /// A failure is kept too, or every case would run into it again.
     pub(crate) table: Result<T, Stop>,
+    /// What it counts against the limit of each case that uses it.
     pub(crate) bytes: u64,
 }
 
@@ -52,7 +53,10 @@ impl Shelf {
             return Err(Halt::Crowded);
         }
 
-        let (own, started, states) = (budget.for_tables(), Instant::now(), budget.states());
+        let charge = call.solver.table_charge;
+        let own = if charge == TableCharge::Free { budget.for_free_tables() } else { budget.for_tables() };
+        let started = Instant::now();
+        let states = budget.states();
         let mut table = prepare(&key, &own);
         if table.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::MachineMemory { .. })) && self.clear() {
             table = prepare(&key, &own);
@@ -61,10 +65,12 @@ impl Shelf {
         cost.time += started.elapsed();
         cost.peak_memory = cost.peak_memory.max(own.peak_memory());
         budget.excuse(
-            if call.solver.tables_are_free { started.elapsed() } else { Duration::ZERO },
+            if charge == TableCharge::Full { Duration::ZERO } else { started.elapsed() },
             budget.states() - states,
         );
-        let shelved = Arc::new(Shelved { key, table, bytes: own.memory_in_use() });
+        let table = table.map_err(|stop| stop.advising(format!("that was while building the table of `{engine}`")));
+        let bytes = if charge == TableCharge::Free { 0 } else { own.memory_in_use() };
+        let shelved = Arc::new(Shelved { key, table, bytes });
         self.tables.write().unwrap_or_else(PoisonError::into_inner).push((engine, shelved.clone()));
         Ok(shelved)
     }

@@ -13,19 +13,34 @@ pub(crate) struct Solver {
     pub(crate) engine: Option<usize>,
     /// How many inputs the run has, which tells `auto` whether a shared table will pay.
     pub(crate) inputs: usize,
-    /// Whether the time that a table takes is left off the case that happened to need it first.
-    pub(crate) tables_are_free: bool,
+    pub(crate) table_charge: TableCharge,
     pub(crate) shelf: Shelf,
+}
+
+/// What a shared table costs the case that happens to need it first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TableCharge {
+    /// Its time, and it must be built within the case's limits.
+    Full,
+    /// It must be built within the case's limits, but its time is then taken off the record.
+    LimitsOnly,
+    /// Nothing: its only limit is the machine's memory.
+    Free,
 }
 
 impl Solver {
     /// For one input.
     pub(crate) fn single(engine: Option<usize>) -> Self {
-        Solver { engine, inputs: 1, tables_are_free: false, shelf: Shelf::default() }
+        Solver { engine, inputs: 1, table_charge: TableCharge::Full, shelf: Shelf::default() }
+    }
+
+    /// For inputs that are tried one after another, each as if it were the only one.
+    pub(crate) fn for_trials(engine: Option<usize>) -> Self {
+        Solver { table_charge: TableCharge::LimitsOnly, ..Solver::single(engine) }
     }
 
     pub(crate) fn for_batch(engine: Option<usize>, inputs: usize) -> Self {
-        Solver { engine, inputs, tables_are_free: true, shelf: Shelf::default() }
+        Solver { inputs, table_charge: TableCharge::Free, ..Solver::single(engine) }
     }
 
     /// A call for when nothing else is running.
@@ -34,7 +49,7 @@ impl Solver {
     }
 
     pub(crate) fn call(&self, alone: bool) -> Call<'_> {
-        Call { solver: self, alone, shares_budget: false }
+        Call { solver: self, inputs: self.inputs, alone, shares_budget: false }
     }
 }
 
@@ -42,10 +57,19 @@ impl Solver {
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
     pub(crate) solver: &'a Solver,
+    /// The number of inputs that `auto` reckons with.
+    pub(super) inputs: usize,
     /// Whether no other case of the run is being solved.
     pub(crate) alone: bool,
     /// Whether other cases of the same file are drawing on the same budget.
     pub(super) shares_budget: bool,
+}
+
+impl Call<'_> {
+    /// The same call, with `auto` choosing as if this input were the only one.
+    pub(crate) fn without_batch(self) -> Self {
+        Call { inputs: 1, ..self }
+    }
 }
 
 /// Why an attempt gave no answer.
@@ -55,6 +79,12 @@ pub(crate) enum Halt {
     Panicked(String),
     /// It must be repeated alone. So a verdict never depends on what else was running.
     Crowded,
+}
+
+impl Halt {
+    pub(crate) fn stop(&self) -> Option<&Stop> {
+        if let Halt::Stopped(stop) = self { Some(stop) } else { None }
+    }
 }
 
 impl From<Stop> for Halt {

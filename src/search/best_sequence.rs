@@ -7,7 +7,6 @@ use std::mem::size_of;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::store::heap_bytes;
 use super::{Outcome, SearchState};
 use crate::platform::on_idle_threads;
 use crate::{Budget, Stop};
@@ -92,7 +91,7 @@ where
             if stack.len() > paid {
                 budget.extend(
                     &mut lease,
-                    (2 * stack.len() - paid) as u64 * (size_of::<(S, usize)>() as u64 + heap_bytes(&state)),
+                    (2 * stack.len() - paid) as u64 * (size_of::<(S, usize)>() as u64 + state.owned_bytes()),
                 )?;
                 paid = 2 * stack.len();
             }

@@ -7,7 +7,6 @@ use std::mem::take;
 
 use super::layers::{Layers, count_layers, find_goal};
 use super::model::rank_out_of_range;
-use super::store::heap_bytes;
 use super::{Census, Outcome, Rank, Unit};
 use crate::platform::{Bits, accelerated};
 use crate::{Budget, Lease, Meter, Stop};
@@ -155,7 +154,7 @@ impl<S: Rank> Layers<S> for BitsetLayers<'_, S> {
                     let (fresh, held) = (&batch[..fresh], next.capacity());
                     budget.make_room(&mut next, fresh.len(), lease)?;
                     if let Some(state) = fresh.first().filter(|_| next.capacity() > held) {
-                        budget.extend(lease, heap_bytes(state) * (next.capacity() - held) as u64)?;
+                        budget.extend(lease, state.owned_bytes() * (next.capacity() - held) as u64)?;
                     }
                     next.extend_from_slice(fresh);
                     if enough(fresh) {

@@ -257,7 +257,8 @@ where
                 }
                 if stack.len() > paid {
                     let more = stack.len() * 2 - paid;
-                    self.budget.extend(&mut lease, (more * size_of::<Node<S, H::Memo>>()) as u64)?;
+                    let each = size_of::<Node<S, H::Memo>>() as u64 + 2 * root.state.owned_bytes();
+                    self.budget.extend(&mut lease, more as u64 * each)?;
                     paid += more;
                 }
                 let taken = top.min(width);

@@ -92,6 +92,7 @@ pub(crate) fn count_layers<S: Clone>(layers: &mut impl Layers<S>, budget: &Budge
         budget.reach(census.counts.len() as u64);
         budget.make_room(&mut census.counts, 1, &mut lease)?;
         census.counts.push(layer.len() as u64);
+        budget.finish_layer(layer.len() as u64);
         census.farthest = first.clone();
         layers.advance(|_| false)?;
     }

@@ -1,6 +1,6 @@
 //! What a search model states, and the capabilities that it may add.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use crate::Stop;
 
@@ -59,6 +59,33 @@ pub trait SearchState: Clone + Eq + Hash {
     #[inline]
     fn cost_cap(_cx: &Self::Context) -> u64 {
         u64::MAX
+    }
+
+    /// The bytes that this state owns on the heap, which count towards the memory limit.
+    ///
+    /// Without it, a state is taken to own what it hashes. Implement it if yours owns more, such as a cache.
+    #[inline]
+    fn owned_bytes(&self) -> u64 {
+        if !std::mem::needs_drop::<Self>() {
+            return 0;
+        }
+        let mut count = ByteCount(0);
+        self.hash(&mut count);
+        // An allocator rounds each block up.
+        ((count.0 + 15) & !15).max(32)
+    }
+}
+
+/// Counts the bytes that a value shows to a hash function.
+struct ByteCount(u64);
+
+impl Hasher for ByteCount {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 += bytes.len() as u64;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

@@ -154,12 +154,14 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     where
         A: Abstraction<S>,
     {
-        match STORE.get().map(|store| (store.builds_large_tables(), store)) {
-            Some((builds, store)) if builds || store.has(&format!("{name}-1")) => {
-                Self::gather(name, abstraction()?, builds, budget)
-            }
-            _ => Ok(None),
+        let Some(store) = STORE.get() else { return Ok(None) };
+        let builds = store.builds_large_tables();
+        let is_possible = builds || store.has(&format!("{name}-1"));
+        let tables = if is_possible { Self::gather(name, abstraction()?, builds, budget)? } else { None };
+        if tables.is_none() {
+            store.miss_large_tables();
         }
+        Ok(tables)
     }
 
     fn gather<S: SearchState>(name: &str, abstraction: A, builds: bool, budget: &Budget) -> Result<Option<Self>, Stop>

@@ -4,9 +4,9 @@
 //! given by the hash's top bits. So a lookup can be prefetched, it touches a state only when 32 bits of hash agree,
 //! and growth is one sequential pass that reads no state.
 
-use std::hash::{Hash, Hasher};
 use std::mem::needs_drop;
 
+use super::SearchState;
 use crate::platform::{Hashing, prefetch};
 use crate::{Budget, Lease, Stop};
 
@@ -21,31 +21,7 @@ pub(crate) struct Store<'a, S> {
     slots_lease: Lease,
 }
 
-/// Counts the bytes that a value shows to a hash function.
-struct ByteCount(u64);
-
-impl Hasher for ByteCount {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 += bytes.len() as u64;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-/// An estimate of the heap that a state owns: what it hashes, and the allocator's overhead.
-#[inline]
-pub(crate) fn heap_bytes<S: Hash>(state: &S) -> u64 {
-    if !needs_drop::<S>() {
-        return 0;
-    }
-    let mut count = ByteCount(0);
-    state.hash(&mut count);
-    ((count.0 + 15) & !15).max(32)
-}
-
-impl<'a, S: Eq + Hash> Store<'a, S> {
+impl<'a, S: SearchState> Store<'a, S> {
     pub(crate) fn new(budget: &'a Budget) -> Self {
         let (states_lease, slots_lease) = (budget.empty_lease(), budget.empty_lease());
         Store {
@@ -116,7 +92,7 @@ impl<'a, S: Eq + Hash> Store<'a, S> {
             Ok(number) => Ok((number, false)),
             Err(place) => {
                 if needs_drop::<S>() {
-                    self.budget.extend(&mut self.states_lease, heap_bytes(&state))?;
+                    self.budget.extend(&mut self.states_lease, state.owned_bytes())?;
                 }
                 self.states.push(state);
                 self.slots[place] = u64::from(hash) << 32 | self.states.len() as u64;

@@ -14,6 +14,9 @@ pub(crate) trait TableStore: Send + Sync {
     /// Keeps the table if it can.
     fn save(&self, name: &str, identity: &str, table: &[u8]);
 
+    /// Notes that a search goes without its large tables.
+    fn miss_large_tables(&self);
+
     /// Whether the user asked for the large tables to be built.
     fn builds_large_tables(&self) -> bool;
 }

@@ -57,6 +57,7 @@ pub(crate) fn sweep(graph: &impl RankGraph, starts: &[u64], budget: &Budget) -> 
             (0, _) => return Ok((counts, farthest)),
             (count, lowest) => {
                 counts.push(count);
+                budget.finish_layer(count);
                 farthest = lowest;
             }
         }

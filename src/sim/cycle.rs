@@ -27,17 +27,24 @@ fn follow<S: Simulation + Clone + Eq>(
     budget: &Budget,
 ) -> Result<(Run<S>, i128, i128), Stop> {
     let mut run = Run { state: start.clone(), steps: 0, outcome: None, period: None };
-    let (mut landmark, mut total) = (start.clone(), 0);
+    let mut landmark = start.clone();
+    let mut total = 0;
+    let mut meter = budget.meter();
     while run.steps < cap && run.outcome.is_none() {
         // The landmark moves up at each power of two, so it is soon on the cycle, with time to come round to it.
-        let (since, total_before) = (run.steps, total);
+        let since = run.steps;
+        let total_before = total;
         landmark.clone_from(&run.state);
         let until = since.saturating_mul(2).max(16).min(cap);
-        let repeated =
-            play(&mut run, cx, until, budget, |event| total += i128::from(worth(event)), |state| *state == landmark)
-                .map_err(|stop| {
-                    stop.advising("no state had repeated, so there was no cycle to jump over".to_string())
-                })?;
+        let repeated = play(
+            &mut run,
+            cx,
+            until,
+            &mut meter,
+            |event| total += i128::from(worth(event)),
+            |state| *state == landmark,
+        )
+        .map_err(|stop| stop.advising("no state had repeated, so there was no cycle to jump over".to_string()))?;
         if repeated {
             let period = run.steps - since;
             run.period = Some(period);
@@ -97,7 +104,7 @@ pub fn jump_with_total<S: Simulation + Clone + Eq>(
     let cycles = run.period.map_or(0, |period| (steps - run.steps) / period);
     if let Some(period) = run.period {
         run.steps += cycles * period;
-        play(&mut run, cx, steps, budget, |event| total += i128::from(worth(event)), |_| false)?;
+        play(&mut run, cx, steps, &mut budget.meter(), |event| total += i128::from(worth(event)), |_| false)?;
     }
     let total = per_cycle.checked_mul(cycles.into()).and_then(|skipped| skipped.checked_add(total));
     Ok((run, total.ok_or_else(Stop::overflow)?))
@@ -110,8 +117,10 @@ pub(crate) fn cycle_start<S: Simulation + Clone + Eq>(
     period: u64,
     budget: &Budget,
 ) -> Result<u64, Stop> {
-    let (mut ahead, mut behind) = (stepwise(start.clone(), cx, period, budget)?.state, start);
-    let (mut steps, mut meter) = (0, budget.meter());
+    let mut ahead = stepwise(start.clone(), cx, period, budget)?.state;
+    let mut behind = start;
+    let mut steps = 0;
+    let mut meter = budget.meter();
     while ahead != behind {
         let _ = (ahead.step(cx, |_, _| {}), behind.step(cx, |_, _| {}));
         steps += 1;

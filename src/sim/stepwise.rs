@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::{Run, Simulation};
 use crate::platform::accelerated;
-use crate::{Budget, Stop};
+use crate::{Budget, Meter, Stop};
 
 /// Plays until the simulation ends, or for `cap` steps. The cap belongs to the rules: reaching it is an answer.
 ///
@@ -32,7 +32,7 @@ use crate::{Budget, Stop};
 /// ```
 pub fn stepwise<S: Simulation>(start: S, cx: &S::Context, cap: u64, budget: &Budget) -> Result<Run<S>, Stop> {
     let mut run = Run { state: start, steps: 0, outcome: None, period: None };
-    play(&mut run, cx, cap, budget, |_| {}, |_| false)?;
+    play(&mut run, cx, cap, &mut budget.meter(), |_| {}, |_| false)?;
     Ok(run)
 }
 
@@ -42,18 +42,17 @@ pub(super) fn play<S: Simulation>(
     run: &mut Run<S>,
     cx: &S::Context,
     cap: u64,
-    budget: &Budget,
+    meter: &mut Meter,
     mut listen: impl FnMut(S::Event),
     mut halts: impl FnMut(&S) -> bool,
 ) -> Result<bool, Stop> {
-    // A step may take a nanosecond or a millisecond, so the stretches between looks at the clock start short.
-    const LONGEST_STRETCH: u64 = 1024;
     accelerated(
         #[inline(always)]
         || {
             while run.steps < cap {
-                let (from, mut halted) = (run.steps, false);
-                let until = cap.min(from.saturating_add(from.clamp(128, LONGEST_STRETCH)));
+                let from = run.steps;
+                let until = cap.min(from.saturating_add(meter.allowance()));
+                let mut halted = false;
                 while run.steps < until && !halted {
                     run.steps += 1;
                     if let ControlFlow::Break(outcome) = run.state.step(cx, |_, event| listen(event)) {
@@ -62,11 +61,10 @@ pub(super) fn play<S: Simulation>(
                     }
                     halted = halts(&run.state);
                 }
-                if halted || run.outcome.is_some() || run.steps == cap {
-                    budget.count(run.steps - from);
+                meter.tick(run.steps - from)?;
+                if halted || run.outcome.is_some() {
                     return Ok(halted);
                 }
-                budget.spend(run.steps - from)?;
             }
             Ok(false)
         },

@@ -131,7 +131,9 @@ fn each_planted_mistake_is_named_with_its_state() {
 
 #[test]
 fn every_bundled_plugin_passes_its_check() {
-    Desk::new().run("check").expect(0, "ok");
+    let ran = Desk::new().run("check").expect(0, "ok");
+    // Building the tables of a large board is past the budget of a check.
+    ran.expect(0, "sliding-puzzle\n    warning: a built heuristic was not checked");
 }
 
 #[test]

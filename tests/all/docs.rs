@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{BINARY, Desk, ROOT};
+use crate::support::{Desk, ROOT};
 
 fn read(name: &str) -> String {
     fs::read_to_string(format!("{ROOT}/{name}")).unwrap()
@@ -26,8 +26,6 @@ fn the_code_in_the_readme_and_the_tutorial_is_that_of_the_examples() {
 #[cfg(unix)]
 #[test]
 fn the_commands_in_the_manual_print_what_it_shows() {
-    let path =
-        format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut commands = 0;
     for page in
         fs::read_dir(format!("{ROOT}/docs")).unwrap().filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok())
@@ -37,7 +35,7 @@ fn the_commands_in_the_manual_print_what_it_shows() {
             blocks(&page, "console").iter().flat_map(|block| block.strip_prefix("$ ").unwrap().split("\n$ "))
         {
             let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-            let ran = Desk::finish(desk.command("sh", "-c").arg(command).env("PATH", &path));
+            let ran = desk.shell(command);
             let is_printed = shown.lines().all(|line| ran.out.contains(line) || ran.err.contains(line));
             assert!(is_printed && (ran.code == 0 || !shown.is_empty()), "{command}: {ran:#?}");
             commands += 1;

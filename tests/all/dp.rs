@@ -269,3 +269,47 @@ fn tsplib_layouts_and_metrics_are_read_and_other_features_named() {
     desk.solve("salesman", triangle("ATT") + "FIXED_EDGES_SECTION\n1 2\n-1\n").expect(2, "FIXED_EDGES_SECTION");
     desk.solve("salesman", triangle("ATT").replace("3 0 10", "1 0 10")).expect(2, "expected a new city");
 }
+
+/// One bit, and a gain of 1 for setting it, which is forbidden in every second step.
+struct Alternating(usize);
+
+impl MaskDp for Alternating {
+    fn bits(&self) -> u32 {
+        1
+    }
+
+    fn steps(&self) -> usize {
+        self.0
+    }
+
+    fn transitions(&self, _: usize, _: Mask, mut emit: impl FnMut(Mask, Gain)) {
+        emit(0, 0);
+        emit(1, 1);
+    }
+
+    fn forbidden(&self, step: usize) -> Mask {
+        step.is_multiple_of(2).into()
+    }
+
+    fn accepts(&self, _: Mask) -> bool {
+        true
+    }
+}
+
+impl Periodic for Alternating {}
+
+#[test]
+fn no_engine_skips_periods_whose_forbidden_bits_differ() {
+    let budget = Budget::unlimited();
+    let transitions = dp::Transitions::compile(&Alternating(0), &budget).unwrap();
+    let count = dp::CountMod(1_000_000_007);
+    assert_eq!(dp::matrix_power(&Alternating(6), &transitions, &dp::MAX, &budget).unwrap().value, Some(3));
+    assert_eq!(dp::recurrence(&Alternating(40), &transitions, &count, &budget).unwrap().value, 1 << 20);
+    let endless = Alternating(1 << 40);
+    for stop in [
+        dp::matrix_power(&endless, &transitions, &count, &budget),
+        dp::recurrence(&endless, &transitions, &count, &budget),
+    ] {
+        assert!(matches!(stop.unwrap_err().reason(), statewalk::Reason::Model(_)));
+    }
+}

@@ -13,11 +13,19 @@ mod input;
 mod journal;
 #[cfg(unix)]
 mod judge;
+#[cfg(unix)]
+mod layouts;
+mod limits;
+#[cfg(unix)]
+mod packages;
+#[cfg(unix)]
+mod programs;
 mod scaffolds;
 mod search;
 mod sim;
 #[cfg(unix)]
 mod slurm;
+mod spellings;
 mod stored;
 #[cfg(unix)]
 mod stress;

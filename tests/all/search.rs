@@ -75,3 +75,18 @@ fn many_small_subtrees_still_meet_the_limit() {
         )
         .expect(3, "state limit");
 }
+
+#[test]
+fn every_shape_of_up_to_twelve_cells_has_a_frame_of_its_own() {
+    use statewalk::kit::Grid;
+    use statewalk::problems::eight_puzzle::Frame;
+    for (rows, cols) in (1..=12).flat_map(|rows| (1..=12 / rows).map(move |cols| (rows, cols))) {
+        let solved = Grid::from_fn(rows, cols, |at| ((at.row * cols + at.col + 1) % (rows * cols)) as u8);
+        let frame = Frame::of(rows, cols, true);
+        assert_eq!(frame.tiles(frame.board(&solved)), solved);
+        if rows == 1 || cols == 1 {
+            let census = statewalk::search::bitset_census(frame.board(&solved), frame, &statewalk::Budget::unlimited());
+            assert_eq!(census.unwrap().counts, vec![1; rows * cols]);
+        }
+    }
+}

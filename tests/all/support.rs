@@ -1,8 +1,10 @@
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+use zip::write::SimpleFileOptions;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const BINARY: &str = env!("CARGO_BIN_EXE_statewalk");
@@ -21,6 +23,34 @@ impl Random {
 
 pub fn plugin(name: &str) -> statewalk::Plugin {
     statewalk::problems::all().into_iter().find(|plugin| plugin.name() == name).unwrap()
+}
+
+/// A zip file of these entries. A text that starts with `-> ` makes a link.
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        match text.strip_prefix("-> ") {
+            Some(target) => archive.add_symlink(*name, target, SimpleFileOptions::default()).unwrap(),
+            None => archive
+                .start_file(*name, SimpleFileOptions::default())
+                .map(|()| archive.write_all(text.as_bytes()).unwrap())
+                .unwrap(),
+        }
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// One of the package's examples, which `cargo test` builds.
+pub fn example(name: &str) -> PathBuf {
+    Path::new(BINARY).with_file_name("examples").join(name)
+}
+
+pub fn wait_until(is_over: impl Fn() -> bool) {
+    let has_ended = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        is_over()
+    });
+    assert!(has_ended, "waited in vain");
 }
 
 /// An empty folder to run commands in.
@@ -97,9 +127,14 @@ impl Desk {
         Self::finish(&mut self.command(BINARY, words))
     }
 
-    /// Runs one of the package's examples, which `cargo test` builds.
     pub fn example(&self, name: &str, words: &str) -> Ran {
-        Self::finish(&mut self.command(Path::new(BINARY).with_file_name("examples").join(name), words))
+        Self::finish(&mut self.command(example(name), words))
+    }
+
+    /// Runs a line of shell, in which `statewalk` is the binary.
+    pub fn shell(&self, line: &str) -> Ran {
+        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        Self::finish(self.command("sh", "-c").arg(line).env("PATH", path))
     }
 
     pub fn solve(&self, words: &str, input: impl AsRef<[u8]>) -> Ran {

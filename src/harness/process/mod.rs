@@ -7,14 +7,15 @@ mod unix;
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::limits::Limits;
-use super::verdict::Verdict;
+use super::signals::SuspensionWatch;
+use super::verdict::{Fault, Verdict};
 use super::{Error, machine};
 use crate::budget::in_units;
 use crate::input::printable;
@@ -53,16 +54,14 @@ pub(crate) struct Execution {
 
 impl Program {
     pub(crate) fn parse(text: &str) -> Result<Program, String> {
-        match shell_words::split(text).map_err(|error| error.to_string())? {
-            words if words.is_empty() => Err("the command is empty".to_string()),
-            words
-                if words.iter().any(|word| {
-                    ["|", "<", ">", "&&", "||", "2>&1"].contains(&word.as_str()) && text.contains(&format!(" {word} "))
-                }) && !text.contains(['\'', '"']) =>
-            {
-                Err("no shell runs the command; for pipes and redirection, write sh -c '...'".to_string())
-            }
-            words => Ok(Program { text: text.to_string(), words }),
+        let words = shell_words::split(text).map_err(|error| error.to_string())?;
+        let has_operator = ["|", "<", ">", "&&", "||", "2>&1"].iter().any(|sign| text.contains(&format!(" {sign} ")));
+        if words.is_empty() {
+            Err("the command is empty".to_string())
+        } else if has_operator && !text.contains(['\'', '"']) {
+            Err("no shell runs the command; for pipes and redirection, write sh -c '...'".to_string())
+        } else {
+            Ok(Program { text: text.to_string(), words })
         }
     }
 
@@ -73,8 +72,33 @@ impl Program {
         std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|file| file.is_file())
     }
 
+    /// Why a file that is there could be reported as missing.
+    fn why_not_found(&self) -> Option<String> {
+        let name = &self.words[0];
+        let Some(file) = self.executable() else {
+            return Path::new(name).is_file().then(|| format!("write ./{name}"));
+        };
+        let mut line = String::new();
+        BufReader::new(File::open(file).ok()?.take(200)).read_line(&mut line).ok()?;
+        let interpreter = line.strip_prefix("#!")?;
+        Some(match interpreter.ends_with("\r\n") {
+            true => "its first line ends in CRLF: save it with LF line ends".to_string(),
+            false => format!("its interpreter `{}` is missing", interpreter.trim()),
+        })
+    }
+
+    fn run_once(&self, more: &[&OsStr], input: &File, caps: Caps) -> io::Result<Execution> {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).args(more).stdin(input.try_clone()?);
+        #[cfg(unix)]
+        return unix::supervise(command, caps);
+        #[cfg(not(unix))]
+        Err(io::Error::other(format!("running other programs needs Linux, macOS or WSL ({caps:?})")))
+    }
+
     /// Runs it to its end or to a limit, with more words after its own. Its whole process group is then ended.
-    pub(crate) fn run(&self, more: &[&OsStr], input: File, limits: &Limits) -> Result<Execution, Error> {
+    /// If this process was suspended meanwhile, it runs again.
+    pub(crate) fn run(&self, more: &[&OsStr], mut input: File, limits: &Limits) -> Result<Execution, Error> {
         static SHARE: OnceLock<u64> = OnceLock::new();
         let share = || *SHARE.get_or_init(|| machine::memory_share() / crate::platform::threads() as u64);
         let caps = Caps {
@@ -82,19 +106,17 @@ impl Program {
             memory: limits.memory.unwrap_or_else(share),
             output: limits.output.unwrap_or(DEFAULT_OUTPUT),
         };
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).args(more).stdin(input);
-        #[cfg(unix)]
-        let result = unix::supervise(command, caps);
-        #[cfg(not(unix))]
-        let result = Err(io::Error::other(format!("running other programs needs Linux, macOS or WSL ({caps:?})")));
-        result.map_err(|error: io::Error| {
-            let local = error.kind() == io::ErrorKind::NotFound
-                && Path::new(&self.words[0]).is_file()
-                && !self.words[0].contains('/');
-            let hint = if local { format!("; write ./{}", self.words[0]) } else { String::new() };
-            Error::Usage(printable(&format!("cannot run `{}`: {error}{hint}", self.words[0])))
-        })
+        loop {
+            let watch = SuspensionWatch::start();
+            let run = self.run_once(more, &input, caps).map_err(|error| {
+                let hint = self.why_not_found().filter(|_| error.kind() == io::ErrorKind::NotFound);
+                let hint = hint.map_or(String::new(), |hint| format!("; {hint}"));
+                Error::Usage(printable(&format!("cannot run `{}`: {error}{hint}", self.words[0])))
+            })?;
+            if !watch.was_suspended(run.wall > caps.time) || input.rewind().is_err() {
+                return Ok(run);
+            }
+        }
     }
 
     /// Runs it with these bytes as its input.
@@ -108,30 +130,37 @@ impl Program {
     }
 }
 
+/// The last lines of what a program wrote, each cut short.
+pub(crate) fn last_lines(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(4096)..]);
+    let lines: Vec<String> = text.trim_end().lines().map(|line| line.chars().take(200).collect()).collect();
+    lines[lines.len().saturating_sub(6)..].join("\n")
+}
+
 impl Execution {
     /// The limit that it passed, if any.
-    pub(crate) fn excess(&self) -> Option<(Verdict, String)> {
-        if self.memory.is_some_and(|memory| memory > self.caps.memory) {
-            Some((Verdict::MemoryLimit, format!("passed the memory limit of {}", in_units(self.caps.memory))))
+    pub(crate) fn excess(&self) -> Option<Fault> {
+        let (verdict, limit) = if self.memory.is_some_and(|memory| memory > self.caps.memory) {
+            (Verdict::MemoryLimit, format!("memory limit of {}", in_units(self.caps.memory)))
         } else if self.output.len() as u64 > self.caps.output {
-            Some((Verdict::OutputLimit, format!("passed the output limit of {}", in_units(self.caps.output))))
+            (Verdict::OutputLimit, format!("output limit of {}", in_units(self.caps.output)))
+        } else if self.wall > self.caps.time {
+            (Verdict::TimeLimit, format!("time limit of {:?}", self.caps.time))
         } else {
-            (self.wall > self.caps.time)
-                .then(|| (Verdict::TimeLimit, format!("passed the time limit of {:?}", self.caps.time)))
-        }
-    }
-
-    /// The last lines of its standard error.
-    pub(crate) fn complaint(&self) -> String {
-        let text = String::from_utf8_lossy(&self.errors);
-        let lines: Vec<String> = text.trim_end().lines().map(|line| line.chars().take(200).collect()).collect();
-        lines[lines.len().saturating_sub(6)..].join("\n")
+            return None;
+        };
+        Some(Fault { verdict, why: format!("passed the {limit}") })
     }
 
     /// Why its output does not count: a limit, a signal or an exit code.
-    pub(crate) fn failure(&self) -> Option<(Verdict, String)> {
+    pub(crate) fn failure(&self) -> Option<Fault> {
         let crash = || {
-            (Verdict::RuntimeError, format!("ended with {}\n{}", self.status, self.complaint()).trim_end().to_string())
+            let mut why = format!("ended with {}\n{}", self.status, last_lines(&self.errors));
+            // `env` quotes the name of the interpreter with the carriage return that made it unknown.
+            if self.status.code() == Some(127) && why.contains("env: ") && why.contains(['\r', '\\']) {
+                why += "\nif the script has CRLF line ends, save it with LF";
+            }
+            Fault { verdict: Verdict::RuntimeError, why: why.trim_end().to_string() }
         };
         self.excess().or_else(|| (!self.status.success()).then(crash))
     }

@@ -65,12 +65,13 @@ impl<'a> Explorer<'a> {
     /// Explores for a fixed amount of work, a few milliseconds' worth, so that a seed repeats on any machine.
     pub(super) fn explore(&mut self, oracle: &Oracle) {
         let mut work = 0;
-        while work < 200_000 {
+        while work < 200_000 && !oracle.is_out_of_time() {
             work += 100;
             self.runs += 1;
             self.since_record += 1;
             if self.since_record > PATIENCE {
-                (self.kept, self.since_record) = (BTreeMap::new(), 0);
+                self.kept.clear();
+                self.since_record = 0;
             }
             let Some(input) = self.candidate() else { continue };
             let (answer, states) = oracle.glance(input.text.as_bytes());

@@ -1,11 +1,15 @@
 //! Whether an input shows a fault: in a program against its reference, or among a plugin's engines.
 
+use std::cell::Cell;
+use std::time::Instant;
+
 use crate::harness::Error;
 use crate::harness::compare::Comparison;
 use crate::harness::generate::Generator;
 use crate::harness::limits::Limits;
 use crate::harness::process::Program;
-use crate::harness::verdict::Verdict;
+use crate::harness::signals::interrupted;
+use crate::harness::verdict::{Fault, Verdict};
 use crate::input::printable;
 use crate::problem::plugin::Input;
 use crate::problem::solver::{Halt, Solver};
@@ -39,12 +43,17 @@ pub(crate) struct Oracle<'a> {
     pub(crate) reference: Option<&'a Program>,
     pub(crate) comparison: Comparison,
     pub(crate) limits: Limits,
+    /// When the plugin's engines must give up.
+    pub(crate) deadline: Cell<Option<Instant>>,
     /// One for `auto`, then one for each engine.
     solvers: Vec<Solver>,
 }
 
 /// An engine that would take longer than this sits the input out. States, unlike seconds, are the same everywhere.
 const ENGINE_STATES: u64 = 1_000_000;
+
+/// So does one that would take more memory than this.
+const ENGINE_MEMORY: u64 = 256 << 20;
 
 fn broken_reference(name: &str, why: impl std::fmt::Display, input: &[u8]) -> Error {
     let shown = |text: &str| Vec::from_iter(text.lines().take(30).map(printable)).join("\n");
@@ -58,16 +67,26 @@ fn broken_reference(name: &str, why: impl std::fmt::Display, input: &[u8]) -> Er
 impl<'a> Oracle<'a> {
     pub(crate) fn new(plugin: Option<Generator<'a>>, limits: Limits) -> Self {
         let engines = plugin.map_or(0, |generator| generator.plugin.engines.len());
-        let solvers =
-            [None].into_iter().chain((0..engines).map(Some)).map(|engine| Solver::for_batch(engine, 1)).collect();
-        Oracle { plugin, suspect: None, reference: None, comparison: Comparison::default(), limits, solvers }
+        let solvers = [None].into_iter().chain((0..engines).map(Some)).map(Solver::for_trials).collect();
+        let comparison = Comparison::default();
+        Oracle { plugin, suspect: None, reference: None, comparison, limits, deadline: Cell::new(None), solvers }
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) || interrupted()
     }
 
     /// One solver's answer within the allowance, and the states that it took. A fault is an error, a limit `None`.
     fn answer(&self, input: &dyn Input, solver: usize) -> Result<(Option<Vec<u8>>, u64), Halt> {
-        let own = if self.suspect.is_some() { Limits::default() } else { self.limits };
-        let allowance = if self.suspect.is_some() { 50 * ENGINE_STATES } else { ENGINE_STATES };
-        let budget = Limits { states: own.states.or(Some(allowance)), ..own }.budget();
+        // Where a program is tested, the user's limits are the program's.
+        let (own, states) = match self.suspect {
+            Some(_) => (Limits::default(), 50 * ENGINE_STATES),
+            None => (self.limits, ENGINE_STATES),
+        };
+        let mut limits = own.or(Limits { states: Some(states), memory: Some(ENGINE_MEMORY), ..Limits::default() });
+        let time_left = self.deadline.get().map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        limits.time = limits.time.into_iter().chain(time_left).min();
+        let budget = limits.budget();
         match input.solve(&self.solvers[solver].alone(), &budget) {
             Err(halt) if Verdict::of(&halt) == Verdict::RuntimeError => Err(halt),
             result => Ok((result.ok().map(String::into_bytes), budget.states())),
@@ -98,11 +117,10 @@ impl<'a> Oracle<'a> {
         let (reference, expected) = match (self.reference, &input) {
             (Some(program), _) => {
                 let run = program.run_on(&[], text, &Limits::default())?;
-                (
-                    program.text.as_str(),
-                    run.failure()
-                        .map_or(Ok(run.output), |failure| Err(broken_reference(&program.text, failure.1, text)))?,
-                )
+                if let Some(fault) = run.failure() {
+                    return Err(broken_reference(&program.text, fault.why, text));
+                }
+                (program.text.as_str(), run.output)
             }
             (None, Some(input)) => match self.answer(&**input, 0).map_err(|halt| broken_reference(name, halt, text))?.0
             {
@@ -112,7 +130,7 @@ impl<'a> Oracle<'a> {
             (None, None) => return Ok(Finding::Unchecked),
         };
         let run = suspect.run_on(&[], text, &self.limits)?;
-        let Some((verdict, details)) =
+        let Some(Fault { verdict, why: details }) =
             run.failure().or_else(|| self.mismatch(&expected, &run.output, input.as_deref()))
         else {
             return Ok(Finding::Sound);
@@ -128,22 +146,21 @@ impl<'a> Oracle<'a> {
         })))
     }
 
-    fn mismatch(&self, expected: &[u8], found: &[u8], input: Option<&dyn Input>) -> Option<(Verdict, String)> {
+    fn mismatch(&self, expected: &[u8], found: &[u8], input: Option<&dyn Input>) -> Option<Fault> {
         let wrong = self.comparison.judge(expected, found, input).err()?;
-        Some((
-            Verdict::WrongAnswer,
-            wrong.remark.iter().fold(wrong.difference.to_string(), |text, remark| format!("{text}\n{remark}")),
-        ))
+        let remark = wrong.remark.map_or(String::new(), |remark| format!("\n{remark}"));
+        Some(Fault { verdict: Verdict::WrongAnswer, why: format!("{}{remark}", wrong.difference) })
     }
 
     /// Sets every engine against the known answer, or else against the first engine that has one.
     pub(crate) fn test_engines(&self, text: &[u8], input: &dyn Input, known: Option<&[u8]>) -> Finding {
-        let (mut trusted, mut compared) = (known.map(|answer| ("the sample's answer", answer.to_vec())), false);
+        let mut trusted = known.map(|answer| ("the sample's answer", answer.to_vec()));
+        let mut compared = false;
         for (engine, name) in
             self.plugin.iter().flat_map(|own| own.plugin.engines()).enumerate().filter(|engine| input.fits(engine.0))
         {
             let (found, fault) = match (self.answer(input, engine + 1), &trusted) {
-                (Err(halt), _) => (Vec::new(), Some((Verdict::RuntimeError, halt.to_string()))),
+                (Err(halt), _) => (Vec::new(), Some(Fault { verdict: Verdict::RuntimeError, why: halt.to_string() })),
                 (Ok((None, _)), _) => continue,
                 (Ok((Some(found), _)), None) => {
                     trusted = Some((name, found));
@@ -153,7 +170,7 @@ impl<'a> Oracle<'a> {
                     (found.clone(), self.mismatch(expected, &found, Some(input)))
                 }
             };
-            if let Some((verdict, details)) = fault {
+            if let Some(Fault { verdict, why: details }) = fault {
                 let (reference, expected) = trusted.unwrap_or_default();
                 return Finding::Fault(Box::new(Failure {
                     input: text.into(),

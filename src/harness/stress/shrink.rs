@@ -1,10 +1,10 @@
 //! From a failing input to a minimal one that is still valid and fails the same way.
 //!
-//! Editing keyed choices does most of the work, but often ends in a local minimum. So the tiniest inputs of all are
-//! tried next, and then fresh ones of small sizes.
+//! The tiniest inputs of all are tried first, and then fresh ones of growing sizes: with a slow program, a small
+//! failure is found sooner than a large one is cut down. Editing keyed choices does the rest.
 
 use std::collections::{BTreeMap, HashSet};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::oracle::{Failure, Finding, Oracle};
 use crate::harness::Error;
@@ -12,12 +12,45 @@ use crate::harness::generate::{Generated, Generator};
 use crate::input::choices::{Choice, Role, mix};
 use crate::input::chooser::{Recipe, Scale};
 
-pub(super) struct Shrinker<'a> {
-    pub(super) oracle: &'a Oracle<'a>,
-    pub(super) generator: Generator<'a>,
-    pub(super) deadline: Instant,
-    pub(super) best: (Generated, Failure),
-    pub(super) tried: HashSet<String>,
+/// The smallest failure that was found.
+pub(crate) struct Shrunk {
+    pub(crate) failure: Failure,
+    /// The number of inputs that were tried.
+    pub(crate) runs: usize,
+    /// Whether the time ran out, so that a smaller input may fail too.
+    pub(crate) was_cut: bool,
+}
+
+/// Shrinks a failing input for at most this time.
+pub(crate) fn shrink(
+    oracle: &Oracle,
+    generator: Generator,
+    input: Generated,
+    failure: Failure,
+    time: Duration,
+) -> Result<Shrunk, Error> {
+    let started = Instant::now();
+    let earlier_deadline = oracle.deadline.get();
+    let mut shrinker = Shrinker { oracle, generator, input, failure, tried: HashSet::new() };
+    oracle.deadline.set(Some(started + time / 4));
+    let fewest_choices = shrinker.try_tiniest()?;
+    oracle.deadline.set(Some(started + time / 2));
+    shrinker.try_growing()?;
+    oracle.deadline.set(Some(started + time));
+    shrinker.descend()?;
+    shrinker.try_small(fewest_choices)?;
+    let was_cut = oracle.is_out_of_time();
+    oracle.deadline.set(earlier_deadline);
+    Ok(Shrunk { failure: shrinker.failure, runs: shrinker.tried.len(), was_cut })
+}
+
+struct Shrinker<'a> {
+    oracle: &'a Oracle<'a>,
+    generator: Generator<'a>,
+    /// The smallest failing input so far.
+    input: Generated,
+    failure: Failure,
+    tried: HashSet<String>,
 }
 
 /// Fewer choices are simpler, and then lower ones.
@@ -27,7 +60,8 @@ fn size(input: &Generated) -> (usize, u128) {
 
 /// The choices without round `index` of every loop that the size `counter` counts.
 fn without_round(choices: &[Choice], counter: usize, index: u32) -> Vec<Choice> {
-    let (name, scope) = (choices[counter].name, &choices[counter].rounds);
+    let Choice { name, rounds: scope, .. } = &choices[counter];
+    let name = *name;
     let edited = choices.iter().enumerate().filter_map(|(at, choice)| {
         let mut choice = choice.clone();
         if at == counter
@@ -52,22 +86,23 @@ impl Shrinker<'_> {
     }
 
     fn has_time(&self) -> bool {
-        Instant::now() < self.deadline && !crate::budget::INTERRUPTED.load(std::sync::atomic::Ordering::Relaxed)
+        !self.oracle.is_out_of_time()
     }
 
     /// Takes an input if it is smaller and fails the same way.
     fn consider(&mut self, input: Option<Generated>) -> Result<bool, Error> {
         let Some(input) = input.filter(|input| {
-            size(input) < size(&self.best.0) && self.has_time() && self.tried.insert(input.text.clone())
+            size(input) < size(&self.input) && self.has_time() && self.tried.insert(input.text.clone())
         }) else {
             return Ok(false);
         };
         match self.oracle.test(input.text.as_bytes())? {
             Finding::Fault(failure)
-                if (failure.verdict, &failure.culprit) == (self.best.1.verdict, &self.best.1.culprit)
-                    && self.has_time() =>
+                if (failure.verdict, &failure.culprit) == (self.failure.verdict, &self.failure.culprit)
+                    && !crate::harness::signals::interrupted() =>
             {
-                self.best = (input, *failure)
+                self.input = input;
+                self.failure = *failure;
             }
             _ => return Ok(false),
         }
@@ -80,7 +115,7 @@ impl Shrinker<'_> {
 
     /// Sets the chosen values to something nearer the low end of their range.
     fn lower(&mut self, chosen: impl Fn(usize, &Choice) -> bool, distance: impl Fn(u64) -> u64) -> Result<bool, Error> {
-        let mut choices = self.best.0.choices.clone();
+        let mut choices = self.input.choices.clone();
         for (_, choice) in choices.iter_mut().enumerate().filter(|(at, choice)| chosen(*at, choice)) {
             choice.value = choice.range.0.wrapping_add_unsigned(distance(choice.value.abs_diff(choice.range.0)));
         }
@@ -90,10 +125,10 @@ impl Shrinker<'_> {
     /// Deletes rows, columns and items, and lowers values, until nothing more can go.
     fn descend(&mut self) -> Result<(), Error> {
         let mut before = None;
-        while before.replace(size(&self.best.0)) != Some(size(&self.best.0)) {
+        while before.replace(size(&self.input)) != Some(size(&self.input)) {
             for sizes_only in [true, false] {
                 let mut at = 0;
-                while let Some(choice) = self.best.0.choices.get(at).filter(|_| self.has_time()).cloned() {
+                while let Some(choice) = self.input.choices.get(at).filter(|_| self.has_time()).cloned() {
                     if choice.value > choice.range.0 && (choice.role == Role::Size) == sizes_only {
                         // Values that only fail in proportion to each other must come down together.
                         for keep in [|_| 0, |distance| distance / 64, |distance: u64| distance / 2] {
@@ -104,9 +139,9 @@ impl Shrinker<'_> {
                         {
                             while self.lower(|other, _| other == at, keep)? {}
                         }
-                        let rounds = if sizes_only { self.best.0.choices[at].value.min(1000) as u32 } else { 0 };
+                        let rounds = if sizes_only { self.input.choices[at].value.min(1000) as u32 } else { 0 };
                         for index in (0..rounds).rev() {
-                            self.replay(&without_round(&self.best.0.choices, at, index))?;
+                            self.replay(&without_round(&self.input.choices, at, index))?;
                         }
                     }
                     at += 1;
@@ -134,13 +169,35 @@ impl Shrinker<'_> {
         tiny.into_values().collect()
     }
 
-    pub(super) fn shrink(mut self) -> Result<(Failure, usize), Error> {
-        self.descend()?;
+    /// Tries the tiniest inputs, and returns the number of choices in the tiniest.
+    fn try_tiniest(&mut self) -> Result<usize, Error> {
         let tiniest = self.tiniest();
-        let fewest = tiniest.first().map_or(0, |input| input.choices.len());
-        tiniest.into_iter().try_for_each(|input| self.consider(Some(input)).map(drop))?;
+        let fewest_choices = tiniest.first().map_or(0, |input| input.choices.len());
+        for input in tiniest {
+            self.consider(Some(input))?;
+        }
+        Ok(fewest_choices)
+    }
+
+    /// Tries a few fresh inputs of each size, the smallest first, until one fails.
+    fn try_growing(&mut self) -> Result<(), Error> {
+        for growth in [2, 4, 8, 16, 32] {
+            let fresh = (0..20).map(|seed| self.recipe(mix(seed, growth.into()), Scale::Within(growth)));
+            let mut inputs = Vec::from_iter(fresh.filter_map(|recipe| self.generator.attempt(recipe, &[]).ok()));
+            inputs.sort_by_key(size);
+            for input in inputs {
+                if self.consider(Some(input))? || !self.has_time() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Editing often ends in a local minimum, from which only a fresh small input leads on.
+    fn try_small(&mut self, fewest_choices: usize) -> Result<(), Error> {
         for seed in 0..9000 {
-            if self.best.0.choices.len() <= fewest || !self.has_time() {
+            if self.input.choices.len() <= fewest_choices || !self.has_time() {
                 break;
             }
             let recipe = self.recipe(mix(seed, 8), Scale::Within(if seed < 6000 { 0 } else { 1 + seed as u32 % 3 }));
@@ -148,7 +205,6 @@ impl Shrinker<'_> {
                 self.descend()?;
             }
         }
-        self.descend()?;
-        Ok((self.best.1, self.tried.len()))
+        Ok(())
     }
 }

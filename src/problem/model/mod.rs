@@ -14,7 +14,8 @@ use crate::{Budget, Film, Reason, Stop};
 /// The states at each distance, and one of the farthest.
 pub(crate) type Counted = (Vec<u64>, Picture);
 type Counter<'a> = Box<dyn Fn(&Budget) -> Result<Counted, Stop> + 'a>;
-type Check<'a> = Box<dyn Fn(&Budget) -> Result<(), String> + 'a>;
+/// Gives the promise that a model breaks, or else the one that could not be tested.
+type Check<'a> = Box<dyn Fn(&Budget) -> Result<Option<String>, String> + 'a>;
 type AnswerReplay<'a> = Box<dyn Fn(&dyn Any, &mut Film) + 'a>;
 type OwnReplay<'a> = Box<dyn Fn(&mut Film, &Budget) + 'a>;
 type Layers<'a> = Box<dyn Fn(u64, &Budget) -> Vec<u64> + 'a>;

@@ -82,7 +82,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
 
     fn checked(self, check: impl Fn(&[S], &S::Context, &Budget) -> Result<(), String> + 'a) -> Self {
         let (seeds, cx) = (self.seeds.clone(), self.cx);
-        self.model.checks.push(Box::new(move |budget| check(&seeds.borrow(), cx, budget)));
+        self.model.checks.push(Box::new(move |budget| check(&seeds.borrow(), cx, budget).map(|()| None)));
         self
     }
 
@@ -138,10 +138,15 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
 
     /// The model has a heuristic that takes work to build, such as a pattern database.
     pub fn built_heuristic<H: Heuristic<S>>(self, build: impl Fn(&Budget) -> Result<H, Stop> + 'a) -> Self {
-        self.checked(move |seeds, cx, budget| match build(budget) {
-            Ok(heuristic) => check::heuristic(seeds, cx, &heuristic),
+        let seeds = self.seeds.clone();
+        let cx = self.cx;
+        self.model.checks.push(Box::new(move |budget| match build(budget) {
+            Ok(heuristic) => check::heuristic(&seeds.borrow(), cx, &heuristic).map(|()| None),
             Err(stop) if matches!(stop.reason(), Reason::Model(_)) => Err(stop.to_string()),
-            Err(_) => Ok(()),
-        })
+            Err(_) => {
+                Ok(Some("a built heuristic was not checked on the inputs where building it takes too long".into()))
+            }
+        }));
+        self
     }
 }

@@ -24,7 +24,7 @@ impl<'a> Model<'a> {
         steps: u64,
     ) -> SimulationModel<'m, 'a, S> {
         let from = start.clone();
-        self.checks.push(Box::new(move |_| determinism(from.clone(), cx)));
+        self.checks.push(Box::new(move |_| determinism(from.clone(), cx).map(|()| None)));
         SimulationModel { is_first: self.own_replay.is_none(), model: self, start, cx, steps }
             .shown(|_| String::new(), |state| Picture::text(format_args!("{state:?}")))
     }

@@ -1,15 +1,14 @@
-//! Tests that come packed in one file: a zip, or Competitive Companion's JSON. They go to a temporary folder.
+//! Tests that come in a zip file. They go to a temporary folder.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 
-use serde::Deserialize;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-use super::files::read_file;
-use super::{Error, shown};
-use crate::input::decode::to_utf8;
+use crate::harness::Error;
 use crate::input::printable;
 
 const MAX_ZIP_BYTES: u64 = 2 << 30;
@@ -28,14 +27,15 @@ fn inside(path: &Path) -> Option<PathBuf> {
     })
 }
 
-pub(super) fn zip(path: &Path) -> Result<TempDir, Error> {
+pub(super) fn unpack(path: &Path) -> Result<TempDir, Error> {
     extract(path).map_err(Error::on("unpack", path))
 }
 
 /// The number of entries that the end of a Zip64 file declares. No other zip can have more than 65,535.
 fn declared_entries(file: &mut File) -> io::Result<Option<u64>> {
     // The file ends with a record of 56 bytes, a pointer to it of 20, the plain zip's record of 22, and a comment.
-    let (len, mut tail) = (file.metadata()?.len(), Vec::new());
+    let len = file.metadata()?.len();
+    let mut tail = Vec::new();
     file.seek(SeekFrom::Start(len.saturating_sub(56 + 20 + 22 + 65_535)))?;
     file.take(len).read_to_end(&mut tail)?;
     let plain = tail.windows(4).rposition(|window| window == b"PK\x05\x06");
@@ -59,7 +59,8 @@ fn extract(path: &Path) -> io::Result<TempDir> {
     if declared > MAX_ZIP_BYTES {
         return Err(io::Error::other(format!("it expands past the limit of {} GiB", MAX_ZIP_BYTES >> 30)));
     }
-    let (folder, mut links) = (tempfile::tempdir()?, Vec::new());
+    let folder = tempfile::tempdir()?;
+    let mut links = Vec::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
         // Many tools write UTF-8 names without saying so, and some on Windows write backslashes.
@@ -69,15 +70,15 @@ fn extract(path: &Path) -> io::Result<TempDir> {
         if name.ends_with('/') {
             continue;
         }
-        let (target, size) = (folder.path().join(&inner), entry.size());
+        let target = folder.path().join(&inner);
+        let size = entry.size();
         fs::create_dir_all(target.parent().unwrap_or(folder.path()))?;
         if entry.is_symlink() {
             let link = io::read_to_string(entry.by_ref().take(4096))?;
-            links.push((
-                inside(&inner.with_file_name(link))
-                    .ok_or_else(|| fault(&"is a link that points outside its folder"))?,
-                inner,
-            ));
+            match inside(&inner.with_file_name(link)) {
+                Some(source) => links.push(Link { source, name: inner }),
+                None => leave_broken(&target)?,
+            }
         } else {
             let copied =
                 File::create_new(&target).and_then(|mut file| io::copy(&mut entry.by_ref().take(size + 1), &mut file));
@@ -90,28 +91,41 @@ fn extract(path: &Path) -> io::Result<TempDir> {
     Ok(folder)
 }
 
-/// Gives each link's name to the files that it points at. No symbolic link is made, so none can lead outside.
-fn copy_links(root: &Path, mut links: Vec<(PathBuf, PathBuf)>) -> io::Result<()> {
+/// A symbolic link in the archive. Both paths are relative to its top.
+#[derive(Clone)]
+struct Link {
+    source: PathBuf,
+    name: PathBuf,
+}
+
+/// Stands in for a link that leads nowhere or outside. Only a case that needs the file then fails.
+fn leave_broken(name: &Path) -> io::Result<()> {
+    // No entry can have a name with a backslash, so this link stays broken.
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink("broken\\link", name);
+    #[cfg(not(unix))]
+    Err(io::Error::other(format!("its link `{}` is broken", name.display())))
+}
+
+/// Gives each link's name to the files that it points at. No symbolic link to a file is made, so none can lead outside.
+fn copy_links(root: &Path, mut links: Vec<Link>) -> io::Result<()> {
     let mut room = MAX_ZIP_ENTRIES;
-    while let Some(stuck) = links.first().map(|link| link.1.clone()) {
+    while !links.is_empty() {
         // A link waits for the links that it points at, or into.
-        let (ready, waiting): (Vec<_>, Vec<_>) = {
-            let pending: std::collections::HashSet<&Path> = links.iter().flat_map(|link| link.1.ancestors()).collect();
-            links.iter().cloned().partition(|link| root.join(&link.0).exists() && !pending.contains(link.0.as_path()))
-        };
+        let pending: HashSet<&Path> = links.iter().flat_map(|link| link.name.ancestors()).collect();
+        let is_ready = |link: &Link| root.join(&link.source).exists() && !pending.contains(link.source.as_path());
+        let (ready, waiting): (Vec<Link>, Vec<Link>) = links.iter().cloned().partition(is_ready);
         if ready.is_empty() {
-            return Err(io::Error::other(format!("its link `{}` is broken, or part of a loop", shown(&stuck))));
+            return waiting.iter().try_for_each(|link| leave_broken(&root.join(&link.name)));
         }
-        for (source, name) in ready.iter().map(|link| (root.join(&link.0), root.join(&link.1))) {
-            for file in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file())
-            {
+        for link in ready {
+            let source = root.join(&link.source);
+            for file in WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
                 room = room
                     .checked_sub(1)
                     .ok_or_else(|| io::Error::other(format!("its links make more than {MAX_ZIP_ENTRIES} entries")))?;
-                let target: PathBuf = name
-                    .components()
-                    .chain(file.path().strip_prefix(&source).unwrap_or(file.path()).components())
-                    .collect();
+                let below = file.path().strip_prefix(&source).unwrap_or(file.path());
+                let target: PathBuf = root.join(&link.name).components().chain(below.components()).collect();
                 fs::create_dir_all(target.parent().unwrap_or(root))?;
                 fs::hard_link(file.path(), target)?;
             }
@@ -119,42 +133,4 @@ fn copy_links(root: &Path, mut links: Vec<(PathBuf, PathBuf)>) -> io::Result<()>
         links = waiting;
     }
     Ok(())
-}
-
-#[derive(Deserialize)]
-struct Companion {
-    tests: Vec<Test>,
-    #[serde(default)]
-    interactive: bool,
-}
-
-#[derive(Deserialize)]
-struct Test {
-    input: String,
-    output: Option<String>,
-}
-
-/// Whether a JSON file that cannot be read as tests was meant to hold some.
-pub(super) fn looks_like_companion(path: &Path) -> bool {
-    let text = read_file(path).unwrap_or_default();
-    ["\"tests\"", "\"timeLimit\""].iter().all(|key| text.windows(key.len()).any(|window| window == key.as_bytes()))
-}
-
-/// Writes the tests as `1.in`, `1.ans` and so on, and tells their number.
-pub(super) fn companion(path: &Path) -> Result<(TempDir, usize), String> {
-    let text = read_file(path).map_err(|error| error.to_string())?;
-    let problem: Companion = serde_json::from_slice(&to_utf8(&text))
-        .map_err(|error| printable(&format!("expected Competitive Companion's tests: {error}")))?;
-    if problem.interactive {
-        return Err("interactive problems are not supported".to_string());
-    }
-    let write = || {
-        let folder = tempfile::tempdir()?;
-        for (test, number) in problem.tests.iter().zip(1..) {
-            fs::write(folder.path().join(format!("{number}.in")), &test.input)?;
-            test.output.iter().try_for_each(|output| fs::write(folder.path().join(format!("{number}.ans")), output))?;
-        }
-        io::Result::Ok((folder, problem.tests.len()))
-    };
-    write().map_err(|error| format!("cannot unpack it: {error}"))
 }
