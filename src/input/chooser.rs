@@ -49,7 +49,7 @@ pub(crate) struct Probe {
 }
 
 /// A probe ends after this many choices, because an input at capacity may have millions.
-const PROBED_CHOICES: usize = 50_000;
+const PROBED_CHOICES: usize = 30_000;
 
 pub(crate) struct Chooser<'a> {
     pub(crate) probe: Option<Probe>,
@@ -148,6 +148,8 @@ impl<'a> Chooser<'a> {
         let span = high.abs_diff(low);
         let end = self.probe.map(|probe| if role == Role::Size { probe.sizes } else { probe.values });
         choice.value = match self.replayed.get(&choice.key()) {
+            // Places that all coincide would make the search for a free one slow.
+            _ if end.is_some() && matches!(role, Role::Place(_)) => low.wrapping_add_unsigned(self.up_to(span)),
             _ if end == Some(End::Low) => low,
             _ if end == Some(End::High) => high,
             Some(&value) => value.clamp(low, high),
