@@ -60,7 +60,7 @@ def listed(items: list[int]) -> str:
 # Inputs on both sides of each place where `auto` changes engines, which `gen` alone does not reach.
 MADE: dict[str, list[str]] = {
     "counting-tilings": ["2 2", "4 4", "4 1000", "6 2000", "8 300", "8 3000", "10 10", "12 20", "14 20", f"10 {10**18}"],
-    "kings": ["3 3", "6 6", "7 7", "12 12"],
+    "kings": ["3 3", "6 6", "7 7", "8 8", "12 12"],
     "salesman": [tour(cities, each) for cities in (12, 16, 20) for each in (2, 4, 30)],
     "hamiltonian-flights": [flights(cities, each) for cities in (14, 20) for each in (3, 6, 20)],
     "exam-seating": ["1\n" + drawn(rows, cols, "....x") for rows, cols in ((10, 10), (18, 18), (200, 6), (200, 200))],
@@ -68,6 +68,7 @@ MADE: dict[str, list[str]] = {
     "key-maze": [drawn(side, side, "....#", "01abcdefABCDEF") for side in (50, 300)],
     "sliding-puzzle": ["8 6 7 2 5 4 3 0 1", "0 5 3 2 1\n9 4 8 7 6", "3 1 8 4 13 6 2 12 11 10 15 14 5 0 9 7"],
     "pancake": [listed(DICE.sample(range(1, count + 1), count)) for count in (6, 10, 20, 30)],
+    "rush-hour": ["BB.C..D..C.FDAA..F..GGHH.IIJ.....JLL", "..BCC...B..DAAB..DEEE..D..F.GG..F.HH"],
     "bridge": [listed([DICE.randint(1, 10**9) for _ in range(count)]) for count in (8, 14)],
 }
 
@@ -92,7 +93,9 @@ def ratios(problem: str, folder: Path) -> list[tuple[float, float, str]]:
             best, name = min((seconds, name) for name, seconds in engines.items())
             if best < math.inf:
                 ratio = engines["auto"] / best
-                found[case] = (ratio, best, f"{ratio:5.2f}  {problem} {Path(case).stem}: {name} takes {best * 1e6:.0f} us")
+                others = ", ".join(f"{other} {seconds / best:.2g}" for other, seconds in engines.items() if other not in (name, "auto"))
+                line = f"{ratio:5.2f}  {problem} {Path(case).stem}: {name} takes {best * 1e6:.0f} us ({others})"
+                found[case] = (ratio, best, line)
         paths = [Path(case) for case, row in found.items() if done < 2 or (row[0] > TARGET and row[1] >= LEAST_SECONDS)]
         if not paths:
             break
