@@ -40,7 +40,7 @@
 //!
 //! [`Problem`] ties a model to an input format, and `cli::main` gives a list of problems every command.
 
-// Much of what is private serves the harness alone.
+// Much of what is private serves the command line alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The bundled plugins import `statewalk::...`, as a plugin in another crate does.
@@ -65,17 +65,33 @@ pub mod search;
 pub mod sim;
 
 #[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
-mod harness;
+mod disk_cache;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod fuzz;
+#[cfg(feature = "cli")]
+mod generate;
+#[cfg(feature = "cli")]
+mod host;
+#[cfg(feature = "cli")]
+mod judge;
 mod platform;
 mod problem;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod scaffold;
+#[cfg(feature = "cli")]
+mod stress;
 
 pub use budget::{Budget, Lease, Meter, Reason, Stop};
 pub use dp::{Gain, Mask, MaskDp, Periodic, Profile};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use harness::hostile;
 pub use input::{InputError, Source, limit};
 pub use problem::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};

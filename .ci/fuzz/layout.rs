@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| statewalk::hostile::layout(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| statewalk::fuzz::layout(bytes));

@@ -9,6 +9,6 @@ static PLUGINS: LazyLock<Vec<Plugin>> = LazyLock::new(statewalk::problems::all);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some((&choice, rest)) = bytes.split_first() {
-        statewalk::hostile::reader(&PLUGINS[usize::from(choice) % PLUGINS.len()], rest);
+        statewalk::fuzz::reader(&PLUGINS[usize::from(choice) % PLUGINS.len()], rest);
     }
 });

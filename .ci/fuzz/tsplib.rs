@@ -7,4 +7,4 @@ use statewalk::Plugin;
 
 static SALESMAN: LazyLock<Plugin> = LazyLock::new(Plugin::of::<statewalk::problems::salesman::Roads>);
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| statewalk::hostile::reader(&SALESMAN, &[b"NAME: any\n", bytes].concat()));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| statewalk::fuzz::reader(&SALESMAN, &[b"NAME: any\n", bytes].concat()));

@@ -9,14 +9,15 @@ use super::verdicts::{Listing, ReportArgs};
 use super::{Exit, merge};
 use crate::Plugin;
 use crate::budget::in_units;
-use crate::harness::batch::{Batch, Setup};
-use crate::harness::cases::Case;
-use crate::harness::checker::{Checker, Convention};
-use crate::harness::journal::Shard;
-use crate::harness::limits::{Limits, parse_size};
-use crate::harness::process::Program;
-use crate::harness::signals::catch_interrupts;
-use crate::harness::{Error, fingerprint, shown, slurm};
+use crate::host::signals::catch_interrupts;
+use crate::host::{Error, shown};
+use crate::judge::batch::{Batch, Setup};
+use crate::judge::cases::Case;
+use crate::judge::checker::{Checker, Convention};
+use crate::judge::journal::Shard;
+use crate::judge::limits::{Limits, parse_size};
+use crate::judge::process::Program;
+use crate::judge::{fingerprint, slurm};
 use crate::problem::solver::Solver;
 
 /// Solve every input below some paths, and judge those that have an expected answer

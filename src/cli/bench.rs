@@ -9,16 +9,17 @@ use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_cases, find_engine, parse, protect};
 use super::output::{BOLD, Out, amount, duration};
 use crate::Plugin;
+use crate::bench::results;
+use crate::bench::{Measurement, Trial};
 use crate::budget::in_units;
-use crate::harness::bench::{Measurement, Trial};
-use crate::harness::files::{read_file, write_file};
-use crate::harness::pages::{self, Page};
-use crate::harness::process::Program;
-use crate::harness::signals::{catch_interrupts, interrupted};
-use crate::harness::verdict::Verdict;
-use crate::harness::{Error, machine, results};
+use crate::host::files::{read_file, write_file};
+use crate::host::signals::{catch_interrupts, interrupted};
+use crate::host::{Error, machine};
 use crate::input::{Params, printable};
+use crate::judge::process::Program;
+use crate::judge::verdict::Verdict;
 use crate::platform::{threads, with_threads};
+use crate::report::pages::{self, Page};
 
 const METHOD: &str = "A time is the median of at least five runs, or of fewer once they take seconds. The spread, and the whisker, \
     is half the interquartile range. An engine's time leaves out reading the input and building shared tables; a program's is its \

@@ -9,8 +9,8 @@ use super::options::{InputArgs, LimitArgs, Registry, halted};
 use super::output::Out;
 use super::progress::watching;
 use super::solve::print_stats;
-use crate::harness::Error;
-use crate::harness::verdict::Verdict;
+use crate::host::Error;
+use crate::judge::verdict::Verdict;
 use crate::problem::solver::Solver;
 
 /// Count the states at each number of moves from the given one

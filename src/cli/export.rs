@@ -7,9 +7,9 @@ use super::Exit;
 use super::options::{ParamArgs, Registry, find_engine};
 use super::output::{Out, warn};
 use crate::budget::in_units;
-use crate::harness::Error;
-use crate::harness::export::{Export, JUDGE_BYTES};
-use crate::harness::generate::Generator;
+use crate::export::{Export, JUDGE_BYTES};
+use crate::generate::Generator;
+use crate::host::Error;
 
 /// Print a plugin and one engine as a single Rust file that needs only std and Rust 1.70
 #[derive(clap::Args)]

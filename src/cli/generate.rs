@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_engine};
 use super::output::{Out, plural, progress_bar, warn};
-use crate::harness::files::{read_file, write_file};
-use crate::harness::generate::Generator;
-use crate::harness::limits::parse_time;
-use crate::harness::signals::{catch_interrupts, interrupted};
-use crate::harness::{Error, shown};
+use crate::generate::Generator;
+use crate::host::files::{read_file, write_file};
+use crate::host::signals::{catch_interrupts, interrupted};
+use crate::host::{Error, shown};
 use crate::input::choices::mix;
+use crate::judge::limits::parse_time;
 use crate::problem::solver::Solver;
 
 /// Generate valid inputs, the same for a seed on every platform

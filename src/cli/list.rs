@@ -8,8 +8,8 @@ use super::Exit;
 use super::options::Registry;
 use super::output::{BOLD, Out};
 use crate::Plugin;
-use crate::harness::Error;
-use crate::harness::generate::Generator;
+use crate::generate::Generator;
+use crate::host::Error;
 
 /// List the problems, or show one problem's format, limits and engines
 #[derive(clap::Args)]

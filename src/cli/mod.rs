@@ -29,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Plugin;
 use crate::budget::POOL_MEASURE;
-use crate::harness::{Error, machine, signals};
+use crate::host::{Error, machine, signals};
 use options::Registry;
 
 /// Shortest-path search, simulation and bitmask DP: solve, judge and benchmark.

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::Exit;
 use super::output::{complain, warn};
-use crate::harness::cases::{Found, discover};
-use crate::harness::compare::{ComparisonFlags, Mode, Tolerance};
-use crate::harness::files::{read_file, read_stream};
-use crate::harness::limits::{Limits, parse_size, parse_time};
-use crate::harness::{Error, machine, shown};
+use crate::host::files::{read_file, read_stream};
+use crate::host::{Error, machine, shown};
 use crate::input::{Params, printable};
+use crate::judge::cases::{Found, discover};
+use crate::judge::compare::{ComparisonFlags, Mode, Tolerance};
+use crate::judge::limits::{Limits, parse_size, parse_time};
 use crate::problem::plugin::{EMPTY_INPUT, Input};
 use crate::problem::solver::Halt;
 use crate::{Plugin, Reason};

@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::harness::verdict::Verdict;
+use crate::judge::verdict::Verdict;
 
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
 macro_rules! say {

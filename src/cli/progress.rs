@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::output::{amount, progress_bar};
 use crate::Budget;
 use crate::budget::{in_units, memory_held};
-use crate::harness::signals::catch_interrupts;
+use crate::host::signals::catch_interrupts;
 
 fn line(budget: &Budget, rate: f64) -> String {
     let bar = budget

@@ -7,15 +7,15 @@ use std::time::Duration;
 use super::Exit;
 use super::options::{CompareArgs, LimitArgs, ParamArgs, Registry};
 use super::output::{BAD, BOLD, Out, plural, progress_bar};
-use crate::harness::files::{read_file, write_file};
-use crate::harness::generate::Generator;
-use crate::harness::limits::parse_time;
-use crate::harness::process::Program;
-use crate::harness::signals::{catch_interrupts, interrupted};
-use crate::harness::stress::oracle::{Failure, Oracle};
-use crate::harness::stress::{Stress, Tally};
-use crate::harness::{Error, spelled};
+use crate::generate::Generator;
+use crate::host::files::{read_file, write_file};
+use crate::host::signals::{catch_interrupts, interrupted};
+use crate::host::{Error, spelled};
 use crate::input::printable;
+use crate::judge::limits::parse_time;
+use crate::judge::process::Program;
+use crate::stress::oracle::{Failure, Oracle};
+use crate::stress::{Stress, Tally};
 
 /// Test a program against the plugin, or the plugin's engines against each other, and shrink the first failure
 #[derive(clap::Args)]

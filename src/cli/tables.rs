@@ -10,8 +10,8 @@ use super::options::{InputArgs, LimitArgs, Registry, halted};
 use super::output::{Out, plural, warn};
 use super::progress::watching;
 use crate::budget::in_units;
-use crate::harness::tables::{self, Cache};
-use crate::harness::{Error, shown};
+use crate::disk_cache::{self, Cache};
+use crate::host::{Error, shown};
 use crate::input::printable;
 use crate::problem::solver::Solver;
 use crate::search::table_store::STORE;
@@ -75,8 +75,8 @@ pub(super) fn advise_building() {
 
 fn list(out: &mut Out) -> Result<(), Error> {
     let mut rows = vec![["table", "holds", "size"].map(String::from).to_vec()];
-    for path in tables::files(false)? {
-        let holds = tables::open(&path, None)
+    for path in disk_cache::files(false)? {
+        let holds = disk_cache::open(&path, None)
             .map_or_else(|why| format!("nothing: {why}"), |table| printable(&table.0.identity));
         rows.push(vec![
             shown(path.file_name().unwrap_or_default().as_ref()),
@@ -87,7 +87,7 @@ fn list(out: &mut Out) -> Result<(), Error> {
     if rows.len() > 1 {
         out.table(&rows, 2)?;
     }
-    Ok(writeln!(out, "{} in {}", plural(rows.len() - 1, "table"), shown(&tables::folder()?))?)
+    Ok(writeln!(out, "{} in {}", plural(rows.len() - 1, "table"), shown(&disk_cache::folder()?))?)
 }
 
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
@@ -95,13 +95,13 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     match args.action {
         Action::List => list(&mut out)?,
         Action::Clear => {
-            let files = tables::files(true)?;
+            let files = disk_cache::files(true)?;
             files.iter().try_for_each(|path| std::fs::remove_file(path).map_err(Error::on("delete", path)))?;
             writeln!(out, "deleted {}", plural(files.len(), "table"))?;
         }
         Action::Build { input, limits } => {
             let plugin = registry.find(&input.problem)?;
-            let (cases, folder) = (input.load(plugin)?, tables::folder()?);
+            let (cases, folder) = (input.load(plugin)?, disk_cache::folder()?);
             // Find out now, and not after minutes of work, whether the result can be kept.
             std::fs::create_dir_all(&folder)
                 .and_then(|()| tempfile::tempfile_in(&folder))
@@ -109,9 +109,9 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             let (budget, solver) = (limits.limits().budget(), Solver::single(None));
             if let Err(halt) = watching(&budget, || cases.prepare(&solver.alone(), &budget)) {
                 return Ok(halted(&halt));
-            } else if tables::LOST.load(Relaxed) {
+            } else if disk_cache::LOST.load(Relaxed) {
                 return Err(Error::Usage("a table was built, but could not be kept".to_string()));
-            } else if !tables::KEPT.load(Relaxed) {
+            } else if !disk_cache::KEPT.load(Relaxed) {
                 say!("{} keeps no tables for this input", plugin.name());
             }
             list(&mut out)?;

@@ -10,13 +10,13 @@ use super::options::{InputArgs, LimitArgs, Registry, find_engine, halted, protec
 use super::output::{BOLD, Out};
 use super::progress::watching;
 use crate::Film;
-use crate::harness::pages::{self, Page};
-use crate::harness::trace::Trace;
-use crate::harness::{Error, shown};
+use crate::host::{Error, shown};
 use crate::input::printable;
 use crate::kit::{Paint, Point};
 use crate::problem::film::Window;
 use crate::problem::solver::Solver;
+use crate::report::pages::{self, Page};
+use crate::report::trace::Trace;
 
 /// Replay a solution or a simulation, frame by frame
 #[derive(clap::Args)]

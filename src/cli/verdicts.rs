@@ -11,11 +11,12 @@ use serde_json::json;
 use super::Exit;
 use super::output::{Out, duration, plural, progress_bar};
 use crate::budget::in_units;
-use crate::harness::files::write_with;
-use crate::harness::pages::{self, Page};
-use crate::harness::verdict::{Report, Verdict};
-use crate::harness::{Error, junit};
+use crate::host::Error;
+use crate::host::files::write_with;
 use crate::input::{decode::to_utf8, printable};
+use crate::judge::verdict::{Report, Verdict};
+use crate::report::junit;
+use crate::report::pages::{self, Page};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(super) struct ReportArgs {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::reel::Reel;
+use super::frame_deltas::Reel;
 use crate::kit::{Area, Picture, Point};
 use crate::{Budget, Outcome, SearchState, Simulation, Stop, sim};
 

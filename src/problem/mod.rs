@@ -5,12 +5,12 @@ mod choice;
 mod engine;
 pub(crate) mod fan_out;
 pub(crate) mod film;
+mod frame_deltas;
 pub(crate) mod guard;
 pub(crate) mod model;
 pub(crate) mod plugin;
-mod reel;
-mod shelf;
 pub(crate) mod solver;
+mod table_cache;
 
 use std::fmt::Display;
 

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::fan_out::{Flow, fan_out};
-use super::shelf::Shelf;
+use super::table_cache::Shelf;
 use crate::platform::{on_idle_threads, threads};
 use crate::{Budget, Stop};
 

@@ -6,8 +6,8 @@ mod check;
 mod commands;
 mod docs;
 mod dp;
+mod fuzz;
 mod graphs;
-mod hostile;
 mod input;
 #[cfg(unix)]
 mod journal;

@@ -1,10 +1,10 @@
 //! What `new` writes compiles, and passes its sample and its check.
 
-#[path = "../../src/harness/scaffold/mask_dp/mod.rs"]
+#[path = "../../src/scaffold/mask_dp/mod.rs"]
 mod mask_dp;
-#[path = "../../src/harness/scaffold/search/mod.rs"]
+#[path = "../../src/scaffold/search/mod.rs"]
 mod search;
-#[path = "../../src/harness/scaffold/simulation/mod.rs"]
+#[path = "../../src/scaffold/simulation/mod.rs"]
 mod simulation;
 
 use statewalk::Plugin;

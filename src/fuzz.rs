@@ -1,0 +1,49 @@
+//! Each parser of ours on arbitrary bytes: for the fuzz targets in `.ci/fuzz`, and for a quick seeded test.
+//!
+//! This is no part of the public API.
+
+use crate::Plugin;
+use crate::disk_cache;
+use crate::judge::cases::layout::{self, Kind, Role};
+use crate::judge::journal;
+use crate::problem::plugin::Unread;
+
+/// The bytes are an input, for both text sources.
+pub fn reader(plugin: &Plugin, bytes: &[u8]) {
+    let [forgiving, strict] =
+        [false, true].map(|strict| match plugin.parse(bytes, strict, &plugin.about.default_params()) {
+            Ok(_) => true,
+            Err(Unread::Panicked(panic)) => panic!("{}: {panic}", plugin.name()),
+            Err(Unread::Malformed(error)) => {
+                assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'), "a message must stay text");
+                false
+            }
+        });
+    assert!(forgiving || !strict, "{}: only the strict reader takes {}", plugin.name(), bytes.escape_ascii());
+}
+
+/// The bytes are a journal.
+pub fn journal(bytes: &[u8]) {
+    if let Ok(contents) = journal::Contents::parse(bytes) {
+        assert!(contents.header.is_none() || bytes.contains(&b'\n'), "a torn line must not count");
+        contents.header.iter().for_each(|header| _ = contents.completes(header));
+    }
+}
+
+/// The bytes are a table's header.
+pub fn table_header(bytes: &[u8]) {
+    assert!(disk_cache::Header::parse(bytes).is_err() || bytes.contains(&b'{') || bytes.contains(&b'['));
+}
+
+/// The bytes are a path.
+pub fn layout(bytes: &[u8]) {
+    layout::is_ignored(bytes);
+    crate::judge::cases::natural::Ranking::default().push(bytes);
+    let [input, answer] =
+        [&b".in"[..], b".ANS"].map(|extension| layout::classify(&[bytes, extension].concat(), &|| false));
+    let (Kind::Test(input), Kind::Test(answer)) = (input, answer) else { panic!("an extension must make a test file") };
+    assert!(answer.role == Role::Answer && input.key == answer.key && input.fit(&answer).is_some());
+    if let Kind::Test(file) = layout::classify(bytes, &|| false) {
+        assert!(file.fit(&file).is_none(), "no file is its own answer");
+    }
+}

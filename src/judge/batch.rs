@@ -1,0 +1,193 @@
+//! Judging many cases in parallel, and reporting them in order.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::case::{Cut, output_hash};
+use super::cases::Case;
+use super::checker::Checker;
+use super::compare::ComparisonFlags;
+use super::fingerprint;
+use super::journal::{Header, Journal, Shard};
+use super::limits::Limits;
+use super::process::Program;
+use super::verdict::Report;
+use crate::Plugin;
+use crate::host::files::read_file;
+use crate::host::signals::interrupted;
+use crate::host::{Error, shown};
+use crate::platform::{HashMap, on_every_thread};
+use crate::problem::fan_out::{Flow, fan_out};
+use crate::problem::solver::Solver;
+
+/// A plugin, set up for a run.
+pub(crate) struct Setup<'a> {
+    pub(crate) plugin: &'a Plugin,
+    pub(crate) params: Vec<(&'static str, i64)>,
+    pub(crate) solver: Solver,
+}
+
+pub(crate) struct Batch<'a> {
+    /// Each case of every shard, with the place of its setup if it has a plugin.
+    pub(crate) cases: Vec<(Case, Option<usize>)>,
+    pub(crate) setups: Vec<Setup<'a>>,
+    /// What solves the cases instead of a plugin.
+    pub(crate) program: Option<Program>,
+    pub(crate) comparison: ComparisonFlags,
+    pub(crate) checker: Option<Checker>,
+    pub(crate) limits: Limits,
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) fail_fast: bool,
+    pub(crate) requires_answers: bool,
+}
+
+/// Takes each case's number and report.
+pub(crate) type Emit<'a> = dyn FnMut(usize, Report) -> Result<(), Error> + Send + 'a;
+
+/// A case's report, and where it comes from.
+struct Finished {
+    number: usize,
+    report: Report,
+    is_from_journal: bool,
+    /// Whether the journal holds it under the present run.
+    is_recorded: bool,
+}
+
+/// Records reports as they come, and puts them back in order.
+struct Queue<'a, 'b> {
+    /// The place in the shard of the report that is due.
+    next: usize,
+    waiting: BTreeMap<usize, Finished>,
+    emit: &'a mut Emit<'b>,
+    journal: Option<Journal>,
+    fail_fast: bool,
+    resumed: usize,
+    error: Option<Error>,
+}
+
+impl Queue<'_, '_> {
+    fn accept(&mut self, place: usize, finished: Finished, fingerprints: &[u64]) -> Result<Flow, Error> {
+        let halts = |report: &Report| self.fail_fast && !report.verdict.passes();
+        if let Some(journal) = self.journal.as_mut().filter(|_| !finished.is_recorded) {
+            journal.record(finished.number, fingerprints[finished.number], &finished.report)?;
+        }
+        self.resumed += usize::from(finished.is_from_journal);
+        let flow = if halts(&finished.report) { Flow::Abort } else { Flow::Done };
+        if place != self.next {
+            self.waiting.insert(place, finished);
+            return Ok(flow);
+        }
+        let mut due = Some(finished);
+        while let Some(Finished { number, report, .. }) = due {
+            self.next += usize::from(!halts(&report));
+            (self.emit)(number, report)?;
+            due = self.waiting.remove(&self.next);
+        }
+        Ok(flow)
+    }
+}
+
+/// A hash of a path with its links resolved, as far as it exists.
+fn identity(path: &Path) -> u128 {
+    fn resolved(path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if folder.as_os_str().is_empty() => resolved(Path::new(".")).join(name),
+            (Some(folder), Some(name)) => resolved(folder).join(name),
+            (Some(folder), None) if path.ends_with("..") => {
+                resolved(folder).parent().map_or(PathBuf::new(), PathBuf::from)
+            }
+            _ => path.to_path_buf(),
+        })
+    }
+    // A second pass follows the links that a `..` after a missing folder brought back into reach.
+    let first = resolved(path);
+    let path =
+        if path.components().any(|part| part == std::path::Component::ParentDir) { resolved(&first) } else { first };
+    xxhash_rust::xxh3::xxh3_128(path.as_os_str().as_encoded_bytes())
+}
+
+impl Batch<'_> {
+    /// Fails if an output, or one of these reports, would replace an input, an expected answer or another output.
+    pub(crate) fn check_outputs(&self, reports: &[&PathBuf]) -> Result<(), Error> {
+        if self.out.is_none() && reports.is_empty() {
+            return Ok(());
+        }
+        let mut claimed: HashMap<u128, (&str, &Path)> = HashMap::new();
+        for (case, _) in &self.cases {
+            claimed.insert(identity(&case.input), ("the input", &case.input));
+            claimed
+                .extend(case.answer.iter().map(|answer| (identity(answer), ("the expected answer", answer.as_path()))));
+        }
+        let outputs = self.out.iter().flat_map(|out| {
+            self.cases.iter().map(|(case, _)| (out.join(case.output_name()), ("the output of", case.place())))
+        });
+        for (target, owner) in outputs.chain(reports.iter().map(|&path| (path.clone(), ("the report", path.as_path()))))
+        {
+            if let Some((role, path)) = claimed.insert(identity(&target), owner) {
+                return Err(Error::Usage(format!(
+                    "this would write {} over {role} {}; choose another place",
+                    shown(&target),
+                    shown(path)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The journal's report of a case that is unchanged, and whose output is still there.
+    fn recall(&self, number: usize, recalled: Option<(Report, bool)>) -> Option<Finished> {
+        let (report, is_recorded) = recalled?;
+        let written = || read_file(&self.out.as_ref()?.join(self.cases[number].0.output_name())).ok();
+        let is_whole = report.output_hash.is_none() || report.output_hash == written().as_deref().map(output_hash);
+        is_whole.then_some(Finished { number, report, is_from_journal: true, is_recorded })
+    }
+
+    /// Judges a shard's cases, and gives each report to `emit` in input order. Returns how many came from the journal.
+    pub(crate) fn run(&self, shard: Shard, journal: Option<&Path>, emit: &mut Emit) -> Result<usize, Error> {
+        let (fingerprints, run) = if journal.is_some() { fingerprint::of_batch(self) } else { Default::default() };
+        let journal =
+            journal.map(|path| Journal::open(path, &Header::new(run, shard, self.cases.len()))).transpose()?;
+        let numbers: Vec<usize> = shard.cases(self.cases.len()).collect();
+        let waiting = BTreeMap::new();
+        let queue =
+            Mutex::new(Queue { next: 0, waiting, emit, journal, fail_fast: self.fail_fast, resumed: 0, error: None });
+        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let attempt = |place: usize, alone: bool| {
+            let number = numbers[place];
+            let recalled =
+                fingerprints.get(number).and_then(|&fingerprint| lock().journal.as_mut()?.recall(number, fingerprint));
+            if let Some(finished) = self.recall(number, recalled) {
+                return lock().accept(place, finished, &fingerprints);
+            }
+            let mut report = Report::new(self.cases[number].0.name());
+            match self.judge(number, alone, &mut report) {
+                // What Ctrl-C cut short has no verdict.
+                _ if interrupted() => return Ok(Flow::Abort),
+                Ok(()) => {}
+                Err(Cut::Failed(fault)) => {
+                    report.verdict = fault.verdict;
+                    report.remark(fault.why);
+                }
+                Err(Cut::Crowded) => return Ok(Flow::RunAlone),
+                Err(Cut::Fatal(error)) => return Err(error),
+            }
+            lock().accept(place, Finished { number, report, is_from_journal: false, is_recorded: false }, &fingerprints)
+        };
+        fan_out(numbers.len(), |work| on_every_thread(work), &|place, alone| {
+            attempt(place, alone).unwrap_or_else(|error| {
+                lock().error.get_or_insert(error);
+                Flow::Abort
+            })
+        });
+        let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if let Some(error) = queue.error {
+            return Err(error);
+        }
+        // These were waiting for an earlier case that Ctrl-C has cut short.
+        for finished in queue.waiting.into_values().filter(|_| interrupted()) {
+            (queue.emit)(finished.number, finished.report)?;
+        }
+        Ok(queue.resumed)
+    }
+}

@@ -1,0 +1,13 @@
+//! Finding cases, running them, comparing their outputs, and keeping journals. It returns data and prints nothing.
+
+pub(crate) mod batch;
+mod case;
+pub(crate) mod cases;
+pub(crate) mod checker;
+pub(crate) mod compare;
+pub(crate) mod fingerprint;
+pub(crate) mod journal;
+pub(crate) mod limits;
+pub(crate) mod process;
+pub(crate) mod slurm;
+pub(crate) mod verdict;

@@ -1,0 +1,102 @@
+//! Guided search for inputs with rare answers.
+//!
+//! Blind inputs miss rare boundaries, such as a game that ends in exactly its last turn. The plugin runs in
+//! microseconds, so the explorer keeps one input for each answer, mutates them, the largest answers most, and offers
+//! the slow program only those whose answer is new.
+
+use std::collections::{BTreeMap, HashSet};
+
+use oorandom::Rand64;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::oracle::Oracle;
+use crate::generate::{Generated, Generator};
+use crate::input::chooser::{Recipe, Scale};
+
+const KEPT: usize = 1000;
+/// Runs without a new largest answer, after which a fresh start does better.
+const PATIENCE: u64 = 60_000;
+
+/// An answer's first number, or else its length; and its hash.
+type Answer = (i64, u64);
+
+pub(super) struct Explorer<'a> {
+    generator: Generator<'a>,
+    random: Rand64,
+    kept: BTreeMap<Answer, Generated>,
+    /// Every answer of every start.
+    seen: HashSet<u64>,
+    /// Inputs with new answers that have not been offered yet.
+    novel: BTreeMap<Answer, Generated>,
+    since_record: u64,
+    pub(super) runs: u64,
+}
+
+impl<'a> Explorer<'a> {
+    pub(super) fn new(generator: Generator<'a>, seed: u64) -> Self {
+        Explorer {
+            generator,
+            random: Rand64::new(seed.into()),
+            kept: BTreeMap::new(),
+            seen: HashSet::new(),
+            novel: BTreeMap::new(),
+            since_record: 0,
+            runs: 0,
+        }
+    }
+
+    fn candidate(&mut self) -> Option<Generated> {
+        let recipe = Recipe { seed: self.random.rand_u64(), scale: Scale::Any, below_limits: false };
+        let among = match self.random.rand_range(0..16) {
+            _ if self.kept.len() < 20 && self.runs.is_multiple_of(2) => 0,
+            0 => 0,
+            1..=3 => self.kept.len(),
+            4..=9 => 40,
+            _ => 8,
+        };
+        match among.min(self.kept.len()) as u64 {
+            0 => self.generator.attempt(recipe, &[]).ok(),
+            among => {
+                self.generator.mutate(self.kept.values().nth_back(self.random.rand_range(0..among) as usize)?, recipe)
+            }
+        }
+    }
+
+    /// Explores for a fixed amount of work, a few milliseconds' worth, so that a seed repeats on any machine.
+    pub(super) fn explore(&mut self, oracle: &Oracle) {
+        let mut work = 0;
+        while work < 200_000 && !oracle.is_out_of_time() {
+            work += 100;
+            self.runs += 1;
+            self.since_record += 1;
+            if self.since_record > PATIENCE {
+                self.kept.clear();
+                self.since_record = 0;
+            }
+            let Some(input) = self.candidate() else { continue };
+            let (answer, states) = oracle.glance(input.text.as_bytes());
+            work += states + 2 * input.choices.len() as u64;
+            let Some(answer) = answer else { continue };
+            let number = String::from_utf8_lossy(&answer).split_whitespace().find_map(|word| word.parse().ok());
+            let key = (number.unwrap_or(answer.len() as i64), xxh3_64(&answer));
+            if self.kept.last_key_value().is_none_or(|(largest, _)| key.0 > largest.0) {
+                self.since_record = 0;
+            }
+            if self.seen.len() < 1 << 20 && self.seen.insert(key.1) {
+                self.novel.insert(key, input.clone());
+            }
+            // The newest input for an answer replaces the older one, so the parts that do not matter keep drifting.
+            let room = KEPT.min(500_000 / input.choices.len().max(1)).max(20);
+            self.kept.insert(key, input);
+            for map in [&mut self.kept, &mut self.novel].into_iter().filter(|map| map.len() > room) {
+                map.pop_first();
+            }
+        }
+    }
+
+    /// The most extreme input that has not been offered: mostly the largest answer, sometimes the smallest.
+    pub(super) fn offer(&mut self) -> Option<Generated> {
+        if self.random.rand_range(0..4) == 0 { self.novel.pop_first() } else { self.novel.pop_last() }
+            .map(|entry| entry.1)
+    }
+}
