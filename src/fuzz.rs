@@ -6,15 +6,15 @@ use crate::Plugin;
 use crate::disk_cache;
 use crate::judge::cases::layout::{self, Kind, Role};
 use crate::judge::journal;
-use crate::problem::plugin::Unread;
+use crate::problem::plugin::ParseFailure;
 
 /// The bytes are an input, for both text sources.
 pub fn reader(plugin: &Plugin, bytes: &[u8]) {
     let [forgiving, strict] =
         [false, true].map(|strict| match plugin.parse(bytes, strict, &plugin.about.default_params()) {
             Ok(_) => true,
-            Err(Unread::Panicked(panic)) => panic!("{}: {panic}", plugin.name()),
-            Err(Unread::Malformed(error)) => {
+            Err(ParseFailure::Panicked(panic)) => panic!("{}: {panic}", plugin.name()),
+            Err(ParseFailure::Malformed(error)) => {
                 assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'), "a message must stay text");
                 false
             }

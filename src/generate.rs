@@ -7,7 +7,7 @@ use crate::host::signals::interrupted;
 use crate::input::choices::{Choice, mix};
 use crate::input::chooser::{Chooser, End, Probe, Recipe, Scale};
 use crate::input::{Params, Ranges};
-use crate::problem::plugin::Unread;
+use crate::problem::plugin::ParseFailure;
 use crate::problem::solver::Solver;
 use crate::{Budget, Plugin};
 
@@ -39,7 +39,7 @@ pub(crate) struct Generator<'a> {
 
 impl Generator<'_> {
     /// One run of the reader, which takes the choices in `replay` where they fit.
-    pub(crate) fn attempt(&self, recipe: Recipe, replay: &[Choice]) -> Result<Generated, Unread> {
+    pub(crate) fn attempt(&self, recipe: Recipe, replay: &[Choice]) -> Result<Generated, ParseFailure> {
         let mut chooser = Chooser::new(recipe, self.params, replay);
         self.plugin.generate(&mut chooser)?;
         Ok(Generated { text: chooser.text, choices: chooser.choices })
@@ -51,8 +51,8 @@ impl Generator<'_> {
         for attempt in 0..2000 {
             match self.attempt(recipe, &[]) {
                 Ok(generated) => return Ok(generated),
-                Err(Unread::Malformed(error)) => cause = error.cause(),
-                Err(Unread::Panicked(panic)) => {
+                Err(ParseFailure::Malformed(error)) => cause = error.cause(),
+                Err(ParseFailure::Panicked(panic)) => {
                     return Err(Error::Usage(format!("the plugin's reader panicked: {panic}")));
                 }
             }

@@ -79,7 +79,7 @@ impl Trial<'_> {
             (budget.elapsed(), result, budget)
         };
         let ((first, result, budget), growth) = with_resident_growth(run);
-        let tables = solver.shelf.cost();
+        let tables = solver.tables.cost();
         let timing = if result.is_ok() { repeat(first, || run().0) } else { (first.as_secs_f64(), 0.0, 1) };
         let outcome = match result {
             Ok(output) => self.verdict_on(output.into_bytes(), name),

@@ -256,7 +256,7 @@ pub(super) fn parse<'a>(
     params: &Params,
     name: &str,
 ) -> Result<Box<dyn Input + 'a>, Error> {
-    plugin.parse(bytes, false, params).map_err(|unread| Error::Usage(format!("{name}:{unread}")))
+    plugin.parse(bytes, false, params).map_err(|failure| Error::Usage(format!("{name}:{failure}")))
 }
 
 /// Says why the one input of a command got no answer, and picks the exit code.

@@ -52,7 +52,7 @@ fn explain(input: &dyn Input, solver: &Solver, budget: &Budget) -> Result<Vec<(S
 }
 
 pub(super) fn print_stats(budget: &Budget, solver: &Solver) {
-    let tables = solver.shelf.cost();
+    let tables = solver.tables.cost();
     let seconds = budget.elapsed().saturating_sub(tables.time).as_secs_f64();
     budget.notes().iter().for_each(|(name, value)| say!("{name}: {value}"));
     if !tables.time.is_zero() {
@@ -91,7 +91,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             "explanations": parts.filter(|_| args.explain).map(|parts| Vec::from_iter(parts.iter().map(|part| &part.1))),
             "message": result.as_ref().err().map(Halt::to_string),
             "states": budget.states(),
-            "memory_bytes": budget.peak_memory().max(solver.shelf.cost().peak_memory),
+            "memory_bytes": budget.peak_memory().max(solver.tables.cost().peak_memory),
             "notes": Vec::from_iter(budget.notes().iter().map(|(name, value)| format!("{name}: {value}"))),
         }))?;
     } else {

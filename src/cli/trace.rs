@@ -64,9 +64,9 @@ fn style_of(paint: Paint) -> Style {
 
 /// Prints each frame. On a terminal, what changed is underlined.
 fn print_frames(out: &mut Out, trace: &Trace) -> io::Result<()> {
-    let reel = &trace.film.reel;
-    let texts: Vec<String> = reel.palette.iter().map(|cell| printable(&cell.to_string())).collect();
-    reel.play(|frame, cells| {
+    let deltas = &trace.film.deltas;
+    let texts: Vec<String> = deltas.palette.iter().map(|cell| printable(&cell.to_string())).collect();
+    deltas.play(|frame, cells| {
         let title =
             format!("step {}{}{}", frame.step, if frame.event.is_empty() { "" } else { ": " }, printable(&frame.event));
         writeln!(out, "{}", out.styled(BOLD, title))?;
@@ -79,7 +79,7 @@ fn print_frames(out: &mut Out, trace: &Trace) -> io::Result<()> {
             let drawn = line.iter().zip(&widths).enumerate().map(|(col, (&cell, width))| {
                 let is_changed = frame.changes.len() < cells.len()
                     && frame.changes.binary_search_by_key(&(row * cols + col), |change| change.0 as usize).is_ok();
-                let style = style_of(reel.palette[cell as usize].paint);
+                let style = style_of(deltas.palette[cell as usize].paint);
                 out.styled(
                     if is_changed { style.bold().underline() } else { style },
                     format_args!("{:>width$}", texts[cell as usize]),

@@ -33,7 +33,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     for case in &found.cases {
         let bytes = read_file(&case.input).map_err(|error| format!(" cannot be read: {error}"));
         if let Err(fault) =
-            bytes.and_then(|bytes| plugin.parse(&bytes, true, &params).map(drop).map_err(|unread| unread.to_string()))
+            bytes.and_then(|bytes| plugin.parse(&bytes, true, &params).map(drop).map_err(|failure| failure.to_string()))
         {
             invalid += 1;
             writeln!(out, "{}:{fault}", shown(case.place()))?;

@@ -12,7 +12,7 @@ use shake::Needs;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Token};
-use tree::{GUEST, Tree};
+use tree::{EXTERNAL, Tree};
 
 use crate::generate::Generator;
 use crate::host::Error;
@@ -124,10 +124,10 @@ impl Export<'_> {
             return within(library, &path).ok_or_else(|| format!("cannot find the source of `{plain}`"));
         }
         let roots = self.root.map_or_else(|| likely_roots(&path[0]), |root| vec![root.to_path_buf()]);
-        path.splice(..1, ["crate", GUEST].map(String::from));
+        path.splice(..1, ["crate", EXTERNAL].map(String::from));
         for root in roots {
             let mut tree = library.clone();
-            tree.add_guest(&root)?;
+            tree.add_external(&root)?;
             if let Some(located) = within(tree, &path) {
                 return Ok(located);
             }

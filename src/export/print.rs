@@ -8,11 +8,11 @@ use syn::{Item, TraitItem};
 
 use super::lines::compact;
 use super::shake::{Needs, is_built_in};
-use super::tree::{GUEST, Import, Target, Tree};
+use super::tree::{EXTERNAL, Import, Target, Tree};
 
 /// The code without doc comments and the attributes that an old compiler or a bare `rustc` does not know.
 /// In an outside crate's code, `crate` becomes the module that it now is.
-fn cleaned(code: TokenStream, is_guest: bool) -> TokenStream {
+fn cleaned(code: TokenStream, is_external: bool) -> TokenStream {
     let is_dropped = |attribute: &Group| {
         let text = attribute.stream().to_string().replace(' ', "");
         ["doc", "diagnostic", "clippy", "allow", "expect", "must_use", "non_exhaustive", "cfg(feature"]
@@ -28,10 +28,10 @@ fn cleaned(code: TokenStream, is_guest: bool) -> TokenStream {
                 drop(tokens.next())
             }
             (TokenTree::Ident(word), Some(TokenTree::Punct(next)))
-                if is_guest && word == "crate" && next.as_char() == ':' =>
+                if is_external && word == "crate" && next.as_char() == ':' =>
             {
-                let guest = format_ident!("{GUEST}");
-                kept.extend(quote!(crate::#guest));
+                let external = format_ident!("{EXTERNAL}");
+                kept.extend(quote!(crate::#external));
             }
             (TokenTree::Ident(word), Some(TokenTree::Group(scope)))
                 if word == "pub" && ["crate", "super"].contains(&scope.stream().to_string().as_str()) =>
@@ -40,7 +40,7 @@ fn cleaned(code: TokenStream, is_guest: bool) -> TokenStream {
                 kept.push(word.into());
             }
             (TokenTree::Group(group), _) => {
-                kept.push(Group::new(group.delimiter(), cleaned(group.stream(), is_guest)).into())
+                kept.push(Group::new(group.delimiter(), cleaned(group.stream(), is_external)).into())
             }
             (token, _) => kept.push(token),
         }
@@ -109,7 +109,7 @@ fn module_code(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream,
         }
         copy.to_tokens(&mut code);
     }
-    let mut code = cleaned(code, content.is_guest);
+    let mut code = cleaned(code, content.is_external);
     // The plugin goes first: it is what a reader came for.
     let mut children: Vec<usize> =
         content.children.iter().copied().filter(|&child| is_filled(tree, needs, child)).collect();
@@ -117,7 +117,7 @@ fn module_code(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream,
     for child in children {
         let (name, inner) = (format_ident!("{}", tree.0[child].name), module_code(tree, needs, child)?);
         let macros =
-            (tree.0[child].is_guest && inner.to_string().contains("macro_rules")).then(|| quote!(#[macro_use]));
+            (tree.0[child].is_external && inner.to_string().contains("macro_rules")).then(|| quote!(#[macro_use]));
         code.extend(quote!(#macros pub mod #name { #inner }));
     }
     Ok(code)

@@ -114,7 +114,7 @@ impl Needs {
             let mut imports = Vec::new();
             let mut targets = tree.resolve(module, path, &mut |module, import| imports.push((module, import)));
             // A macro is in scope wherever its text came before.
-            let macros = tree.0.iter().enumerate().filter(|other| other.1.is_guest && tree.0[module].is_guest).flat_map(|(other, content)| {
+            let macros = tree.0.iter().enumerate().filter(|other| other.1.is_external && tree.0[module].is_external).flat_map(|(other, content)| {
                 let is_it = |item: &Item| matches!(item, Item::Macro(item) if item.ident.as_ref().is_some_and(|name| name == &path[0]));
                 content.items.iter().position(is_it).map(|item| Target::Item(other, item))
             });

@@ -17,7 +17,7 @@ static LIBRARY: [(&str, Dir); 5] = [
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
 /// The module that an outside crate becomes.
-pub(super) const GUEST: &str = "plugin";
+pub(super) const EXTERNAL: &str = "plugin";
 
 /// A file of the library, or its small twin that needs only `std`.
 fn library_file(path: &Path) -> Option<String> {
@@ -51,7 +51,7 @@ pub(super) struct Module {
     pub(super) parent: usize,
     /// Whether it is part of a plugin rather than of the library.
     pub(super) is_plugin: bool,
-    pub(super) is_guest: bool,
+    pub(super) is_external: bool,
     pub(super) children: Vec<usize>,
     pub(super) imports: Vec<Import>,
     pub(super) items: Vec<Item>,
@@ -124,17 +124,17 @@ impl Tree {
         Ok(tree)
     }
 
-    /// Adds an outside crate, from its root file, as the module [`GUEST`].
-    pub(super) fn add_guest(&mut self, root: &Path) -> Result<(), String> {
+    /// Adds an outside crate, from its root file, as the module [`EXTERNAL`].
+    pub(super) fn add_external(&mut self, root: &Path) -> Result<(), String> {
         let read = |path: &Path| std::fs::read_to_string(path).ok();
-        let module = self.add_module(0, GUEST);
+        let module = self.add_module(0, EXTERNAL);
         self.fill(module, parse(&read(root).unwrap_or_default(), root)?, root.parent().unwrap_or(root), &read)
     }
 
     fn add_module(&mut self, parent: usize, name: &str) -> usize {
-        let is_guest = self.0[parent].is_guest || (parent, name) == (0, GUEST);
-        let is_plugin = is_guest || self.0[parent].is_plugin || (parent, name) == (0, "problems");
-        self.0.push(Module { name: name.to_string(), parent, is_plugin, is_guest, ..Module::default() });
+        let is_external = self.0[parent].is_external || (parent, name) == (0, EXTERNAL);
+        let is_plugin = is_external || self.0[parent].is_plugin || (parent, name) == (0, "problems");
+        self.0.push(Module { name: name.to_string(), parent, is_plugin, is_external, ..Module::default() });
         let module = self.0.len() - 1;
         self.0[parent].children.push(module);
         module
@@ -215,7 +215,7 @@ impl Tree {
                 break;
             };
             targets = match segment.as_str() {
-                "crate" if self.0[module].is_guest => self.lookup(0, GUEST, depth, used),
+                "crate" if self.0[module].is_external => self.lookup(0, EXTERNAL, depth, used),
                 "crate" | "statewalk" if position == 0 => vec![Target::Module(0)],
                 "self" => targets,
                 "super" => vec![Target::Module(self.0[module].parent)],

@@ -169,7 +169,7 @@ impl Batch<'_> {
                     report.verdict = fault.verdict;
                     report.remark(fault.why);
                 }
-                Err(Cut::Crowded) => return Ok(Flow::RunAlone),
+                Err(Cut::RunAlone) => return Ok(Flow::RunAlone),
                 Err(Cut::Fatal(error)) => return Err(error),
             }
             lock().accept(place, Finished { number, report, is_from_journal: false, is_recorded: false }, &fingerprints)

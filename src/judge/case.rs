@@ -12,7 +12,7 @@ use super::verdict::{Fault, Report, Verdict};
 use crate::host::files::{read_file, write_file};
 use crate::host::signals::SuspensionWatch;
 use crate::host::{Error, shown};
-use crate::problem::plugin::{EMPTY_INPUT, Input, Unread};
+use crate::problem::plugin::{EMPTY_INPUT, Input, ParseFailure};
 use crate::problem::solver::{Call, Halt};
 use crate::{Budget, Reason};
 
@@ -20,7 +20,7 @@ use crate::{Budget, Reason};
 pub(super) enum Cut {
     Failed(Fault),
     /// The case must be run again, alone.
-    Crowded,
+    RunAlone,
     /// The whole batch cannot go on.
     Fatal(Error),
 }
@@ -39,7 +39,7 @@ impl From<Error> for Cut {
 
 impl From<Halt> for Cut {
     fn from(halt: Halt) -> Self {
-        if matches!(halt, Halt::Crowded) { Cut::Crowded } else { Cut::failed(Verdict::of(&halt), halt.to_string()) }
+        if matches!(halt, Halt::RunAlone) { Cut::RunAlone } else { Cut::failed(Verdict::of(&halt), halt.to_string()) }
     }
 }
 
@@ -128,9 +128,11 @@ impl<'a> Hearing<'a> {
 
     fn parse(&mut self, setup: &'a Setup<'a>, alone: bool) -> Result<Parsed<'a>, Cut> {
         let bytes = read_file(&self.case.input).map_err(unreadable("", self.case))?;
-        let input = setup.plugin.parse(&bytes, false, &setup.params).map_err(|unread| match unread {
-            Unread::Malformed(error) => Cut::failed(Verdict::Invalid, format!("{}:{error}", shown(self.case.place()))),
-            Unread::Panicked(panic) => Halt::Panicked(panic).into(),
+        let input = setup.plugin.parse(&bytes, false, &setup.params).map_err(|failure| match failure {
+            ParseFailure::Malformed(error) => {
+                Cut::failed(Verdict::Invalid, format!("{}:{error}", shown(self.case.place())))
+            }
+            ParseFailure::Panicked(panic) => Halt::Panicked(panic).into(),
         })?;
         if bytes.is_empty() {
             self.report.remark(format_args!("warning: {EMPTY_INPUT}"));
@@ -215,7 +217,7 @@ impl<'a> Hearing<'a> {
 fn reference_answer(parsed: &Parsed) -> Result<Vec<u8>, Cut> {
     match parsed.input.solve(&parsed.call, &Budget::unlimited()) {
         Ok(answer) => Ok(answer.into_bytes()),
-        Err(Halt::Crowded) => Err(Cut::Crowded),
+        Err(Halt::RunAlone) => Err(Cut::RunAlone),
         Err(halt) => {
             Err(Cut::failed(Verdict::RuntimeError, format!("the plugin gave no answer to compare with: {halt}")))
         }

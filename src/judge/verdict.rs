@@ -40,7 +40,7 @@ impl Verdict {
                 Reason::Memory { .. } | Reason::MachineMemory { .. } | Reason::Capacity(_) => Verdict::MemoryLimit,
                 Reason::Overflow | Reason::Model(_) => Verdict::RuntimeError,
             },
-            Halt::Panicked(_) | Halt::Crowded => Verdict::RuntimeError,
+            Halt::Panicked(_) | Halt::RunAlone => Verdict::RuntimeError,
         }
     }
 }

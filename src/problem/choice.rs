@@ -2,16 +2,16 @@
 
 use std::cell::Cell;
 
-use super::engine::Traits;
+use super::engine::EngineInfo;
 use super::solver::{Call, Halt};
 use super::{Engine, Problem};
 use crate::budget::in_units;
 use crate::{Budget, Reason, Stop};
 
 /// A case before its problem's engines. The choice sees only this, and so is compiled once for all problems.
-trait Contest {
+trait EngineSet {
     fn engines(&self) -> usize;
-    fn traits(&self, engine: usize) -> &Traits;
+    fn info(&self, engine: usize) -> &EngineInfo;
     fn holds(&self, engine: usize) -> bool;
     fn suits(&self, engine: usize, cases: usize) -> bool;
     fn needs(&self, engine: usize) -> Option<f64>;
@@ -25,13 +25,13 @@ struct Entry<'a, P: Problem> {
     answer: Cell<Option<P::Answer>>,
 }
 
-impl<P: Problem> Contest for Entry<'_, P> {
+impl<P: Problem> EngineSet for Entry<'_, P> {
     fn engines(&self) -> usize {
         self.engines.len()
     }
 
-    fn traits(&self, engine: usize) -> &Traits {
-        &self.engines[engine].traits
+    fn info(&self, engine: usize) -> &EngineInfo {
+        &self.engines[engine].info
     }
 
     fn holds(&self, engine: usize) -> bool {
@@ -64,19 +64,19 @@ pub(crate) fn solve_case<P: Problem>(
     Ok(entry.answer.into_inner().expect("an engine has answered"))
 }
 
-fn attempt(contest: &dyn Contest, engine: usize, call: &Call, budget: &Budget) -> Result<(), Halt> {
-    let traits = contest.traits(engine);
-    if !contest.holds(engine) {
+fn attempt(set: &dyn EngineSet, engine: usize, call: &Call, budget: &Budget) -> Result<(), Halt> {
+    let info = set.info(engine);
+    if !set.holds(engine) {
         let need = |bytes: f64| format!(", and would need {} for this case", in_units(bytes as u64));
-        let need = contest.needs(engine).map_or(String::new(), need);
-        return Err(Stop::capacity(format!("`{}` takes {}{need}", traits.name, traits.capacity)).into());
+        let need = set.needs(engine).map_or(String::new(), need);
+        return Err(Stop::capacity(format!("`{}` takes {}{need}", info.name, info.capacity)).into());
     }
-    match contest.solve(engine, call, budget) {
+    match set.solve(engine, call, budget) {
         Err(Halt::Stopped(stop)) => match stop.reason() {
-            Reason::Memory { .. } if call.shares_budget => Err(Halt::Crowded),
-            Reason::MachineMemory { .. } if !call.alone => Err(Halt::Crowded),
-            Reason::MachineMemory { .. } if !traits.shares_tables && call.solver.shelf.clear() => {
-                contest.solve(engine, call, budget)
+            Reason::Memory { .. } if call.shares_budget => Err(Halt::RunAlone),
+            Reason::MachineMemory { .. } if !call.alone => Err(Halt::RunAlone),
+            Reason::MachineMemory { .. } if !info.shares_tables && call.solver.tables.clear() => {
+                set.solve(engine, call, budget)
             }
             _ => Err(stop.into()),
         },
@@ -85,14 +85,14 @@ fn attempt(contest: &dyn Contest, engine: usize, call: &Call, budget: &Budget) -
 }
 
 /// Adds the engines that may work to a refusal.
-fn advise(stop: Stop, contest: &dyn Contest, tried: usize) -> Stop {
-    let others = (0..contest.engines()).filter(|&engine| engine != tried && contest.holds(engine));
+fn advise(stop: Stop, set: &dyn EngineSet, tried: usize) -> Stop {
+    let others = (0..set.engines()).filter(|&engine| engine != tried && set.holds(engine));
     if stop.lacks_memory() && others.clone().next().is_some() {
         return stop.advising("another engine may need less: --engine auto tries them all".to_string());
     }
-    let works = |&engine: &usize| contest.traits(engine).trial_states.is_none() && contest.suits(engine, 1);
+    let works = |&engine: &usize| set.info(engine).trial_states.is_none() && set.suits(engine, 1);
     match others.into_iter().find(works).filter(|_| matches!(stop.reason(), Reason::Capacity(_))) {
-        Some(other) => stop.advising(format!("try --engine {}", contest.traits(other).name)),
+        Some(other) => stop.advising(format!("try --engine {}", set.info(other).name)),
         None => stop,
     }
 }
@@ -108,37 +108,37 @@ enum Round {
     Rest,
 }
 
-fn choose(contest: &dyn Contest, cases: usize, call: &Call, budget: &Budget) -> Result<(), Halt> {
+fn choose(set: &dyn EngineSet, cases: usize, call: &Call, budget: &Budget) -> Result<(), Halt> {
     if let Some(engine) = call.solver.engine {
-        budget.note("engine", || contest.traits(engine).name.to_string());
-        return attempt(contest, engine, call, budget).map_err(|halt| match halt {
-            Halt::Stopped(stop) => advise(stop, contest, engine).into(),
+        budget.note("engine", || set.info(engine).name.to_string());
+        return attempt(set, engine, call, budget).map_err(|halt| match halt {
+            Halt::Stopped(stop) => advise(stop, set, engine).into(),
             other => other,
         });
     }
     let mut setback: Option<(usize, Stop)> = None;
     let mut failed = Vec::new();
     for round in [Round::Preferred, Round::Fallbacks, Round::Rest] {
-        for engine in 0..contest.engines() {
-            let &Traits { name, occasion, is_fallback, trial_states, .. } = contest.traits(engine);
+        for engine in 0..set.engines() {
+            let &EngineInfo { name, occasion, is_fallback, trial_states, .. } = set.info(engine);
             let stop = setback.as_ref().map(|(_, stop)| stop);
             let is_due = match round {
-                Round::Preferred => !stop.is_some_and(Stop::lacks_memory) && contest.suits(engine, cases * call.inputs),
+                Round::Preferred => !stop.is_some_and(Stop::lacks_memory) && set.suits(engine, cases * call.inputs),
                 Round::Fallbacks => is_fallback && stop.is_some_and(Stop::lacks_memory),
                 Round::Rest => stop.is_some_and(|stop| matches!(stop.reason(), Reason::Memory { .. })),
             };
-            if !is_due || failed.contains(&engine) || !contest.holds(engine) {
+            if !is_due || failed.contains(&engine) || !set.holds(engine) {
                 continue;
             }
             budget.note("engine", || match &setback {
-                Some((earlier, stop)) => format!("{name} (auto: {} {stop})", contest.traits(*earlier).name),
+                Some((earlier, stop)) => format!("{name} (auto: {} {stop})", set.info(*earlier).name),
                 None if occasion.is_empty() => {
                     format!("{name} (auto: the first in order of preference that suits the case)")
                 }
                 None => format!("{name} (auto: {occasion})"),
             });
             let trial = trial_states.filter(|_| round == Round::Preferred).map(|states| budget.allowing(states));
-            let stop = match attempt(contest, engine, call, trial.as_ref().unwrap_or(budget)) {
+            let stop = match attempt(set, engine, call, trial.as_ref().unwrap_or(budget)) {
                 Err(Halt::Stopped(stop)) => stop,
                 result => return result,
             };

@@ -13,7 +13,7 @@ type Suits<P> = fn(&<P as Problem>::Case, usize) -> bool;
 
 /// One of a problem's engines, and when `auto` should take it.
 pub struct Engine<P: Problem> {
-    pub(crate) traits: Traits,
+    pub(crate) info: EngineInfo,
     pub(crate) solve: Box<Solve<P>>,
     /// Builds a case's tables, for an engine that shares some.
     pub(crate) prepare: Option<Box<Prepare<P>>>,
@@ -24,7 +24,7 @@ pub struct Engine<P: Problem> {
 
 /// What is known of an engine without its problem's types.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Traits {
+pub(crate) struct EngineInfo {
     pub(crate) name: &'static str,
     /// The cases that it can take, in words; empty for all.
     pub(crate) capacity: &'static str,
@@ -56,23 +56,23 @@ impl<P: Problem> Engine<P> {
         solve: impl Fn(&T, &P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
     ) -> Self {
         let fetch = Arc::new(move |case: &P::Case, call: &Call, budget: &Budget| {
-            call.solver.shelf.get(name, key(case), &prepare, call, budget)
+            call.solver.tables.get(name, key(case), &prepare, call, budget)
         });
         let fetch_only = fetch.clone();
         let prepare = move |case: &P::Case, call: &Call, budget: &Budget| {
             Ok(fetch_only(case, call, budget)?.table.as_ref().map(drop).map_err(Stop::clone)?)
         };
         let solve = move |case: &P::Case, call: &Call, budget: &Budget| {
-            let shelved = fetch(case, call, budget)?;
-            let _lease = budget.borrow(shelved.bytes)?;
-            Ok(solve(shelved.table.as_ref().map_err(Stop::clone)?, case, budget)?)
+            let cached = fetch(case, call, budget)?;
+            let _lease = budget.borrow(cached.bytes)?;
+            Ok(solve(cached.table.as_ref().map_err(Stop::clone)?, case, budget)?)
         };
         Self::from_parts(name, Box::new(solve), Some(Box::new(prepare)))
     }
 
     fn from_parts(name: &'static str, solve: Box<Solve<P>>, prepare: Option<Box<Prepare<P>>>) -> Self {
         Engine {
-            traits: Traits { name, shares_tables: prepare.is_some(), ..Traits::default() },
+            info: EngineInfo { name, shares_tables: prepare.is_some(), ..EngineInfo::default() },
             solve,
             prepare,
             holds: |_| true,
@@ -83,7 +83,7 @@ impl<P: Problem> Engine<P> {
 
     /// The cases that the engine can take at all. It refuses the others with these words: "up to 16 columns".
     pub fn holds(mut self, capacity: &'static str, holds: fn(&P::Case) -> bool) -> Self {
-        (self.traits.capacity, self.holds) = (capacity, holds);
+        (self.info.capacity, self.holds) = (capacity, holds);
         self
     }
 
@@ -95,19 +95,19 @@ impl<P: Problem> Engine<P> {
 
     /// The cases for which `auto` takes the engine, and why. `suits` also gets the number of cases in the batch.
     pub fn when(mut self, occasion: &'static str, suits: fn(&P::Case, usize) -> bool) -> Self {
-        (self.traits.occasion, self.suits) = (occasion, suits);
+        (self.info.occasion, self.suits) = (occasion, suits);
         self
     }
 
     /// `auto` gives the engine this many states, and then goes on to the next: for one that is best on easy cases.
     pub fn try_for(mut self, states: u64) -> Self {
-        self.traits.trial_states = Some(states);
+        self.info.trial_states = Some(states);
         self
     }
 
     /// `auto` falls back to this engine when another runs short of memory.
     pub fn fallback(mut self) -> Self {
-        self.traits.is_fallback = true;
+        self.info.is_fallback = true;
         self
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::frame_deltas::Reel;
+use super::frame_deltas::FrameDeltas;
 use crate::kit::{Area, Picture, Point};
 use crate::{Budget, Outcome, SearchState, Simulation, Stop, sim};
 
@@ -25,7 +25,7 @@ use crate::{Budget, Outcome, SearchState, Simulation, Stop, sim};
 pub struct Film {
     pub(crate) notes: Vec<String>,
     pub(crate) last: Option<Picture>,
-    pub(crate) reel: Reel,
+    pub(crate) deltas: FrameDeltas,
     /// The number of steps in all, shown or not.
     pub(crate) length: u64,
     /// For a search: the states at each depth.
@@ -57,7 +57,7 @@ impl Film {
         Film {
             notes: Vec::new(),
             last: None,
-            reel: Reel::default(),
+            deltas: FrameDeltas::default(),
             length: 0,
             depths: Vec::new(),
             stop: None,
@@ -84,7 +84,7 @@ impl Film {
         let scale = if self.window.is_some_and(|window| window.to.is_some()) { 30 } else { 1 };
         let affordable = usize::try_from(self.budget.memory_limit() / BYTES_PER_PAGE_BYTE).unwrap_or(usize::MAX);
         let is_full =
-            self.reel.weight > affordable.min(scale * PAGE_BYTES) || self.reel.cells_drawn > scale * 6_000_000;
+            self.deltas.weight > affordable.min(scale * PAGE_BYTES) || self.deltas.cells_drawn > scale * 6_000_000;
         self.window.is_some_and(|window| step <= window.to.unwrap_or(u64::MAX).min(self.length) && !is_full)
     }
 
@@ -93,9 +93,9 @@ impl Film {
     }
 
     fn finish(&mut self, event: String, picture: Picture, always: bool) {
-        let is_shown = self.reel.frames.last().is_some_and(|frame| frame.step == self.length);
+        let is_shown = self.deltas.frames.last().is_some_and(|frame| frame.step == self.length);
         if self.window.is_some_and(|window| window.to.is_none_or(|to| to >= self.length)) && (always || !is_shown) {
-            self.reel.push(self.length, event, picture.clone());
+            self.deltas.push(self.length, event, picture.clone());
         }
         if let Some((first, whole)) = picture.part_of {
             let last = Point::new(first.row + picture.cells.rows() - 1, first.col + picture.cells.cols() - 1);
@@ -130,7 +130,7 @@ impl Film {
             if !self.has_room_for(step) {
                 break;
             }
-            self.reel.push(step, event(step as usize), draw(step as usize));
+            self.deltas.push(step, event(step as usize), draw(step as usize));
         }
         self.finish(event(steps), draw(steps), false);
     }
@@ -186,7 +186,7 @@ impl Film {
 
             let first_step = self.first_step();
             if first_step == 0 && self.has_room_for(0) {
-                self.reel.push(0, "the start".to_string(), draw(start));
+                self.deltas.push(0, "the start".to_string(), draw(start));
             }
             let mut state = sim::jump(start.clone(), cx, first_step.saturating_sub(1).min(run.steps), &budget)?.state;
             // Once the cycle has closed, nothing new can be shown, unless the user asked for those very steps.
@@ -199,12 +199,12 @@ impl Film {
                     break;
                 }
                 budget.spend(0)?;
-                let before = self.reel.frames.len();
-                let _ = state.step(cx, |state, event| self.reel.push(step, name(event), draw(state)));
-                if self.reel.frames.len() == before {
-                    self.reel.push(step, String::new(), draw(&state));
+                let before = self.deltas.frames.len();
+                let _ = state.step(cx, |state, event| self.deltas.push(step, name(event), draw(state)));
+                if self.deltas.frames.len() == before {
+                    self.deltas.push(step, String::new(), draw(&state));
                 }
-                if let Some(frame) = self.reel.frames.last_mut() {
+                if let Some(frame) = self.deltas.frames.last_mut() {
                     frame.repeats = cycle.filter(|(first, period)| first + period == step).map(|cycle| cycle.0);
                 }
             }
@@ -220,7 +220,7 @@ impl Film {
     /// The runs of steps that have no frame.
     pub(crate) fn left_out(&self) -> Vec<(u64, u64)> {
         let (mut gaps, mut next) = (Vec::new(), 0);
-        for step in self.reel.frames.iter().map(|frame| u128::from(frame.step)).chain([u128::from(self.length) + 1]) {
+        for step in self.deltas.frames.iter().map(|frame| u128::from(frame.step)).chain([u128::from(self.length) + 1]) {
             gaps.extend((step > next).then(|| (next as u64, (step - 1) as u64)));
             next = step + 1;
         }

@@ -16,7 +16,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Default)]
-pub(crate) struct Reel {
+pub(crate) struct FrameDeltas {
     pub(crate) frames: Vec<Frame>,
     /// Every distinct cell.
     pub(crate) palette: Vec<Cell>,
@@ -27,7 +27,7 @@ pub(crate) struct Reel {
     pub(crate) cells_drawn: usize,
 }
 
-impl Reel {
+impl FrameDeltas {
     pub(crate) fn push(&mut self, step: u64, event: String, picture: Picture) {
         let (cells, shape) = (picture.cells.cells(), (picture.cells.rows(), picture.cells.cols()));
         if self.frames.last().is_none_or(|last| last.shape != shape) {

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use super::choice::solve_case;
-use super::engine::Traits;
+use super::engine::EngineInfo;
 use super::guard::guarded;
 use super::model::{Counted, Model};
 use super::solver::{Call, Halt, Solver, solve_all};
@@ -15,7 +15,7 @@ use crate::{Budget, InputError};
 /// A [`Problem`] as the commands see it.
 pub struct Plugin {
     pub(crate) about: About,
-    pub(crate) engines: Vec<Traits>,
+    pub(crate) engines: Vec<EngineInfo>,
     /// The path of the problem's type, by which `export` finds its source.
     pub(crate) type_name: &'static str,
     problem: Box<dyn Erased>,
@@ -26,16 +26,16 @@ pub(crate) const EMPTY_INPUT: &str = "the input is empty";
 
 /// Why an input gave no cases.
 #[derive(Debug)]
-pub(crate) enum Unread {
+pub(crate) enum ParseFailure {
     Malformed(InputError),
     Panicked(String),
 }
 
-impl std::fmt::Display for Unread {
+impl std::fmt::Display for ParseFailure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Unread::Malformed(error) => error.fmt(f),
-            Unread::Panicked(panic) => write!(f, " the plugin's reader panicked: {panic}"),
+            ParseFailure::Malformed(error) => error.fmt(f),
+            ParseFailure::Panicked(panic) => write!(f, " the plugin's reader panicked: {panic}"),
         }
     }
 }
@@ -52,14 +52,14 @@ impl Plugin {
         let mut engines = P::engines();
 
         for mut engine in more {
-            engine.traits.is_added = true;
-            match engines.iter_mut().find(|other| other.traits.name == engine.traits.name) {
+            engine.info.is_added = true;
+            match engines.iter_mut().find(|other| other.info.name == engine.info.name) {
                 Some(namesake) => *namesake = engine,
                 None => engines.push(engine),
             }
         }
-        let traits = engines.iter().map(|engine| engine.traits.clone()).collect();
-        Plugin { about: P::about(), engines: traits, type_name: std::any::type_name::<P>(), problem: Box::new(engines) }
+        let info = engines.iter().map(|engine| engine.info.clone()).collect();
+        Plugin { about: P::about(), engines: info, type_name: std::any::type_name::<P>(), problem: Box::new(engines) }
     }
 
     /// With another default for a parameter: the way for a test to [`solve`](Plugin::solve) a second part.
@@ -90,8 +90,8 @@ impl Plugin {
     /// The error is an [`InputError`], a [`Stop`](crate::Stop) or a message.
     pub fn solve(&self, input: &[u8], engine: &str, budget: &Budget) -> Result<String, Box<dyn Error + Send + Sync>> {
         let solver = Solver::single(self.engine_named(engine).ok_or(format!("there is no engine `{engine}`"))?);
-        let cases = self.parse(input, false, &self.about.default_params()).map_err(|unread| match unread {
-            Unread::Malformed(error) => Box::<dyn Error + Send + Sync>::from(error),
+        let cases = self.parse(input, false, &self.about.default_params()).map_err(|failure| match failure {
+            ParseFailure::Malformed(error) => Box::<dyn Error + Send + Sync>::from(error),
             panicked => panicked.to_string().into(),
         })?;
         cases.solve(&solver.alone(), budget).map_err(|halt| match halt {
@@ -105,17 +105,22 @@ impl Plugin {
         if name == "auto" { Some(None) } else { self.engines().position(|other| other == name).map(Some) }
     }
 
-    pub(crate) fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, Unread> {
+    pub(crate) fn parse(
+        &self,
+        bytes: &[u8],
+        strict: bool,
+        params: &Params,
+    ) -> Result<Box<dyn Input + '_>, ParseFailure> {
         let parse = |bytes: &[u8]| guarded(|| self.problem.parse(bytes, strict, params));
         let is_read = |rest: &[u8]| matches!(parse(rest), Ok(Ok(_)));
         parse(bytes)
-            .map_err(Unread::Panicked)?
-            .map_err(|error| Unread::Malformed(heading::blame(error, bytes, &is_read)))
+            .map_err(ParseFailure::Panicked)?
+            .map_err(|error| ParseFailure::Malformed(heading::blame(error, bytes, &is_read)))
     }
 
     /// Runs the plugin's reader on a generator, which then holds the text.
-    pub(crate) fn generate(&self, chooser: &mut Chooser) -> Result<(), Unread> {
-        guarded(|| self.problem.generate(chooser)).map_err(Unread::Panicked)?.map_err(Unread::Malformed)?;
+    pub(crate) fn generate(&self, chooser: &mut Chooser) -> Result<(), ParseFailure> {
+        guarded(|| self.problem.generate(chooser)).map_err(ParseFailure::Panicked)?.map_err(ParseFailure::Malformed)?;
         chooser.finish();
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::fan_out::{Flow, fan_out};
-use super::table_cache::Shelf;
+use super::table_cache::TableCache;
 use crate::platform::{on_idle_threads, threads};
 use crate::{Budget, Stop};
 
@@ -14,7 +14,7 @@ pub(crate) struct Solver {
     /// How many inputs the run has, which tells `auto` whether a shared table will pay.
     pub(crate) inputs: usize,
     pub(crate) table_charge: TableCharge,
-    pub(crate) shelf: Shelf,
+    pub(crate) tables: TableCache,
 }
 
 /// What a shared table costs the case that happens to need it first.
@@ -31,7 +31,7 @@ pub(crate) enum TableCharge {
 impl Solver {
     /// For one input.
     pub(crate) fn single(engine: Option<usize>) -> Self {
-        Solver { engine, inputs: 1, table_charge: TableCharge::Full, shelf: Shelf::default() }
+        Solver { engine, inputs: 1, table_charge: TableCharge::Full, tables: TableCache::default() }
     }
 
     /// For inputs that are tried one after another, each as if it were the only one.
@@ -78,7 +78,7 @@ pub(crate) enum Halt {
     Stopped(Stop),
     Panicked(String),
     /// It must be repeated alone. So a verdict never depends on what else was running.
-    Crowded,
+    RunAlone,
 }
 
 impl Halt {
@@ -98,7 +98,7 @@ impl std::fmt::Display for Halt {
         match self {
             Halt::Stopped(stop) => stop.fmt(f),
             Halt::Panicked(message) => write!(f, "the plugin panicked: {message}"),
-            Halt::Crowded => f.write_str("the case must be run alone"),
+            Halt::RunAlone => f.write_str("the case must be run alone"),
         }
     }
 }
@@ -131,7 +131,7 @@ pub(crate) fn solve_all(
             let in_time = if index % 16 == 0 { budget.spend(0) } else { Ok(()) };
             match in_time.map_err(Halt::from).and_then(|()| answer(index, &call)) {
                 Ok(text) => share.text += &text,
-                Err(Halt::Crowded) if !alone => return Flow::RunAlone,
+                Err(Halt::RunAlone) if !alone => return Flow::RunAlone,
                 Err(halt) => {
                     share.halt = Some(halt);
                     return Flow::Abort;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::solver::{Call, Halt, TableCharge};
 use crate::{Budget, Reason, Stop};
 
-pub(crate) struct Shelved<K, T> {
+pub(crate) struct CachedTable<K, T> {
     key: K,
     /// A failure is kept too, or every case would run into it again.
     pub(crate) table: Result<T, Stop>,
@@ -23,12 +23,12 @@ pub(crate) struct TableCost {
 }
 
 #[derive(Default)]
-pub(crate) struct Shelf {
+pub(crate) struct TableCache {
     tables: RwLock<Vec<(&'static str, Arc<dyn Any + Send + Sync>)>>,
     cost: RwLock<TableCost>,
 }
 
-impl Shelf {
+impl TableCache {
     /// The engine's table for a key. A missing one is built only when no other case is running.
     ///
     /// A lock around a parallel build would not do: a thread that waits for its helpers may steal another case,
@@ -40,17 +40,17 @@ impl Shelf {
         prepare: &dyn Fn(&K, &Budget) -> Result<T, Stop>,
         call: &Call,
         budget: &Budget,
-    ) -> Result<Arc<Shelved<K, T>>, Halt> {
+    ) -> Result<Arc<CachedTable<K, T>>, Halt> {
         let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
-        let found = tables.iter().find(|(owner, shelved)| {
-            *owner == engine && shelved.downcast_ref::<Shelved<K, T>>().is_some_and(|shelved| shelved.key == key)
+        let found = tables.iter().find(|(owner, cached)| {
+            *owner == engine && cached.downcast_ref::<CachedTable<K, T>>().is_some_and(|cached| cached.key == key)
         });
-        if let Some(shelved) = found.and_then(|entry| entry.1.clone().downcast().ok()) {
-            return Ok(shelved);
+        if let Some(cached) = found.and_then(|entry| entry.1.clone().downcast().ok()) {
+            return Ok(cached);
         }
         drop(tables);
         if !call.alone {
-            return Err(Halt::Crowded);
+            return Err(Halt::RunAlone);
         }
 
         let charge = call.solver.table_charge;
@@ -70,9 +70,9 @@ impl Shelf {
         );
         let table = table.map_err(|stop| stop.advising(format!("that was while building the table of `{engine}`")));
         let bytes = if charge == TableCharge::Free { 0 } else { own.memory_in_use() };
-        let shelved = Arc::new(Shelved { key, table, bytes });
-        self.tables.write().unwrap_or_else(PoisonError::into_inner).push((engine, shelved.clone()));
-        Ok(shelved)
+        let cached = Arc::new(CachedTable { key, table, bytes });
+        self.tables.write().unwrap_or_else(PoisonError::into_inner).push((engine, cached.clone()));
+        Ok(cached)
     }
 
     /// Drops every table, and tells whether there was one.

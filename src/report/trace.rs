@@ -42,8 +42,8 @@ impl Trace {
         });
         writeln!(out, "{header}")?;
         let palette: Vec<[String; 2]> =
-            film.reel.palette.iter().map(|cell| [cell.to_string(), paint_name(cell)]).collect();
-        film.reel.play(|frame, cells| {
+            film.deltas.palette.iter().map(|cell| [cell.to_string(), paint_name(cell)]).collect();
+        film.deltas.play(|frame, cells| {
             let grid = |part: usize| {
                 Vec::from_iter(
                     cells
@@ -67,7 +67,7 @@ impl Trace {
 
     /// What `replay.js` reads. Steps are text, because a script's numbers end at 2^53.
     pub(crate) fn page_data(&self) -> Value {
-        let reel = &self.film.reel;
+        let deltas = &self.film.deltas;
         let cell = |cell: &Cell| {
             let stack = cell
                 .stack
@@ -75,7 +75,7 @@ impl Trace {
                 .map(|(name, facing)| printable(name) + facing.map_or("", |way| ["↑", "→", "↓", "←"][way as usize]));
             json!([paint_name(cell), printable(&cell.label), Vec::from_iter(stack)])
         };
-        let frames = reel.frames.iter().map(|frame| {
+        let frames = deltas.frames.iter().map(|frame| {
             let changes = Vec::from_iter(frame.changes.iter().flat_map(|change| [change.0, change.1]));
             json!([
                 frame.step.to_string(),
@@ -86,7 +86,7 @@ impl Trace {
                 changes
             ])
         });
-        let cycle = reel
+        let cycle = deltas
             .frames
             .iter()
             .enumerate()
@@ -94,7 +94,7 @@ impl Trace {
         json!({
             "problem": self.problem, "case": self.case, "answer": printable(&self.answer.replace('\n', " ")), "steps": self.film.length.to_string(),
             "notes": self.notes(), "depths": self.film.depths, "cycle": cycle,
-            "palette": Vec::from_iter(reel.palette.iter().map(cell)), "frames": Vec::from_iter(frames),
+            "palette": Vec::from_iter(deltas.palette.iter().map(cell)), "frames": Vec::from_iter(frames),
         })
     }
 }

@@ -36,7 +36,7 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
     );
     let mut unchecked = BTreeSet::new();
     let mut models = |text: &str| {
-        let input = plugin.parse(text.as_bytes(), false, params).map_err(|unread| on_input(unread, text))?;
+        let input = plugin.parse(text.as_bytes(), false, params).map_err(|failure| on_input(failure, text))?;
         let budget = Budget::unlimited().with_states(100_000);
         unchecked.extend(input.check_models(&budget).map_err(|fault| on_input(fault, text))?);
         Ok::<_, String>(input)
@@ -71,8 +71,8 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
     }
     for index in 0..VALIDATED_INPUTS {
         let text = generator.numbered(0, index, VALIDATED_INPUTS).map_err(|error| error.to_string())?.text;
-        if let Err(unread) = plugin.parse(text.as_bytes(), true, params) {
-            return Err(format!("a generated input does not pass `validate`: {unread}"));
+        if let Err(failure) = plugin.parse(text.as_bytes(), true, params) {
+            return Err(format!("a generated input does not pass `validate`: {failure}"));
         }
     }
     if !compared {

@@ -97,7 +97,7 @@ impl<'a> Oracle<'a> {
         let parse = |own: Generator<'a>| {
             own.plugin
                 .parse(text, false, own.params)
-                .map_err(|unread| broken_reference(own.plugin.name(), unread, text))
+                .map_err(|failure| broken_reference(own.plugin.name(), failure, text))
         };
         self.plugin.map(parse).transpose()
     }
