@@ -2,7 +2,7 @@
 """Exports every plugin, compiles each file with bare compilers, and runs it on the plugin's samples.
 
 Usage: exports.py BINARY OLD_RUSTC [--all-engines]. The current compiler checks each file in edition 2024, and
-the old one builds it in 2021.
+the old one checks it in 2018 and builds it in 2021.
 """
 
 import json
@@ -35,12 +35,14 @@ def fault_of(folder: Path, name: str, engine: str) -> str:
         return "" if engine != "auto" and "needs the crate" in exported.stderr else exported.stderr
     source, program = folder / f"{name}-{engine}.rs", folder / f"{name}-{engine}"
     source.write_text(exported.stdout)
-    if source.stat().st_size >= 64 << 10:
-        return f"it has {source.stat().st_size} bytes"
+    size = source.stat().st_size + exported.stdout.count("\n")
+    if size >= 64 << 10:
+        return f"it has {size} bytes with CRLF line ends"
     # Optimising takes most of the time, so it is done only where a judge's limits are checked.
     is_timed = engine == "auto" and name in JUDGE_LIMITS
     for command in (
         ["rustc", "--edition=2024", "--emit=metadata", source, "--out-dir", folder],
+        [OLD_RUSTC, "--edition=2018", "--emit=metadata", source, "--out-dir", folder],
         [OLD_RUSTC, "--edition=2021", "-Clinker=cc", f"-Copt-level={2 if is_timed else 0}", source, "-o", program],
     ):
         compiled = run(*command)

@@ -1,8 +1,8 @@
 //! The fewest moves of a knight from a corner to a given square.
 
-use statewalk::{About, Engine, InputError, Outcome, Plugin, Problem, SearchState, Source, Unit, search};
+use statewalk::{About, InputError, SearchProblem, SearchState, Source, Unit, plugin};
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Knight(i32, i32);
 
 impl SearchState for Knight {
@@ -12,7 +12,8 @@ impl SearchState for Knight {
 
     fn successors(&self, _: &Knight, mut emit: impl FnMut((i32, i32), Knight, Unit)) {
         for jump in [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)] {
-            let (x, y) = (self.0 + jump.0, self.1 + jump.1);
+            let x = self.0 + jump.0;
+            let y = self.1 + jump.1;
             if (1..=8).contains(&x) && (1..=8).contains(&y) {
                 emit(jump, Knight(x, y), Unit);
             }
@@ -24,9 +25,9 @@ impl SearchState for Knight {
     }
 }
 
-impl Problem for Knight {
+impl SearchProblem for Knight {
     type Case = Knight;
-    type Answer = Outcome<Knight>;
+    type State = Knight;
 
     fn about() -> About {
         About::new("knight", "Fewest knight moves from a1")
@@ -36,11 +37,11 @@ impl Problem for Knight {
         Ok(Knight(input.int("file", 1..=8)?, input.int("rank", 1..=8)?))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![Engine::new("hash-bfs", |goal, budget| search::hash_bfs([Knight(1, 1)], goal, budget))]
+    fn starts(goal: &Knight) -> (Vec<Knight>, &Knight) {
+        (vec![Knight(1, 1)], goal)
     }
 }
 
 fn main() -> std::process::ExitCode {
-    statewalk::cli::main([Plugin::of::<Knight>()])
+    statewalk::cli::main([plugin!(Knight)])
 }

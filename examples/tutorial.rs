@@ -1,12 +1,10 @@
 //! The puzzle of `docs/tutorial.md`: sort a row of cards by reversing stretches of it.
 
 use statewalk::kit::{Paint, Permutation, Picture, factorial};
-use statewalk::{
-    About, Engine, InputError, Model, Outcome, Plugin, Problem, Rank, Sample, SearchState, Source, Unit, search,
-};
+use statewalk::{About, InputError, Rank, Sample, SearchPlan, SearchProblem, SearchState, Source, Unit, plugin};
 
 /// The first draft: the cards in a list.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Listed(Vec<u8>);
 
 impl SearchState for Listed {
@@ -26,6 +24,29 @@ impl SearchState for Listed {
 
     fn is_goal(&self, _: &()) -> bool {
         self.0.is_sorted()
+    }
+}
+
+const SAMPLES: &[Sample] = &[Sample::new("nine", "9\n3 1 5 2 7 4 9 6 8\n", "8\n")];
+
+impl SearchProblem for Listed {
+    type Case = Listed;
+    type State = Listed;
+
+    fn about() -> About {
+        About::new("draft", "Fewest reversals that sort a row of cards").samples(SAMPLES)
+    }
+
+    fn read(input: &mut impl Source) -> Result<Listed, InputError> {
+        let count = input.len("N", 1..=9)?;
+        input.end_line()?;
+        let mut taken = Vec::new();
+        let cards = input.each("card", count, |input, _| input.distinct("card", 1..=count.get(), &mut taken))?;
+        Ok(Listed(cards.into_iter().map(|card| card as u8 - 1).collect()))
+    }
+
+    fn starts(cards: &Listed) -> (Vec<Listed>, &()) {
+        (vec![cards.clone()], &())
     }
 }
 
@@ -74,50 +95,35 @@ fn breaks(cards: &Packed, &count: &usize) -> u64 {
 }
 
 struct Reversals {
-    cards: Vec<u8>,
+    start: Packed,
     count: usize,
 }
 
-impl Reversals {
-    fn packed(&self) -> Packed {
-        Packed(Permutation::from_items(&self.cards))
-    }
-}
-
-impl Problem for Reversals {
+impl SearchProblem for Reversals {
     type Case = Reversals;
-    type Answer = Outcome<Packed>;
+    type State = Packed;
 
     fn about() -> About {
-        const SAMPLES: &[Sample] = &[Sample::new("nine", "9\n3 1 5 2 7 4 9 6 8\n", "8\n")];
         About::new("reversals", "Fewest reversals that sort a row of cards").samples(SAMPLES)
     }
 
     fn read(input: &mut impl Source) -> Result<Reversals, InputError> {
-        let (count, mut taken) = (input.len("N", 1..=9)?, Vec::new());
-        input.end_line()?;
-        let cards = input.each("card", count, |input, _| input.distinct("card", 1..=count.get(), &mut taken))?;
-        Ok(Reversals { cards: cards.into_iter().map(|card| card as u8 - 1).collect(), count: count.get() })
+        let Listed(cards) = Listed::read(input)?;
+        Ok(Reversals { start: Packed(Permutation::from_items(&cards)), count: cards.len() })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("guided", |row, budget| search::a_star([row.packed()], &row.count, &breaks, budget)),
-            Engine::<Self>::new("ranked", |row, budget| search::bitset_bfs([row.packed()], &row.count, budget)),
-            Engine::<Self>::new("packed", |row, budget| search::hash_bfs([row.packed()], &row.count, budget)),
-            Engine::<Self>::new("listed", |row, budget| {
-                let outcome = search::hash_bfs([Listed(row.cards.clone())], &(), budget)?;
-                outcome.translate(&row.count, |cards| Packed(Permutation::from_items(&cards.0)))
-            }),
-        ]
+    fn starts(row: &Reversals) -> (Vec<Packed>, &usize) {
+        (vec![row.start], &row.count)
     }
 
-    fn model<'a>(row: &'a Reversals, model: &mut Model<'a>) {
-        let draw = |cards: &Packed| Picture::new(1, row.count, |at| Paint::Blue.cell(cards.0.at(at.col) + 1));
-        model.search(row.packed(), &row.count).ranked().heuristic(breaks).draw(draw);
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.ranked()
+            .heuristic("breaks", breaks)
+            .solvable(|_| true)
+            .draw(|row, cards| Picture::new(1, row.count, |at| Paint::Blue.cell(cards.0.at(at.col) + 1)))
     }
 }
 
 fn main() -> std::process::ExitCode {
-    statewalk::cli::main([Plugin::of::<Reversals>()])
+    statewalk::cli::main([plugin!(Listed), plugin!(Reversals)])
 }

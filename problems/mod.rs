@@ -39,36 +39,36 @@ mod stacking_game;
 mod stacking_game_2;
 mod swap_game;
 
-use statewalk::Plugin;
+use statewalk::{Plugin, plugin};
 
 /// Every bundled problem.
 pub fn all() -> Vec<Plugin> {
     vec![
-        Plugin::of::<bridge::Bridge>(),
-        Plugin::of::<counting_tilings::CountingTilings>(),
-        Plugin::of::<domino_tilings::DominoTilings>(),
-        Plugin::of::<dust::Room>(),
-        Plugin::of::<eight_puzzle::EightPuzzle>(),
-        Plugin::of::<elevator_rides::Elevator>(),
-        Plugin::of::<exam_seating::ExamSeating>(),
-        Plugin::of::<hamiltonian_flights::Flights>(),
-        Plugin::of::<key_maze::Maze>(),
-        Plugin::of::<kings::Kings>(),
-        Plugin::of::<lab::Lab>(),
-        Plugin::of::<life::Life>(),
-        Plugin::of::<lights_out::LightsOut>(),
-        Plugin::of::<marble_escape::Tray>(),
-        Plugin::of::<merge_tiles::Board>(),
-        Plugin::of::<no_cheating::NoCheating>(),
-        Plugin::of::<pancake::Pancakes>(),
-        Plugin::of::<pocket_cube::Cube>(),
-        Plugin::of::<robot_vacuum::Robot>(),
-        Plugin::of::<rush_hour::Lot>(),
-        Plugin::of::<salesman::Roads>(),
-        Plugin::of::<sliding_puzzle::SlidingPuzzle>(),
-        Plugin::of::<snake::Game>(),
-        Plugin::of::<stacking_game::StackingGame>(),
-        Plugin::of::<stacking_game_2::StackingGame2>(),
-        Plugin::of::<swap_game::SwapGame>(),
+        plugin!(bridge::Bridge),
+        plugin!(counting_tilings::CountingTilings),
+        plugin!(domino_tilings::DominoTilings),
+        plugin!(dust::Room),
+        plugin!(eight_puzzle::EightPuzzle),
+        plugin!(elevator_rides::Elevator),
+        plugin!(exam_seating::ExamSeating),
+        plugin!(hamiltonian_flights::Flights),
+        plugin!(key_maze::Maze),
+        plugin!(kings::Kings),
+        plugin!(lab::Lab),
+        plugin!(life::Life),
+        plugin!(lights_out::LightsOut),
+        plugin!(marble_escape::Tray),
+        plugin!(merge_tiles::Game),
+        plugin!(no_cheating::NoCheating),
+        plugin!(pancake::Pancakes),
+        plugin!(pocket_cube::Cube),
+        plugin!(robot_vacuum::Robot),
+        plugin!(rush_hour::Lot),
+        plugin!(salesman::Roads),
+        plugin!(sliding_puzzle::SlidingPuzzle),
+        plugin!(snake::Game),
+        plugin!(stacking_game::StackingGame),
+        plugin!(stacking_game_2::StackingGame2),
+        plugin!(swap_game::SwapGame),
     ]
 }

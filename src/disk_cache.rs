@@ -5,15 +5,17 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::Budget;
+use crate::budget::TableStore;
 use crate::host::files::write_with;
 use crate::host::{Error, shown};
 use crate::platform::{Bytes, on_idle_threads};
-use crate::search::table_store::TableStore;
 
 const VERSION: u32 = 1;
 const FORMAT: &str = "statewalk table";
@@ -42,7 +44,8 @@ impl Header {
 /// The sum of the XXH3 hashes of the 4 MiB blocks, each seeded with its number, so that threads can share the work.
 fn checksum(table: &[u8]) -> u64 {
     const BLOCK: usize = 4 << 20;
-    let (next, sum) = (AtomicUsize::new(0), AtomicU64::new(0));
+    let next = AtomicUsize::new(0);
+    let sum = AtomicU64::new(0);
     let work = || loop {
         let number = next.fetch_add(1, Relaxed);
         let Some(block) = table.chunks(BLOCK).nth(number) else { break };
@@ -56,46 +59,67 @@ fn checksum(table: &[u8]) -> u64 {
     sum.into_inner()
 }
 
-/// Whether this process has loaded or saved a table, and whether it has built one that it could not save.
-pub(crate) static KEPT: AtomicBool = AtomicBool::new(false);
-pub(crate) static LOST: AtomicBool = AtomicBool::new(false);
-
-pub(crate) struct Cache {
-    pub(crate) builds_large_tables: bool,
-    /// Told of a table that could not be used or kept.
-    pub(crate) warn: fn(String),
-    /// Told that a search goes without the large tables that `tables build` would give it.
-    pub(crate) on_missing_large_tables: fn(),
+/// What a cache has to tell.
+pub(crate) enum Notice {
+    /// A table was loaded or saved.
+    Kept,
+    /// A table is damaged or stale, for this reason.
+    Ignored(String),
+    /// A table could not be saved, for this reason.
+    Lost(String),
+    /// A search goes without the large tables that `tables build` would give it.
+    LargeTablesMissing,
 }
 
-/// `STATEWALK_CACHE`, or else `statewalk` in the user's cache folder.
-pub(crate) fn folder() -> Result<PathBuf, Error> {
-    let chosen = std::env::var_os("STATEWALK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    chosen
-        .or_else(|| Some(dirs::cache_dir()?.join("statewalk")))
-        .ok_or(Error::Usage("there is no cache folder; set STATEWALK_CACHE".into()))
+/// A folder that keeps pattern tables between runs. A table that is damaged or stale is built again.
+///
+/// ```no_run
+/// use statewalk::{Budget, DiskCache};
+///
+/// let budget = Budget::unlimited().with_cache(DiskCache::new("tables"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct DiskCache {
+    pub(crate) folder: PathBuf,
+    builds_large_tables: bool,
+    pub(crate) notify: fn(Notice),
 }
 
-fn path_of(name: &str) -> Result<PathBuf, Error> {
-    let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-    Ok(folder()?.join(plain + ".table"))
+impl Budget {
+    /// Loads the tables of a million states or more from this cache, and keeps those that it builds there.
+    pub fn with_cache(self, cache: DiskCache) -> Self {
+        self.with_resources(|resources| resources.tables = Some(Arc::new(cache)))
+    }
 }
 
-/// The tables in the cache, by name. With `drafts`, also what interrupted builds left behind.
-pub(crate) fn files(drafts: bool) -> Result<Vec<PathBuf>, Error> {
-    let folder = folder()?;
-    let entries = match fs::read_dir(&folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.map_err(Error::on("read", &folder))?,
-    };
-    let ours = |name: &str| name.ends_with(".table") || (drafts && name.starts_with(".statewalk-"));
-    let mut files: Vec<PathBuf> = entries
-        .flatten()
-        .filter(|entry| ours(&entry.file_name().to_string_lossy()))
-        .map(|entry| entry.path())
-        .collect();
-    files.sort();
-    Ok(files)
+impl DiskCache {
+    /// A cache in this folder, which is made when the first table is saved.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        DiskCache { folder: folder.into(), builds_large_tables: false, notify: drop }
+    }
+
+    /// Lets [`PatternDb::large`](crate::search::PatternDb::large) build its tables, as `tables build` does.
+    pub fn building_large_tables(self) -> Self {
+        DiskCache { builds_large_tables: true, ..self }
+    }
+
+    fn path_of(&self, name: &str) -> PathBuf {
+        let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        self.folder.join(plain + ".table")
+    }
+
+    /// The tables in the cache, by name. With `drafts`, also what interrupted builds left behind.
+    pub(crate) fn files(&self, drafts: bool) -> Result<Vec<PathBuf>, Error> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(Error::on("read", &self.folder))?,
+        };
+        let is_ours = |name: &str| name.ends_with(".table") || (drafts && name.starts_with(".statewalk-"));
+        let ours = entries.flatten().filter(|entry| is_ours(&entry.file_name().to_string_lossy()));
+        let mut files = Vec::from_iter(ours.map(|entry| entry.path()));
+        files.sort();
+        Ok(files)
+    }
 }
 
 /// Maps a table, or says what is wrong with it.
@@ -115,15 +139,19 @@ pub(crate) fn open(path: &Path, identity: Option<&str>) -> Result<(Header, Bytes
     if checksum(&map) == header.checksum { Ok((header, Bytes::Mapped(map))) } else { Err("it is damaged".to_string()) }
 }
 
-impl TableStore for Cache {
+impl TableStore for DiskCache {
     fn has(&self, name: &str) -> bool {
-        path_of(name).is_ok_and(|path| path.is_file())
+        self.path_of(name).is_file()
     }
 
     fn load(&self, name: &str, identity: &str) -> Option<Bytes> {
-        let path = path_of(name).ok().filter(|path| path.is_file())?;
-        let ignore = |why: String| (self.warn)(format!("not using {}: {why}", shown(&path)));
-        open(&path, Some(identity)).map(|table| table.1).map_err(ignore).ok().inspect(|_| KEPT.store(true, Relaxed))
+        let path = Some(self.path_of(name)).filter(|path| path.is_file())?;
+        let opened = open(&path, Some(identity));
+        (self.notify)(match &opened {
+            Ok(_) => Notice::Kept,
+            Err(why) => Notice::Ignored(format!("{}: {why}", shown(&path))),
+        });
+        opened.ok().map(|(_, table)| table)
     }
 
     fn save(&self, name: &str, identity: &str, table: &[u8]) {
@@ -138,17 +166,14 @@ impl TableStore for Cache {
             file.write_all(format!("{:1$}\n", serde_json::to_string(&header)?, HEADER_BYTES - 1).as_bytes())?;
             file.write_all(table)
         };
-        match path_of(name).and_then(|path| write_with(&path, write)) {
-            Ok(()) => KEPT.store(true, Relaxed),
-            Err(error) => {
-                LOST.store(true, Relaxed);
-                (self.warn)(format!("the table will be built again next time: {error}"));
-            }
-        }
+        (self.notify)(match write_with(&self.path_of(name), write) {
+            Ok(()) => Notice::Kept,
+            Err(error) => Notice::Lost(error.to_string()),
+        });
     }
 
     fn miss_large_tables(&self) {
-        (self.on_missing_large_tables)();
+        (self.notify)(Notice::LargeTablesMissing);
     }
 
     fn builds_large_tables(&self) -> bool {

@@ -32,7 +32,14 @@ pub fn journal(bytes: &[u8]) {
 
 /// The bytes are a table's header.
 pub fn table_header(bytes: &[u8]) {
-    assert!(disk_cache::Header::parse(bytes).is_err() || bytes.contains(&b'{') || bytes.contains(&b'['));
+    match disk_cache::Header::parse(bytes) {
+        Ok(_) => {
+            let fields: serde_json::Value = serde_json::from_slice(bytes).unwrap_or_default();
+            let is_ours = fields["format"] == "statewalk table" && fields["version"] == 1;
+            assert!(is_ours || !fields.is_object(), "a header of another format or version was taken");
+        }
+        Err(why) => assert!(!why.contains(char::is_control), "a message must stay text"),
+    }
 }
 
 /// The bytes are a path.

@@ -8,7 +8,7 @@ use crate::input::choices::{Choice, mix};
 use crate::input::chooser::{Chooser, End, Probe, Recipe, Scale};
 use crate::input::{Params, Ranges};
 use crate::problem::plugin::ParseFailure;
-use crate::problem::solver::Solver;
+use crate::problem::solver::{Selection, Solver};
 use crate::{Budget, Plugin};
 
 /// The bounds that a reader declares for the numbers of one name.
@@ -100,7 +100,7 @@ impl Generator<'_> {
 
     /// Climbs from the largest inputs toward the one on which the engine visits the most states. The effort is
     /// counted in states too, so that on one thread a seed gives the same input on any machine that is in time.
-    pub(crate) fn hardest(&self, seed: u64, engine: Option<usize>, deadline: Instant) -> Result<Hardest, Error> {
+    pub(crate) fn hardest(&self, seed: u64, engine: Selection, deadline: Instant) -> Result<Hardest, Error> {
         const EFFORT: u64 = 60_000_000;
         const MEMORY: u64 = 1 << 30;
         let solver = Solver::for_trials(engine);

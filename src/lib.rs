@@ -38,7 +38,7 @@
 //! # Ok::<(), statewalk::Stop>(())
 //! ```
 //!
-//! [`Problem`] ties a model to an input format, and `cli::main` gives a list of problems every command.
+//! A [`plan`] ties a model to an input format and to its engines, and `cli::main` gives a list of problems every command.
 
 // Much of what is private serves the command line alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -55,6 +55,8 @@ pub mod dp;
 pub mod input;
 #[clippy::msrv = "1.70"]
 pub mod kit;
+#[clippy::msrv = "1.70"]
+pub mod plan;
 #[cfg(feature = "problems")]
 #[clippy::msrv = "1.70"]
 #[path = "../problems/mod.rs"]
@@ -68,7 +70,7 @@ pub mod sim;
 mod bench;
 #[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "cache")]
 mod disk_cache;
 #[cfg(feature = "cli")]
 mod export;
@@ -77,12 +79,15 @@ mod export;
 pub mod fuzz;
 #[cfg(feature = "cli")]
 mod generate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "cache")]
 mod host;
 #[cfg(feature = "cli")]
 mod judge;
 mod platform;
 mod problem;
+#[cfg(not(export))]
+#[doc(hidden)]
+pub mod registration;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
@@ -90,9 +95,12 @@ mod scaffold;
 #[cfg(feature = "cli")]
 mod stress;
 
-pub use budget::{Budget, Lease, Meter, Reason, Stop};
+pub use budget::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
+#[cfg(feature = "cache")]
+pub use disk_cache::DiskCache;
 pub use dp::{Gain, Mask, MaskDp, Periodic, Profile};
 pub use input::{InputError, Source, limit};
+pub use plan::{DpPlan, DpProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem};
 pub use problem::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use sim::Simulation;

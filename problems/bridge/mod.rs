@@ -6,7 +6,7 @@
 use std::fmt;
 
 use statewalk::kit::{Cell, Paint, Picture, low_bits, ones};
-use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchState, Source, samples, search};
+use statewalk::{About, InputError, SearchPlan, SearchProblem, SearchState, Source, samples};
 
 /// The plugin, and its case: the crossing times, slowest first.
 pub struct Bridge(Vec<u32>);
@@ -18,9 +18,13 @@ pub struct Banks {
     torch_is_near: bool,
 }
 
-/// The times of those who walk, and whether they go across rather than back.
+/// The times of those who walk.
 #[derive(Clone, Copy)]
-pub struct Walk(u32, Option<u32>, bool);
+pub struct Walk {
+    slower: u32,
+    faster: Option<u32>,
+    is_across: bool,
+}
 
 impl SearchState for Banks {
     type Context = Bridge;
@@ -29,17 +33,13 @@ impl SearchState for Banks {
 
     #[inline]
     fn successors(&self, Bridge(times): &Bridge, mut emit: impl FnMut(Walk, Banks, u32)) {
-        let with_torch =
-            low_bits(times.len()) & u64::from(if self.torch_is_near { self.waiting } else { !self.waiting });
+        let is_across = self.torch_is_near;
+        let with_torch = low_bits(times.len()) & u64::from(if is_across { self.waiting } else { !self.waiting });
         for slower in ones(with_torch) {
             for faster in ones(with_torch & !low_bits(slower)) {
-                let banks =
-                    Banks { waiting: self.waiting ^ (1 << slower | 1 << faster), torch_is_near: !self.torch_is_near };
-                emit(
-                    Walk(times[slower], (faster != slower).then(|| times[faster]), self.torch_is_near),
-                    banks,
-                    times[slower],
-                );
+                let walk = Walk { slower: times[slower], faster: (faster != slower).then(|| times[faster]), is_across };
+                let waiting = self.waiting ^ (1 << slower | 1 << faster);
+                emit(walk, Banks { waiting, torch_is_near: !is_across }, walk.slower);
             }
         }
     }
@@ -63,19 +63,15 @@ fn in_pairs(banks: &Banks, Bridge(times): &Bridge) -> u64 {
 
 impl fmt::Display for Walk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let way = if self.2 { "across" } else { "back" };
-        match self.1 {
-            Some(faster) => write!(f, "{faster} and {} {way}", self.0),
-            None => write!(f, "{} {way}", self.0),
+        let way = if self.is_across { "across" } else { "back" };
+        match self.faster {
+            Some(faster) => write!(f, "{faster} and {} {way}", self.slower),
+            None => write!(f, "{} {way}", self.slower),
         }
     }
 }
 
 impl Bridge {
-    fn start(&self) -> Banks {
-        Banks { waiting: low_bits(self.0.len()) as u16, torch_is_near: true }
-    }
-
     fn draw(&self, banks: &Banks) -> Picture {
         let bank = |near: bool| if near { 0 } else { 2 };
         Picture::new(3, self.0.len() + 1, |at| match self.0.get(at.col) {
@@ -87,9 +83,9 @@ impl Bridge {
     }
 }
 
-impl Problem for Bridge {
+impl SearchProblem for Bridge {
     type Case = Bridge;
-    type Answer = Outcome<Banks>;
+    type State = Banks;
 
     fn about() -> About {
         About::new("bridge", "Least time to get everyone over a bridge with one torch")
@@ -106,16 +102,11 @@ impl Problem for Bridge {
         Ok(Bridge(times))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("a-star", |bridge: &Bridge, budget| {
-                search::a_star([bridge.start()], bridge, &in_pairs, budget)
-            }),
-            Engine::new("dijkstra", |bridge: &Bridge, budget| search::dijkstra([bridge.start()], bridge, budget)),
-        ]
+    fn starts(bridge: &Bridge) -> (Vec<Banks>, &Bridge) {
+        (vec![Banks { waiting: low_bits(bridge.0.len()) as u16, torch_is_near: true }], bridge)
     }
 
-    fn model<'a>(bridge: &'a Bridge, model: &mut Model<'a>) {
-        model.search(bridge.start(), bridge).heuristic(in_pairs).draw(|banks| bridge.draw(banks));
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.heuristic("pairs", in_pairs).draw(Bridge::draw)
     }
 }

@@ -2,16 +2,19 @@
 //!
 //! The counts of a narrow floor obey a linear recurrence, which the first few hundred of them reveal. Input: `n m`.
 
-use statewalk::{About, Engine, Film, InputError, Problem, Source, limit, samples};
+use statewalk::dp::CountMod;
+use statewalk::plan::Masks;
+use statewalk::{About, DpPlan, DpProblem, InputError, Source, limit, samples};
 
-use super::domino_tilings::floor::{self, Floor, Tilings};
+use super::domino_tilings::floor::{self, Floor};
 
 /// The plugin.
 pub struct CountingTilings;
 
-impl Problem for CountingTilings {
+impl DpProblem for CountingTilings {
     type Case = Floor;
-    type Answer = Tilings;
+    type Kind = Masks;
+    type Semiring = CountMod;
 
     fn about() -> About {
         About::new("counting-tilings", "The domino tilings of a long grid, modulo 1,000,000,007")
@@ -23,14 +26,14 @@ impl Problem for CountingTilings {
     fn read(input: &mut impl Source) -> Result<Floor, InputError> {
         let rows = input.len("n", limit(1..=10).capacity(1..=20))?.get();
         let longest = if rows <= 10 { 10usize.saturating_pow(18) } else { 20 };
-        Ok(Floor::new(rows, input.len("m", limit(1..=1000).capacity(1..=longest))?.get(), 1_000_000_007))
+        Ok(Floor::new(rows, input.len("m", limit(1..=1000).capacity(1..=longest))?.get()))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        floor::engines()
+    fn semiring(_: &Floor) -> CountMod {
+        CountMod(1_000_000_007)
     }
 
-    fn replay(floor: &Floor, tilings: &Tilings, film: &mut Film) {
-        floor::replay(floor, tilings, film);
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        floor::plan(plan)
     }
 }

@@ -1,23 +1,21 @@
 //! Domino tilings, row by row and cell by cell. In both models a bit says that its column's next cell is covered.
 
-use statewalk::dp::{self, CountMod, Solution, Transitions};
+use statewalk::dp::CountMod;
 use statewalk::kit::{Cell, Paint, Picture, low_bits, spaced_subsets};
-use statewalk::{Engine, Film, Gain, Mask, MaskDp, Periodic, Problem, Profile};
+use statewalk::plan::Masks;
+use statewalk::{DpPlan, DpProblem, Gain, Mask, MaskDp, Periodic, Profile};
 
 /// A floor, turned so that its short side is the mask. As a model it lays one row in each step.
+#[derive(Clone, Copy)]
 pub struct Floor {
     long: usize,
     short: usize,
     is_turned: bool,
-    count: CountMod,
 }
 
-/// The count, and for one tiling the dominoes that stick out of each row.
-pub type Tilings = Solution<u32>;
-
 impl Floor {
-    pub fn new(rows: usize, cols: usize, modulus: u32) -> Floor {
-        Floor { long: rows.max(cols), short: rows.min(cols), is_turned: cols > rows, count: CountMod(modulus) }
+    pub fn new(rows: usize, cols: usize) -> Floor {
+        Floor { long: rows.max(cols), short: rows.min(cols), is_turned: cols > rows }
     }
 }
 
@@ -43,9 +41,9 @@ impl MaskDp for Floor {
 
 impl Periodic for Floor {}
 
-struct ByCell<'a>(&'a Floor);
+struct ByCell(Floor);
 
-impl MaskDp for ByCell<'_> {
+impl MaskDp for ByCell {
     fn bits(&self) -> u32 {
         self.0.bits()
     }
@@ -68,77 +66,54 @@ impl MaskDp for ByCell<'_> {
     }
 }
 
-impl Profile for ByCell<'_> {
+impl Profile for ByCell {
     fn touches(&self, cell: usize) -> Mask {
         3 << (cell % self.0.short)
     }
 }
 
-fn compile(&short: &usize, budget: &statewalk::Budget) -> Result<Transitions, statewalk::Stop> {
-    Transitions::compile(&Floor::new(short, short, 1), budget)
+/// The plan, for any problem that counts such tilings.
+pub fn plan<P: DpProblem<Case = Floor, Kind = Masks, Semiring = CountMod>>(plan: DpPlan<P>) -> DpPlan<P> {
+    plan.periodic(|floor| floor.short)
+        .matrix_power()
+        .recurrence()
+        .by_cell(
+            |floor| ByCell(*floor),
+            |floor, masks| masks.chunks(floor.short).map(|row| row[floor.short - 1]).collect(),
+        )
+        .capacity(&["matrix-power", "recurrence"], "a short side of up to 10", |floor| floor.short <= 10)
+        .capacity(
+            &["row-dp", "sparse-dp", "dense-dp"],
+            "a short side of up to 14, and a long one of up to 10^7",
+            |floor| floor.short <= 14,
+        )
+        .capacity(&["profile-dp"], "a long side of up to 10^5", |floor| floor.long <= 100_000)
+        .replay(|floor, count, film| match &count.witness {
+            Some(rows) => film.steps(rows.len(), |done| {
+                draw(floor, &rows[..done]).caption(format_args!("one tiling; their count: {count}"))
+            }),
+            None if floor.long % 2 * floor.short % 2 == 1 => film.note("there is no tiling"),
+            None => film.note("the floor is too long to show"),
+        })
 }
 
-pub fn engines<P: Problem<Case = Floor, Answer = Tilings>>() -> Vec<Engine<P>> {
-    let short = |floor: &Floor| floor.short;
-    vec![
-        Engine::<P>::shared("matrix-power", short, compile, |rows, floor, budget| {
-            dp::matrix_power(floor, rows, &floor.count, budget)
-        })
-        .holds("a short side of up to 10", |floor| floor.short <= 10)
-        .needs(|floor| 8.0 * 4f64.powi(floor.short as i32) / floor.short as f64)
-        .when("the floor is long and very narrow", |floor, _| floor.short <= 4 && floor.long >= 400),
-        Engine::<P>::shared("recurrence", short, compile, |rows, floor, budget| {
-            dp::recurrence(floor, rows, &floor.count, budget)
-        })
-        .holds("a short side of up to 10", |floor| floor.short <= 10)
-        .when("the floor is very long", |floor, _| floor.long >= 600),
-        Engine::<P>::shared("row-dp", short, compile, |rows, floor, budget| {
-            dp::row_dp(floor, rows, &floor.count, budget)
-        })
-        .holds("a short side of up to 14, and a long one of up to 10^7", |floor| {
-            floor.short <= 14 && floor.long <= 10_000_000
-        })
-        .needs(|floor| 24.0 * 2.42f64.powi(floor.short as i32))
-        .when("there are enough rows to repay compiling one", |floor, cases| {
-            let rows = floor.long.saturating_mul(cases);
-            rows >= 50 || floor.short <= 12 && rows * floor.short > 24
-        }),
-        Engine::<P>::new("profile-dp", |floor, budget| {
-            let row_ends = |masks: Vec<Mask>| masks.chunks(floor.short).map(|row| row[floor.short - 1]).collect();
-            Ok(dp::profile_dp(&ByCell(floor), &floor.count, budget)?.map_witness(row_ends))
-        })
-        .holds("a long side of up to 10^5", |floor| floor.long <= 100_000)
-        .fallback(),
-    ]
-}
-
-pub fn replay(floor: &Floor, tilings: &Tilings, film: &mut Film) {
-    let Some(rows) = &tilings.witness else {
-        return film.note(if floor.long % 2 * floor.short % 2 == 1 {
-            "there is no tiling"
-        } else {
-            "the floor is too long to show"
-        });
-    };
-    film.steps(floor.long, |done| {
-        let (height, width, halves) = if floor.is_turned {
-            (floor.short, floor.long, ["<", ">", "^", "v"])
-        } else {
-            (floor.long, floor.short, ["^", "v", "<", ">"])
-        };
-        Picture::new(height, width, |at| {
-            let (row, col) = if floor.is_turned { (at.col, at.row) } else { (at.row, at.col) };
-            let (from_above, onward) = (row.checked_sub(1).map_or(0, |above| rows[above]), rows[row]);
-            // Two shades of each kind, by the square that a domino starts on, set neighbours apart.
-            let upright = |top: usize| [Paint::Blue, Paint::Teal][(top + col) % 2];
-            let half = (!(from_above | onward) & low_bits(col)).count_ones() as usize % 2;
-            match (from_above >> col & 1, onward >> col & 1) {
-                (1, _) if row <= done => upright(row - 1).cell(halves[1]),
-                _ if row >= done => Cell::default(),
-                (_, 1) => upright(row).cell(halves[0]),
-                _ => [Paint::Orange, Paint::Yellow][(row + (col - half) / 2) % 2].cell(halves[2 + half]),
+/// The dominoes that begin in these rows, each of which is given by those that stick out of it.
+fn draw(floor: &Floor, rows: &[Mask]) -> Picture {
+    let (height, width) = if floor.is_turned { (floor.short, floor.long) } else { (floor.long, floor.short) };
+    let halves = if floor.is_turned { ["<", ">", "^", "v"] } else { ["^", "v", "<", ">"] };
+    Picture::new(height, width, |at| {
+        let (row, col) = if floor.is_turned { (at.col, at.row) } else { (at.row, at.col) };
+        let from_above = rows.get(row.wrapping_sub(1)).copied().unwrap_or(0);
+        // Two shades of each kind, by the square that a domino starts on, set neighbours apart.
+        let upright = |top: usize| [Paint::Blue, Paint::Teal][(top + col) % 2];
+        match rows.get(row) {
+            _ if from_above >> col & 1 == 1 => upright(row - 1).cell(halves[1]),
+            None => Cell::default(),
+            Some(onward) if onward >> col & 1 == 1 => upright(row).cell(halves[0]),
+            Some(onward) => {
+                let half = (!(from_above | onward) & low_bits(col)).count_ones() as usize % 2;
+                [Paint::Orange, Paint::Yellow][(row + (col - half) / 2) % 2].cell(halves[2 + half])
             }
-        })
-        .caption(format_args!("one tiling; their count: {}", tilings.value))
-    });
+        }
+    })
 }

@@ -4,15 +4,18 @@
 
 pub(super) mod floor;
 
-use floor::{Floor, Tilings};
-use statewalk::{About, Engine, Film, InputError, Problem, Source, limit, samples};
+use floor::Floor;
+use statewalk::dp::CountMod;
+use statewalk::plan::Masks;
+use statewalk::{About, DpPlan, DpProblem, InputError, Source, limit, samples};
 
 /// The plugin.
 pub struct DominoTilings;
 
-impl Problem for DominoTilings {
+impl DpProblem for DominoTilings {
     type Case = Floor;
-    type Answer = Tilings;
+    type Kind = Masks;
+    type Semiring = CountMod;
 
     fn about() -> About {
         About::new("domino-tilings", "The domino tilings of a grid, modulo 9901")
@@ -23,14 +26,14 @@ impl Problem for DominoTilings {
 
     fn read(input: &mut impl Source) -> Result<Floor, InputError> {
         let side = limit(1..=14).capacity(1..=20);
-        Ok(Floor::new(input.len("N", side)?.get(), input.len("M", side)?.get(), 9901))
+        Ok(Floor::new(input.len("N", side)?.get(), input.len("M", side)?.get()))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        floor::engines()
+    fn semiring(_: &Floor) -> CountMod {
+        CountMod(9901)
     }
 
-    fn replay(floor: &Floor, tilings: &Tilings, film: &mut Film) {
-        floor::replay(floor, tilings, film);
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        floor::plan(plan)
     }
 }

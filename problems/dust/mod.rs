@@ -6,7 +6,8 @@
 use std::ops::ControlFlow;
 
 use statewalk::kit::{Cell, Grid, Paint, Picture, Point};
-use statewalk::{About, Engine, InputError, Model, Problem, Simulation, Source, limit, samples, sim};
+use statewalk::sim::Run;
+use statewalk::{About, InputError, Simulation, SimulationPlan, SimulationProblem, Source, limit, samples};
 
 /// The plugin, and its case.
 pub struct Room {
@@ -29,7 +30,8 @@ impl Simulation for Dust {
 
     #[inline(always)]
     fn step(&mut self, room: &Room, mut emit: impl FnMut(&Self, &'static str)) -> ControlFlow<()> {
-        let (width, shares) = (room.open.cols(), Vec::from_iter(self.0.iter().map(|dust| dust / 5)));
+        let width = room.open.cols();
+        let shares = Vec::from_iter(self.0.iter().map(|dust| dust / 5));
         // Equally long slices for the cell and its four neighbours let the compiler vectorise the loop.
         let len = shares.len() - 2 * width;
         let [shares, open] = [&shares[..], room.open.cells()]
@@ -54,8 +56,21 @@ impl Dust {
     }
 }
 
-impl Problem for Room {
+fn draw(room: &Room, dust: &Dust) -> Picture {
+    Picture::new(room.open.rows() - 2, room.open.cols() - 2, |at| {
+        let at = Point::new(at.row + 1, at.col + 1);
+        match dust.0[room.open.index_of(at)] {
+            _ if room.open[at] == 0 => Paint::Blue.cell('P'),
+            0 => Cell::default(),
+            amount => if amount < 25 { Paint::Yellow } else { Paint::Orange }.cell(amount),
+        }
+    })
+    .caption(format_args!("dust: {}", dust.total()))
+}
+
+impl SimulationProblem for Room {
     type Case = Room;
+    type State = Dust;
     type Answer = i32;
 
     fn about() -> About {
@@ -67,8 +82,10 @@ impl Problem for Room {
 
     fn read(input: &mut impl Source) -> Result<Room, InputError> {
         let side = limit(6..=50).capacity(6..=500);
-        let (rows, cols) = (input.len("R", side)?, input.len("C", side)?);
-        let (seconds, mut upper) = (input.int("T", limit(1..=1000).capacity(0..=10u64.pow(18)))?, None);
+        let rows = input.len("R", side)?;
+        let cols = input.len("C", side)?;
+        let seconds = input.int("T", limit(1..=1000).capacity(0..=10u64.pow(18)))?;
+        let mut upper = None;
         input.end_line()?;
         let cells = input.grid(rows, cols, |input, at| {
             let may_start = at.col == 0 && at.row >= 2 && upper.is_none();
@@ -83,10 +100,13 @@ impl Problem for Room {
         let inner = |at: Point| {
             cells.get(Point::new(at.row.wrapping_sub(1), at.col.wrapping_sub(1))).copied().filter(|&dust| dust >= 0)
         };
-        let (rows, cols, upper) = (rows.get(), cols.get(), upper.unwrap_or(0) + 1);
+        let rows = rows.get();
+        let cols = cols.get();
+        let upper = upper.unwrap_or(0) + 1;
         let open = Grid::from_fn(rows + 2, cols + 2, |at| i32::from(inner(at).is_some()));
         let ring = |lines: Vec<usize>| {
-            let (near, far) = (lines[0], lines[lines.len() - 1]);
+            let near = lines[0];
+            let far = lines[lines.len() - 1];
             let out = lines.iter().map(|&row| (row, 1)).chain((2..cols).map(|col| (far, col)));
             let back = lines.iter().rev().map(|&row| (row, cols)).chain((2..cols).rev().map(|col| (near, col)));
             out.chain(back).map(|(row, col)| open.index_of(Point::new(row, col))).collect()
@@ -95,29 +115,15 @@ impl Problem for Room {
         Ok(Room { start: Dust(open.points().map(|at| inner(at).unwrap_or(0)).collect()), open, rings, seconds })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("cycle", |room: &Room, budget| {
-                Ok(sim::jump(room.start.clone(), room, room.seconds, budget)?.state.total())
-            }),
-            Engine::<Self>::new("stepwise", |room, budget| {
-                Ok(sim::stepwise(room.start.clone(), room, room.seconds, budget)?.state.total())
-            })
-            .holds("up to 10^7 seconds", |room| room.seconds <= 10_000_000),
-        ]
+    fn start(room: &Room) -> (Dust, &Room, u64) {
+        (room.start.clone(), room, room.seconds)
     }
 
-    fn model<'a>(room: &'a Room, model: &mut Model<'a>) {
-        model.simulation(room.start.clone(), room, room.seconds).draw(|dust| {
-            Picture::new(room.open.rows() - 2, room.open.cols() - 2, |at| {
-                let at = Point::new(at.row + 1, at.col + 1);
-                match dust.0[room.open.index_of(at)] {
-                    _ if room.open[at] == 0 => Paint::Blue.cell('P'),
-                    0 => Cell::default(),
-                    amount => if amount < 25 { Paint::Yellow } else { Paint::Orange }.cell(amount),
-                }
-            })
-            .caption(format_args!("dust: {}", dust.total()))
-        });
+    fn answer(_: &Room, run: Run<Dust>) -> i32 {
+        run.state.total()
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.capacity(&["stepwise"], "up to 10^7 seconds", |room| room.seconds <= 10_000_000).draw(draw)
     }
 }

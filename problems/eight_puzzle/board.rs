@@ -51,13 +51,15 @@ impl Frame {
     }
 
     fn new(rows: usize, cols: usize, solvable: bool) -> Frame {
-        let (cells, line) = (rows * cols, rows.min(cols));
+        let cells = rows * cols;
+        let line = rows.min(cols);
         let number = |at: Point| if cols == line { at.row * line + at.col } else { at.col * line + at.row };
         let numbers = Grid::from_fn(rows, cols, |at| number(at) as u32);
         let reordering = Reordering::new(cells - 1, line - 1);
         let (mut slides, mut odd_when) = ([([(Direction::Up, 0, Shift::default()); 4], 0); 16], 0);
         for at in numbers.points() {
-            let (blank, (list, count)) = (number(at), &mut slides[number(at)]);
+            let blank = number(at);
+            let (list, count) = &mut slides[number(at)];
             for (way, from) in numbers.neighbours(at).map(|(way, from)| (way.reverse(), number(from))) {
                 let shift =
                     if from < blank { reordering.shift(from, blank - 1) } else { reordering.shift(from - 1, blank) };
@@ -90,7 +92,8 @@ impl Frame {
 
     /// The tiles of a position.
     pub fn tiles(&self, board: Board) -> Grid<u8> {
-        let (numbers, blank) = (&self.numbers, board.0 & 15);
+        let numbers = &self.numbers;
+        let blank = board.0 & 15;
         let order = Permutation::unrank(numbers.cells().len() - 1, (board.0 >> 4).into());
         Grid::from_fn(numbers.rows(), numbers.cols(), |at| {
             let home = order.at((numbers[at] - u32::from(numbers[at] > blank)) as usize) as u32;
@@ -143,7 +146,8 @@ impl Rank for Board {
 impl Unrank for Board {
     #[inline(always)]
     fn unrank(rank: u64, frame: &Frame) -> Board {
-        let (blank, half) = (rank as u32 / frame.orders, rank as u32 % frame.orders);
+        let blank = rank as u32 / frame.orders;
+        let half = rank as u32 % frame.orders;
         Board(frame.reordering.full_rank(half, frame.odd_when >> blank & 1 == 1) << 4 | blank)
     }
 }

@@ -7,8 +7,8 @@ pub(super) mod board;
 
 pub use board::{Board, Frame};
 use statewalk::kit::Grid;
-use statewalk::search::DistanceTable;
-use statewalk::{About, Budget, Engine, InputError, Model, Outcome, Problem, Source, Stop, samples, search};
+use statewalk::plan::Search;
+use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchPlan, SearchProblem, Source, samples};
 
 /// The plugin.
 pub struct EightPuzzle;
@@ -22,17 +22,12 @@ pub struct Puzzle {
     solvable: bool,
 }
 
-type Answer = Result<Outcome<Board>, Stop>;
+/// The plan, to which the public type hands everything on.
+struct Planned;
 
-impl Puzzle {
-    fn by(&self, engine: fn([Board; 1], &Frame, &Budget) -> Answer, budget: &Budget) -> Answer {
-        if self.solvable { engine([self.start], self.frame, budget) } else { Ok(Outcome::Impossible) }
-    }
-}
-
-impl Problem for EightPuzzle {
+impl SearchProblem for Planned {
     type Case = Puzzle;
-    type Answer = Outcome<Board>;
+    type State = Board;
 
     fn about() -> About {
         About::new("eight-puzzle", "Fewest slides that solve a 3 x 3 sliding puzzle")
@@ -52,26 +47,37 @@ impl Problem for EightPuzzle {
         Ok(Puzzle { start: frame.board(&tiles), frame, solvable })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::shared(
-                "table",
-                |_| (),
-                |(), budget| DistanceTable::build(Frame::of(3, 3, true), budget),
-                |table, puzzle: &Puzzle, budget| table.solve(puzzle.start, Frame::of(3, 3, true), budget),
-            )
-            .when("100 cases or more share one table", |_, cases| cases >= 100),
-            Engine::new("bidirectional-bfs", |puzzle: &Puzzle, budget| puzzle.by(search::bidirectional_bfs, budget)),
-            Engine::new("bitset-bfs", |puzzle: &Puzzle, budget| puzzle.by(search::bitset_bfs, budget)).fallback(),
-            Engine::new("hash-bfs", |puzzle: &Puzzle, budget| puzzle.by(search::hash_bfs, budget)),
-        ]
+    fn starts(puzzle: &Puzzle) -> (Vec<Board>, &Frame) {
+        (vec![puzzle.start], puzzle.frame)
     }
 
-    fn model<'a>(puzzle: &'a Puzzle, model: &mut Model<'a>) {
-        model
-            .search(puzzle.start, puzzle.frame)
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.solvable(|puzzle| puzzle.solvable)
             .unrankable()
             .reversible()
-            .draw(|&state| board::draw(&puzzle.frame.tiles(state)));
+            .table(|_| ())
+            .named_moves()
+            .draw(|puzzle, &state| board::draw(&puzzle.frame.tiles(state)))
+    }
+}
+
+impl Problem for EightPuzzle {
+    type Case = Puzzle;
+    type Answer = Outcome<Board>;
+
+    fn about() -> About {
+        Planned::about()
+    }
+
+    fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
+        Planned::read(input)
+    }
+
+    fn engines() -> Vec<Engine<Self>> {
+        Search::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
+    }
+
+    fn model<'a>(case: &'a Puzzle, model: &mut Model<'a>) {
+        Search::<Planned>::model(case, model);
     }
 }

@@ -3,9 +3,10 @@
 //! For a set of people, fewer rides are always better, and then a lighter last ride. So each set keeps one pair, and
 //! people board one at a time. Input: `n x`, then n weights.
 
-use statewalk::dp::{self, Solution, SubsetDp};
+use statewalk::dp::{MIN, Min, Solution, SubsetDp};
 use statewalk::kit::{Paint, Picture, low_bits, ones, subsets};
-use statewalk::{About, Engine, Film, Gain, InputError, Mask, MaskDp, Problem, Source, limit, samples};
+use statewalk::plan::Masks;
+use statewalk::{About, DpPlan, DpProblem, Film, Gain, InputError, Mask, MaskDp, Source, limit, samples};
 
 /// The plugin, and its case.
 pub struct Elevator {
@@ -13,8 +14,8 @@ pub struct Elevator {
     weights: Vec<u64>,
 }
 
-/// The number of rides, and an order of boarding that needs no more.
-pub type Rides = Solution<Option<i64>, Vec<usize>>;
+/// The number of rides, and who has gone up after each.
+type Rides = Solution<Option<i64>>;
 
 impl SubsetDp for Elevator {
     /// `rides << 32 | the last ride's load`
@@ -59,9 +60,37 @@ impl MaskDp for Elevator {
     }
 }
 
-impl Problem for Elevator {
+impl Elevator {
+    /// The rides that the best order of boarding fills.
+    fn rides(&self, best: Solution<u64, Vec<usize>>) -> Rides {
+        let mut gone = vec![0; (best.value >> 32) as usize];
+        let mut value = self.start();
+        for &person in best.witness.iter().flatten() {
+            value = self.take(value, 0, person);
+            gone[(value >> 32) as usize - 1..].iter_mut().for_each(|people| *people |= 1 << person);
+        }
+        Solution::new(Some(gone.len() as i64), Some(gone))
+    }
+
+    fn replay(&self, best: &Rides, film: &mut Film) {
+        let gone = best.witness.as_deref().unwrap_or_default();
+        let rides = [0].iter().chain(gone).zip(gone).map(|(before, after)| after ^ before);
+        let rides: Vec<Mask> = rides.filter(|&ride| ride != 0).collect();
+        let fullest = rides.iter().map(|ride| ride.count_ones() as usize).max().unwrap_or(0);
+        film.steps(rides.len(), |done| {
+            Picture::new(rides.len(), fullest, |at| {
+                let person = rides[..done].get(at.row).and_then(|&ride| ones(ride).nth(at.col));
+                person.map(|person| Paint::nth(at.row).cell(self.weights[person])).unwrap_or_default()
+            })
+            .caption(format_args!("rides: {done}"))
+        });
+    }
+}
+
+impl DpProblem for Elevator {
     type Case = Elevator;
-    type Answer = Rides;
+    type Kind = Masks;
+    type Semiring = Min;
 
     fn about() -> About {
         About::new("elevator-rides", "Fewest elevator rides that take everyone up")
@@ -72,42 +101,19 @@ impl Problem for Elevator {
 
     fn read(input: &mut impl Source) -> Result<Elevator, InputError> {
         input.ignore_line_breaks();
-        let (count, most) = (input.len("n", limit(1..=20).capacity(1..=28))?, input.int("x", 1..=1_000_000_000)?);
+        let count = input.len("n", limit(1..=20).capacity(1..=28))?;
+        let most = input.int("x", 1..=1_000_000_000)?;
         input.end_line()?;
         Ok(Elevator { most, weights: input.line("weight", count, 1..=most)? })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("subset-dp", |elevator: &Elevator, budget| {
-                let best = dp::subset_dp(elevator, budget)?;
-                Ok(Solution::new(Some((best.value >> 32) as i64), best.witness))
-            }),
-            Engine::<Self>::new("sparse-dp", |elevator, budget| {
-                let order = |gone: Vec<Mask>| {
-                    [0].iter().chain(&gone).zip(&gone).flat_map(|(before, after)| ones(after ^ before)).collect()
-                };
-                Ok(dp::sparse_dp(elevator, &dp::MIN, budget)?.map_witness(order))
-            })
-            .holds("up to 14 people", |elevator| elevator.items() <= 14)
-            .needs(|elevator| 72.0 * 2f64.powi(elevator.items() as i32)),
-        ]
+    fn semiring(_: &Elevator) -> Min {
+        MIN
     }
 
-    fn replay(elevator: &Elevator, best: &Rides, film: &mut Film) {
-        let (mut rides, mut value) = (Vec::<Vec<u64>>::new(), elevator.start());
-        for &person in best.witness.iter().flatten() {
-            value = elevator.take(value, 0, person);
-            rides.resize((value >> 32) as usize, Vec::new());
-            rides[(value >> 32) as usize - 1].push(elevator.weights[person]);
-        }
-        film.steps(rides.len(), |done| {
-            let seat = |ride: usize, seat: usize| {
-                rides[..done].get(ride)?.get(seat).map(|weight| Paint::nth(ride).cell(weight))
-            };
-            let fullest = rides.iter().map(Vec::len).max().unwrap_or(0);
-            Picture::new(rides.len(), fullest, |at| seat(at.row, at.col).unwrap_or_default())
-                .caption(format_args!("rides: {done}"))
-        });
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        plan.by_subsets(Elevator::rides)
+            .capacity(&["sparse-dp", "dense-dp"], "up to 14 people", |elevator| elevator.items() <= 14)
+            .replay(Elevator::replay)
     }
 }

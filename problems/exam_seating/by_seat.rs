@@ -1,18 +1,13 @@
 //! The seating rules, one seat at a time.
 
-use statewalk::kit::{Grid, Point};
+use statewalk::kit::Grid;
 use statewalk::{Gain, Mask, MaskDp, Profile};
 
 /// Bit `c` is the latest seat of column `c`. Bit `cols` keeps the seat that the last step replaced: the one in front
 /// of the next seat and to its left.
-pub struct BySeat<'a>(pub &'a Grid<bool>);
+pub struct BySeat(pub Grid<bool>);
 
-impl BySeat<'_> {
-    /// The seats that a walk takes.
-    pub fn seats(&self, masks: &[Mask]) -> Vec<Point> {
-        self.0.points().zip(masks).filter(|&(at, mask)| mask >> at.col & 1 == 1).map(|seat| seat.0).collect()
-    }
-
+impl BySeat {
     /// The bits of the seats that a student in this column would watch.
     #[inline]
     fn watched(&self, col: usize) -> Mask {
@@ -21,7 +16,7 @@ impl BySeat<'_> {
     }
 }
 
-impl MaskDp for BySeat<'_> {
+impl MaskDp for BySeat {
     fn bits(&self) -> u32 {
         self.0.cols() as u32 + 1
     }
@@ -32,7 +27,8 @@ impl MaskDp for BySeat<'_> {
 
     #[inline]
     fn transitions(&self, seat: usize, from: Mask, mut emit: impl FnMut(Mask, Gain)) {
-        let (col, cols) = (seat % self.0.cols(), self.0.cols());
+        let col = seat % self.0.cols();
+        let cols = self.0.cols();
         let replaced = if col + 1 < cols { from >> col & 1 } else { 0 };
         let empty = from & !(1 << col | 1 << cols) | replaced << cols;
         emit(empty, 0);
@@ -46,7 +42,7 @@ impl MaskDp for BySeat<'_> {
     }
 }
 
-impl Profile for BySeat<'_> {
+impl Profile for BySeat {
     fn touches(&self, seat: usize) -> Mask {
         self.watched(seat % self.0.cols()) | 1 << (seat % self.0.cols())
     }

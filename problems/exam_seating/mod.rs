@@ -10,9 +10,13 @@ mod by_matching;
 mod by_seat;
 
 use by_seat::BySeat;
-use statewalk::dp::{self, Solution, Transitions};
-use statewalk::kit::{Cell, Grid, Paint, Picture, Point, low_bits, ones, spaced_subsets};
-use statewalk::{About, Engine, Film, Gain, InputError, Mask, MaskDp, Periodic, Problem, Source, limit, samples};
+use statewalk::dp::{MAX, Max, Solution};
+use statewalk::kit::{Cell, Grid, Paint, Picture, Point, low_bits, spaced_subsets};
+use statewalk::plan::{Dp, Masks};
+use statewalk::{
+    About, DpPlan, DpProblem, Engine, Film, Gain, InputError, Mask, MaskDp, Model, Periodic, Problem, Source, limit,
+    samples,
+};
 
 /// The plugin.
 pub struct ExamSeating;
@@ -23,6 +27,9 @@ pub struct Room(pub Grid<bool>);
 /// The number of students, and their seats.
 pub type Seating = Solution<Option<i64>, Vec<Point>>;
 
+/// The number of students, and each row's: in one mask, or in several if the room is wider than 64.
+type Rows = Solution<Option<i64>>;
+
 pub(super) const INPUT: &str = "the number of rooms; for each, `N M` and N rows of `.` (seat) and `x` (broken)";
 
 impl Room {
@@ -30,6 +37,31 @@ impl Room {
     pub(super) fn read(input: &mut impl Source, longest: usize) -> Result<Room, InputError> {
         let (rows, cols) = input.dimensions(["N", "M"], limit(1..=longest).capacity(1..=200))?;
         Ok(Room(input.grid(rows, cols, |input, _| Ok(input.symbol("seat", ".x")? == b'x'))?))
+    }
+
+    fn rows_of(&self, seats: impl Iterator<Item = Point>) -> Vec<Mask> {
+        let words = (self.0.cols() + 63) / 64;
+        let mut rows = vec![0; self.0.rows() * words];
+        seats.for_each(|seat| rows[seat.row * words + seat.col / 64] |= 1 << (seat.col % 64));
+        rows
+    }
+
+    fn seats_of(&self, rows: &[Mask]) -> Vec<Point> {
+        let words = (self.0.cols() + 63) / 64;
+        self.0.points().filter(|at| rows[at.row * words + at.col / 64] >> (at.col % 64) & 1 == 1).collect()
+    }
+
+    fn replay(&self, seats: &[Point], film: &mut Film) {
+        let mut taken = Grid::from_fn(self.0.rows(), self.0.cols(), |_| false);
+        seats.iter().for_each(|&at| taken[at] = true);
+        film.steps(self.0.rows(), |rows| {
+            Picture::of(&self.0, |at, &broken| match (broken, taken[at] && at.row < rows) {
+                (true, _) => Paint::Wall.cell('x'),
+                (_, true) => Paint::Green.cell('S'),
+                _ => Cell::default(),
+            })
+            .caption(format_args!("students: {}", seats.iter().filter(|seat| seat.row < rows).count()))
+        });
     }
 }
 
@@ -60,39 +92,32 @@ impl MaskDp for Room {
 
 impl Periodic for Room {}
 
-fn seats(rows: Vec<Mask>) -> Vec<Point> {
-    rows.into_iter().enumerate().flat_map(|(row, taken)| ones(taken).map(move |col| Point::new(row, col))).collect()
-}
-
-/// The engines, for any problem about such rooms.
-pub(super) fn engines<P: Problem<Case = Room, Answer = Seating>>() -> Vec<Engine<P>> {
-    // A row has about 1.62^M legal masks, and about 2.42^M pairs of them are compatible.
-    vec![
-        Engine::<P>::shared(
-            "row-dp",
-            |room| room.0.cols(),
-            |&cols, budget| Transitions::compile(&Room(Grid::from_vec(0, cols, Vec::new())), budget),
-            |transitions, room, budget| Ok(dp::row_dp(room, transitions, &dp::MAX, budget)?.map_witness(seats)),
+/// The plan, for any problem about such rooms.
+pub(super) fn plan<P: DpProblem<Case = Room, Kind = Masks, Semiring = Max>>(plan: DpPlan<P>) -> DpPlan<P> {
+    plan.periodic(|room| room.0.cols())
+        .by_cell(
+            |room| BySeat(room.0.clone()),
+            |room, masks| masks.chunks(room.0.cols()).map(|row| row[row.len() - 1] & low_bits(row.len())).collect(),
         )
-        .holds("up to 16 columns", |room| room.0.cols() <= 16)
-        .needs(|room| 24.0 * 2.42f64.powi(room.0.cols() as i32))
-        .when("many narrow rooms share their compiled transitions", |room, rooms| room.0.cols() <= 9 && rooms >= 100),
-        Engine::new("matching", by_matching::solve).fallback(),
-        Engine::<P>::new("profile-dp", |room, budget| {
-            Ok(dp::profile_dp(&BySeat(&room.0), &dp::MAX_32, budget)?
-                .map_witness(|masks| BySeat(&room.0).seats(&masks)))
+        .engine(
+            Engine::new("matching", by_matching::solve)
+                .costs(|room: &Room| 40.0 * room.0.cells().len() as f64)
+                .fallback(),
+        )
+        .capacity(&["row-dp", "sparse-dp"], "up to 16 columns", |room| room.0.cols() <= 16)
+        .capacity(&["profile-dp"], "up to 20 columns", |room| room.0.cols() <= 20)
+        .replay(|room, best, film| {
+            room.replay(&best.witness.as_ref().map_or(Vec::new(), |rows| room.seats_of(rows)), film)
         })
-        .holds("up to 20 columns", |room| room.0.cols() <= 20)
-        .needs(|room| 24.0 * 1.62f64.powi(room.0.cols() as i32)),
-        Engine::<P>::new("sparse-dp", |room, budget| Ok(dp::sparse_dp(room, &dp::MAX, budget)?.map_witness(seats)))
-            .holds("up to 16 columns", |room| room.0.cols() <= 16)
-            .needs(|room| 72.0 * 1.62f64.powi(room.0.cols() as i32)),
-    ]
 }
 
-impl Problem for ExamSeating {
+/// The plan, to which the public type hands everything on.
+struct Planned;
+
+impl DpProblem for Planned {
     type Case = Room;
-    type Answer = Seating;
+    type Kind = Masks;
+    type Semiring = Max;
 
     fn about() -> About {
         About::new("exam-seating", "Most students in a room with none beside or diagonally next to another")
@@ -110,21 +135,43 @@ impl Problem for ExamSeating {
         Room::read(input, 10)
     }
 
+    fn semiring(_: &Room) -> Max {
+        MAX
+    }
+
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        self::plan(plan)
+    }
+}
+
+impl Problem for ExamSeating {
+    type Case = Room;
+    type Answer = Seating;
+
+    fn about() -> About {
+        Planned::about()
+    }
+
+    fn read(input: &mut impl Source) -> Result<Room, InputError> {
+        Planned::read(input)
+    }
+
     fn engines() -> Vec<Engine<Self>> {
-        engines()
+        Dp::<Planned>::engines()
+            .into_iter()
+            .map(|engine| engine.adapt(|room, best| best.map_witness(|rows| room.seats_of(&rows))))
+            .collect()
+    }
+
+    fn model<'a>(case: &'a Room, model: &mut Model<'a>) {
+        Dp::<Planned>::model(case, model);
+    }
+
+    fn read_all(input: &mut impl Source) -> Result<Vec<Room>, InputError> {
+        Planned::read_all(input)
     }
 
     fn replay(room: &Room, seating: &Seating, film: &mut Film) {
-        let mut taken = Grid::from_fn(room.0.rows(), room.0.cols(), |_| false);
-        seating.witness.iter().flatten().for_each(|&at| taken[at] = true);
-        film.steps(room.0.rows(), |rows| {
-            let seated = taken.cells()[..rows * taken.cols()].iter().filter(|&&taken| taken).count();
-            Picture::of(&room.0, |at, &broken| match (broken, taken[at] && at.row < rows) {
-                (true, _) => Paint::Wall.cell('x'),
-                (_, true) => Paint::Green.cell('S'),
-                _ => Cell::default(),
-            })
-            .caption(format_args!("students: {seated}"))
-        });
+        room.replay(seating.witness.as_deref().unwrap_or_default(), film);
     }
 }

@@ -2,11 +2,10 @@
 //!
 //! The two ends are the outside of a walk through the other cities. Input: `n m`, then m one-way flights `a b`.
 
-use statewalk::dp::{self, CountMod, Solution, TourDp};
+use statewalk::dp::{CountMod, Solution, TourDp};
 use statewalk::kit::{Cell, Grid, Paint, Picture, Point};
-use statewalk::{About, Engine, Film, Gain, InputError, Problem, Source, limit, samples};
-
-const COUNT: CountMod = CountMod(1_000_000_007);
+use statewalk::plan::Tours;
+use statewalk::{About, DpPlan, DpProblem, Film, Gain, InputError, Source, limit, samples};
 
 /// The plugin, and its case: the number of flights from each city to each.
 pub struct Flights(Grid<u32>);
@@ -23,9 +22,27 @@ impl TourDp for Flights {
     }
 }
 
-impl Problem for Flights {
+fn replay(flights: &Flights, routes: &Solution<u32, Vec<usize>>, film: &mut Film) {
+    let Some(order) = &routes.witness else { return film.note("there is no route") };
+    let cities: Vec<usize> =
+        [0].into_iter().chain(order.iter().map(|item| item + 1)).chain([order.len() + 1]).collect();
+    film.list("one route", cities.iter().map(|city| city + 1));
+    film.steps(cities.len() - 1, |done| {
+        Picture::of(&flights.0, |at, &count| match count {
+            0 => Cell::default(),
+            _ if cities[..=done].windows(2).any(|leg| leg == [at.row, at.col]) => {
+                Paint::Green.cell(format_args!("*{count}"))
+            }
+            _ => Paint::Plain.cell(count),
+        })
+        .caption(format_args!("flights from row to column; routes: {routes}"))
+    });
+}
+
+impl DpProblem for Flights {
     type Case = Flights;
-    type Answer = Solution<u32, Vec<usize>>;
+    type Kind = Tours;
+    type Semiring = CountMod;
 
     fn about() -> About {
         About::new("hamiltonian-flights", "The routes from city 1 to city n through every city")
@@ -46,30 +63,11 @@ impl Problem for Flights {
         Ok(Flights(flights))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("sparse-dp", |flights, budget| dp::sparse_tour_dp(flights, &COUNT, budget))
-                .when("there are few flights", |flights, _| {
-                    flights.0.cells().iter().filter(|&&count| count > 0).count() * 2 < 9 * flights.0.rows()
-                }),
-            Engine::new("subset-dp", |flights: &Flights, budget| dp::tour_dp(flights, &COUNT, budget)).fallback(),
-        ]
+    fn semiring(_: &Flights) -> CountMod {
+        CountMod(1_000_000_007)
     }
 
-    fn replay(flights: &Flights, routes: &Self::Answer, film: &mut Film) {
-        let Some(order) = &routes.witness else { return film.note("there is no route") };
-        let cities: Vec<usize> =
-            [0].into_iter().chain(order.iter().map(|item| item + 1)).chain([order.len() + 1]).collect();
-        film.list("one route", cities.iter().map(|city| city + 1));
-        film.steps(cities.len() - 1, |done| {
-            Picture::of(&flights.0, |at, &count| match count {
-                0 => Cell::default(),
-                _ if cities[..=done].windows(2).any(|leg| leg == [at.row, at.col]) => {
-                    Paint::Green.cell(format_args!("*{count}"))
-                }
-                _ => Paint::Plain.cell(count),
-            })
-            .caption(format_args!("flights from row to column; routes: {routes}"))
-        });
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        plan.replay(replay)
     }
 }

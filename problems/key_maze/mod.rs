@@ -5,9 +5,7 @@
 
 use statewalk::input::Legend;
 use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point, ones};
-use statewalk::{
-    About, Engine, InputError, Model, Outcome, Problem, Rank, SearchState, Source, Unit, limit, samples, search,
-};
+use statewalk::{About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Unit, limit, samples};
 
 /// The plugin, and its case.
 pub struct Maze {
@@ -70,9 +68,9 @@ impl Maze {
     }
 }
 
-impl Problem for Maze {
+impl SearchProblem for Maze {
     type Case = Maze;
-    type Answer = Outcome<Walker>;
+    type State = Walker;
 
     fn about() -> About {
         About::new("key-maze", "Fewest steps out of a maze with keys and doors")
@@ -91,14 +89,11 @@ impl Problem for Maze {
         Ok(Maze { start: Walker { at: map.locate(&b'0').unwrap_or_default(), keys: 0 }, map })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("bitset-bfs", |maze: &Maze, budget| search::bitset_bfs([maze.start], maze, budget)),
-            Engine::new("hash-bfs", |maze: &Maze, budget| search::hash_bfs([maze.start], maze, budget)).fallback(),
-        ]
+    fn starts(maze: &Maze) -> (Vec<Walker>, &Maze) {
+        (vec![maze.start], maze)
     }
 
-    fn model<'a>(maze: &'a Maze, model: &mut Model<'a>) {
-        model.search(maze.start, maze).ranked().draw(|walker| maze.draw(walker));
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.ranked().draw(Maze::draw)
     }
 }

@@ -5,8 +5,10 @@
 
 use statewalk::input::Legend;
 use statewalk::kit::{BitBoard, Cell, Grid, Paint, Picture, Point, combinations, low_bits, ones};
-use statewalk::search::{self, BestSequence};
-use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchState, Source, Unit, samples};
+use statewalk::search::BestSequence;
+use statewalk::{
+    About, Budget, Engine, InputError, Outcome, SearchPlan, SearchProblem, SearchState, Source, Stop, Unit, samples,
+};
 
 /// The plugin, and its case.
 pub struct Lab {
@@ -48,6 +50,19 @@ impl Lab {
         walls.is_goal(self).then(|| self.clean(walls.0).count_ones().into())
     }
 
+    /// Tries every set of three walls, without the walk to it.
+    fn by_combinations(&self, budget: &Budget) -> Result<Outcome<Walls>, Stop> {
+        let mut meter = budget.meter();
+        let mut best = (None, 0);
+        for walls in combinations(self.empty, 3) {
+            meter.tick(1)?;
+            best = best.max((self.score(&Walls(walls)), walls));
+        }
+        let (score, walls) = best;
+        let one_by_one = [0].into_iter().chain(ones(walls).map(|cell| walls & low_bits(cell + 1))).map(Walls);
+        Ok(BestSequence::new(score, Outcome::through(one_by_one.collect(), self)?).into())
+    }
+
     fn draw(&self, walls: &Walls) -> Picture {
         let clean = self.clean(walls.0);
         Picture::of(&self.map, |at, &symbol| match (symbol, 1 << self.map.index_of(at)) {
@@ -61,9 +76,9 @@ impl Lab {
     }
 }
 
-impl Problem for Lab {
+impl SearchProblem for Lab {
     type Case = Lab;
-    type Answer = BestSequence<Walls>;
+    type State = Walls;
 
     fn about() -> About {
         About::new("lab", "Most cells that three new walls can save from a virus")
@@ -82,24 +97,16 @@ impl Problem for Lab {
         Ok(Lab { board: BitBoard::new(rows.get(), cols.get()), empty, virus, map })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("combinations", |lab: &Lab, budget| {
-                let (mut best, mut meter) = ((None, 0), budget.meter());
-                for walls in combinations(lab.empty, 3) {
-                    meter.tick(1)?;
-                    best = best.max((lab.score(&Walls(walls)), walls));
-                }
-                let one_by_one = [0].into_iter().chain(ones(best.1).map(|cell| best.1 & low_bits(cell + 1))).map(Walls);
-                Ok(BestSequence::new(best.0, Outcome::through(one_by_one.collect(), lab)?))
-            }),
-            Engine::new("best-sequence", |lab: &Lab, budget| {
-                search::best_sequence(Walls(0), lab, 3, |walls| lab.score(walls), |_, _| i64::MAX, budget)
-            }),
-        ]
+    fn starts(lab: &Lab) -> (Vec<Walls>, &Lab) {
+        (vec![Walls(0)], lab)
     }
 
-    fn model<'a>(lab: &'a Lab, model: &mut Model<'a>) {
-        model.search(Walls(0), lab).draw(|walls| lab.draw(walls));
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.best_score(3, Lab::score, |_, _, _| i64::MAX)
+            .engine(
+                Engine::new("combinations", Lab::by_combinations)
+                    .costs(|lab: &Lab| 3.0 * f64::from(lab.empty.count_ones()).powi(3)),
+            )
+            .draw(Lab::draw)
     }
 }

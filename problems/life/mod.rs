@@ -6,7 +6,11 @@
 use std::ops::ControlFlow;
 
 use statewalk::kit::{Cell, Paint, Picture, low_bits};
-use statewalk::{About, Engine, InputError, Model, Problem, Simulation, Source, samples, sim};
+use statewalk::plan::Simulated;
+use statewalk::sim::Run;
+use statewalk::{
+    About, Engine, InputError, Model, Problem, Simulation, SimulationPlan, SimulationProblem, Source, samples,
+};
 
 /// The plugin, and its case.
 #[non_exhaustive]
@@ -37,12 +41,15 @@ impl Simulation for Cells {
     #[inline(always)]
     fn step(&mut self, &cols: &usize, mut emit: impl FnMut(&Self, &'static str)) -> ControlFlow<()> {
         let across = |row: u64| add(row, row << 1 | row >> (cols - 1), row >> 1 | row << (cols - 1));
-        let (rows, first) = (self.0.len(), across(self.0[0]));
-        let (mut above, mut here) = (across(self.0[rows - 1]), first);
+        let rows = self.0.len();
+        let first = across(self.0[0]);
+        let mut above = across(self.0[rows - 1]);
+        let mut here = first;
         for row in 0..rows {
             let below = self.0.get(row + 1).map_or(first, |&next| across(next));
             // A cell lives if its 3 x 3 block holds three, or four with the cell itself alive.
-            let ((ones, carry), (twos, fours)) = (add(above.0, here.0, below.0), add(above.1, here.1, below.1));
+            let (ones, carry) = add(above.0, here.0, below.0);
+            let (twos, fours) = add(above.1, here.1, below.1);
             let (twos, fours) = (twos ^ carry, fours ^ twos & carry);
             self.0[row] = (ones & twos & !fours | self.0[row] & !ones & !twos & fours) & low_bits(cols);
             (above, here) = (here, below);
@@ -59,8 +66,19 @@ impl Cells {
     }
 }
 
-impl Problem for Life {
+fn draw(life: &Life, cells: &Cells) -> Picture {
+    Picture::new(cells.0.len(), life.cols, |at| {
+        if cells.0[at.row] >> at.col & 1 == 1 { Paint::Green.cell('#') } else { Cell::default() }
+    })
+    .caption(format_args!("alive: {}", cells.alive()))
+}
+
+/// The plan, to which the public type hands everything on.
+struct Planned;
+
+impl SimulationProblem for Planned {
     type Case = Life;
+    type State = Cells;
     type Answer = u32;
 
     fn about() -> About {
@@ -70,8 +88,9 @@ impl Problem for Life {
     }
 
     fn read(input: &mut impl Source) -> Result<Life, InputError> {
-        let (rows, cols, generations) =
-            (input.len("R", 3..=64)?, input.len("C", 3..=64)?, input.int("T", 0..=10u64.pow(18))?);
+        let rows = input.len("R", 3..=64)?;
+        let cols = input.len("C", 3..=64)?;
+        let generations = input.int("T", 0..=10u64.pow(18))?;
         input.end_line()?;
         let alphabet = if input.forgives() { ".#O*" } else { ".#" };
         let grid = input.grid(rows, cols, |input, _| input.symbol("cell", alphabet))?;
@@ -82,24 +101,38 @@ impl Problem for Life {
         })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("cycle", |life: &Life, budget| {
-                Ok(sim::jump(life.start.clone(), &life.cols, life.generations, budget)?.state.alive())
-            }),
-            Engine::<Self>::new("stepwise", |life, budget| {
-                Ok(sim::stepwise(life.start.clone(), &life.cols, life.generations, budget)?.state.alive())
-            })
-            .holds("up to 10^7 generations", |life| life.generations <= 10_000_000),
-        ]
+    fn start(life: &Life) -> (Cells, &usize, u64) {
+        (life.start.clone(), &life.cols, life.generations)
     }
 
-    fn model<'a>(life: &'a Life, model: &mut Model<'a>) {
-        model.simulation(life.start.clone(), &life.cols, life.generations).draw(|cells| {
-            Picture::new(cells.0.len(), life.cols, |at| {
-                if cells.0[at.row] >> at.col & 1 == 1 { Paint::Green.cell('#') } else { Cell::default() }
-            })
-            .caption(format_args!("alive: {}", cells.alive()))
-        });
+    fn answer(_: &Life, run: Run<Cells>) -> u32 {
+        run.state.alive()
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.capacity(&["stepwise"], "up to 10^7 generations", |life| life.generations <= 10_000_000)
+            .named_events()
+            .draw(draw)
+    }
+}
+
+impl Problem for Life {
+    type Case = Life;
+    type Answer = u32;
+
+    fn about() -> About {
+        Planned::about()
+    }
+
+    fn read(input: &mut impl Source) -> Result<Life, InputError> {
+        Planned::read(input)
+    }
+
+    fn engines() -> Vec<Engine<Self>> {
+        Simulated::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
+    }
+
+    fn model<'a>(case: &'a Life, model: &mut Model<'a>) {
+        Simulated::<Planned>::model(case, model);
     }
 }

@@ -3,9 +3,12 @@
 //! Once a row's presses are chosen, only the row below can still fix its lamps, so the first row decides all the
 //! others. Input: rows of `#` (off) and `O` (on), with no size line.
 
-use statewalk::dp::{self, Solution};
+use statewalk::dp::{MIN, Min, Solution};
 use statewalk::kit::{Paint, Picture, Point, low_bits, ones};
-use statewalk::{About, Budget, Engine, Film, Gain, InputError, Mask, MaskDp, Problem, Source, Stop, limit, samples};
+use statewalk::plan::Masks;
+use statewalk::{
+    About, Budget, DpPlan, DpProblem, Engine, Film, Gain, InputError, Mask, MaskDp, Source, Stop, limit, samples,
+};
 
 /// The plugin.
 pub struct LightsOut;
@@ -40,7 +43,8 @@ impl Lamps {
 
     /// Tries every first row.
     fn by_chasing(&self, budget: &Budget) -> Result<Presses, Stop> {
-        let (mut best, mut meter) = (None::<(i64, Mask)>, budget.meter());
+        let mut best = None::<(i64, Mask)>;
+        let mut meter = budget.meter();
         for first in 0..1 << self.cols {
             meter.tick(self.lit.len() as u64)?;
             if self.chase(first).last() == Some(0) {
@@ -63,7 +67,8 @@ impl MaskDp for Lamps {
 
     #[inline]
     fn transitions(&self, row: usize, from: Mask, mut emit: impl FnMut(Mask, Gain)) {
-        let (above, forced) = (from & low_bits(self.cols), from >> self.cols);
+        let above = from & low_bits(self.cols);
+        let forced = from >> self.cols;
         for pressed in if row == 0 { 0..1 << self.cols } else { forced..forced + 1 } {
             emit(self.left_lit(row, above, pressed) << self.cols | pressed, pressed.count_ones() as Gain);
         }
@@ -74,9 +79,34 @@ impl MaskDp for Lamps {
     }
 }
 
-impl Problem for LightsOut {
+fn replay(lamps: &Lamps, presses: &Presses, film: &mut Film) {
+    let rows = Vec::from_iter(presses.witness.iter().flatten().map(|mask| mask & low_bits(lamps.cols)));
+    match presses.value {
+        Some(_) => film.list(
+            "press",
+            rows.iter().enumerate().flat_map(|(row, &mask)| ones(mask).map(move |col| Point::new(row, col))),
+        ),
+        None => film.note("no presses switch off every lamp"),
+    }
+    film.steps(rows.len(), |done| {
+        let pressed = |row: usize| rows[..done].get(row).copied().unwrap_or(0);
+        Picture::new(lamps.lit.len(), lamps.cols, |at| {
+            let lit = lamps.left_lit(at.row, pressed(at.row.wrapping_sub(1)), pressed(at.row)) ^ pressed(at.row + 1);
+            let (paint, label) = if lit >> at.col & 1 == 1 { (Paint::Yellow, "O") } else { (Paint::Plain, "") };
+            match (pressed(at.row) >> at.col & 1, label) {
+                (1, "") => Paint::Blue.cell('*'),
+                (1, _) => paint.cell("O*"),
+                _ => paint.cell(label),
+            }
+        })
+        .caption(format_args!("presses: {}", rows[..done].iter().map(|row| row.count_ones()).sum::<u32>()))
+    });
+}
+
+impl DpProblem for LightsOut {
     type Case = Lamps;
-    type Answer = Presses;
+    type Kind = Masks;
+    type Semiring = Min;
 
     fn about() -> About {
         About::new("lights-out", "Fewest presses that switch off a grid of lamps")
@@ -95,38 +125,16 @@ impl Problem for LightsOut {
         })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("chase", Lamps::by_chasing).fallback(),
-            Engine::new("sparse-dp", |lamps: &Lamps, budget| {
-                let own_presses = |masks: Vec<Mask>| masks.iter().map(|mask| mask & low_bits(lamps.cols)).collect();
-                Ok(dp::sparse_dp(lamps, &dp::MIN, budget)?.map_witness(own_presses))
-            }),
-        ]
+    fn semiring(_: &Lamps) -> Min {
+        MIN
     }
 
-    fn replay(lamps: &Lamps, presses: &Presses, film: &mut Film) {
-        let rows = presses.witness.clone().unwrap_or_default();
-        match presses.value {
-            Some(_) => film.list(
-                "press",
-                rows.iter().enumerate().flat_map(|(row, &mask)| ones(mask).map(move |col| Point::new(row, col))),
-            ),
-            None => film.note("no presses switch off every lamp"),
-        }
-        film.steps(rows.len(), |done| {
-            let pressed = |row: usize| rows[..done].get(row).copied().unwrap_or(0);
-            Picture::new(lamps.lit.len(), lamps.cols, |at| {
-                let lit =
-                    lamps.left_lit(at.row, pressed(at.row.wrapping_sub(1)), pressed(at.row)) ^ pressed(at.row + 1);
-                let (paint, label) = if lit >> at.col & 1 == 1 { (Paint::Yellow, "O") } else { (Paint::Plain, "") };
-                match (pressed(at.row) >> at.col & 1, label) {
-                    (1, "") => Paint::Blue.cell('*'),
-                    (1, _) => paint.cell("O*"),
-                    _ => paint.cell(label),
-                }
-            })
-            .caption(format_args!("presses: {}", rows[..done].iter().map(|row| row.count_ones()).sum::<u32>()))
-        });
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        plan.engine(
+            Engine::new("chase", Lamps::by_chasing)
+                .costs(|lamps: &Lamps| (lamps.lit.len() << lamps.cols) as f64)
+                .fallback(),
+        )
+        .replay(replay)
     }
 }

@@ -5,9 +5,7 @@
 
 use statewalk::input::Legend;
 use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point};
-use statewalk::{
-    About, Engine, InputError, Model, Outcome, Problem, Rank, SearchState, Source, Unit, limit, samples, search,
-};
+use statewalk::{About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Unit, limit, samples};
 
 /// The plugin, and its case.
 pub struct Tray {
@@ -85,9 +83,9 @@ impl Rank for Marbles {
     }
 }
 
-impl Problem for Tray {
+impl SearchProblem for Tray {
     type Case = Tray;
-    type Answer = Outcome<Marbles>;
+    type State = Marbles;
 
     fn about() -> About {
         About::new("marble-escape", "Fewest tilts that drop the red marble but not the blue one")
@@ -101,24 +99,17 @@ impl Problem for Tray {
 
     fn read(input: &mut impl Source) -> Result<Tray, InputError> {
         let (rows, cols) = input.dimensions(["N", "M"], limit(3..=10).capacity(3..=100))?;
-        let map = input.map(
-            rows,
-            cols,
-            &Legend::new(".#").border(b'#').count(b'O', 1..=1).count(b'R', 1..=1).count(b'B', 1..=1),
-        )?;
+        let legend = Legend::new(".#").border(b'#').count(b'O', 1..=1).count(b'R', 1..=1).count(b'B', 1..=1);
+        let map = input.map(rows, cols, &legend)?;
         let [red, blue] = [b'R', b'B'].map(|marble| map.locate(&marble).unwrap_or_default());
         Ok(Tray { map, start: Marbles { red, blue } })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("bitset-bfs", |tray, budget| search::bitset_bfs([tray.start], tray, budget))
-                .when("the board is small", |tray, _| tray.map.cells().len() <= 256),
-            Engine::new("hash-bfs", |tray: &Tray, budget| search::hash_bfs([tray.start], tray, budget)).fallback(),
-        ]
+    fn starts(tray: &Tray) -> (Vec<Marbles>, &Tray) {
+        (vec![tray.start], tray)
     }
 
-    fn model<'a>(tray: &'a Tray, model: &mut Model<'a>) {
-        model.search(tray.start, tray).ranked().draw(|marbles| tray.draw(marbles));
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.ranked().draw(Tray::draw)
     }
 }

@@ -4,13 +4,19 @@
 //! Input: `N`, then N rows of 0 or powers of two.
 
 use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point};
-use statewalk::search::{self, BestSequence};
-use statewalk::{About, Engine, InputError, Model, Problem, SearchState, Source, Unit, samples};
+use statewalk::{About, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
 
 const MOVES: usize = 5;
 const TILES: [&str; 11] = ["0", "2", "4", "8", "16", "32", "64", "128", "256", "512", "1024"];
 
-/// The plugin, and a board: each tile's exponent, or 0 for none.
+/// The plugin, and its case.
+pub struct Game {
+    start: Board,
+    /// The largest tile that all tiles together could make.
+    ceiling: i64,
+}
+
+/// A board: each tile's exponent, or 0 for none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board(Grid<u8>);
 
@@ -62,9 +68,9 @@ impl SearchState for Board {
     }
 }
 
-impl Problem for Board {
-    type Case = Board;
-    type Answer = BestSequence<Board>;
+impl SearchProblem for Game {
+    type Case = Game;
+    type State = Board;
 
     fn about() -> About {
         About::new("merge-tiles", "The largest tile after five moves of 2048")
@@ -76,30 +82,25 @@ impl Problem for Board {
             .samples(samples!["chain", "stuck"])
     }
 
-    fn read(input: &mut impl Source) -> Result<Board, InputError> {
+    fn read(input: &mut impl Source) -> Result<Game, InputError> {
         let side = input.len("N", 1..=20)?;
         input.end_line()?;
         let grid = input.grid(side, side, |input, _| Ok(input.word("a tile", &TILES)? as u8))?;
         input.require(grid.cells().iter().any(|&tile| tile > 0), "expected at least one tile, found only zeros")?;
-        Ok(Board(grid))
+        let sum: i64 = grid.cells().iter().map(|&tile| 1 << tile & !1).sum();
+        Ok(Game { start: Board(grid), ceiling: 1 << sum.ilog2() })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("best-sequence", |start: &Board, budget| {
-                let sum: i64 = start.0.cells().iter().map(|&tile| 1 << tile & !1).sum();
-                let bound = |board: &Board, moves: usize| (board.largest() << moves).min(1 << sum.ilog2());
-                search::best_sequence(start.clone(), &(), MOVES, |board| Some(board.largest()), bound, budget)
-            }),
-            Engine::new("reachable", |start: &Board, budget| {
-                Ok(BestSequence::scoring(
-                    search::within([start.clone()], &(), MOVES as u64, budget)?.iter().map(Board::largest).max(),
-                ))
-            }),
-        ]
+    fn starts(game: &Game) -> (Vec<Board>, &()) {
+        (vec![game.start.clone()], &())
     }
 
-    fn model<'a>(start: &'a Board, model: &mut Model<'a>) {
-        model.search(start.clone(), &()).draw(Board::draw);
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.best_score(
+            MOVES,
+            |_, board| Some(board.largest()),
+            |game, board, moves| (board.largest() << moves).min(game.ceiling),
+        )
+        .draw(|_, board| board.draw())
     }
 }

@@ -1,15 +1,18 @@
 //! [`exam_seating`] in Code Jam's format, with rooms of up to 80 x 80.
 
-use statewalk::{About, Engine, Film, InputError, Problem, Source, samples};
+use statewalk::dp::{MAX, Max};
+use statewalk::plan::{DpAnswer, Masks};
+use statewalk::{About, DpPlan, DpProblem, InputError, Source, samples};
 
-use super::exam_seating::{self, ExamSeating, Room, Seating};
+use super::exam_seating::{self, Room};
 
 /// The plugin.
 pub struct NoCheating;
 
-impl Problem for NoCheating {
+impl DpProblem for NoCheating {
     type Case = Room;
-    type Answer = Seating;
+    type Kind = Masks;
+    type Semiring = Max;
 
     fn about() -> About {
         About::new("no-cheating", "Exam seating in Code Jam's format, for large rooms")
@@ -25,15 +28,15 @@ impl Problem for NoCheating {
         Room::read(input, 80)
     }
 
-    fn write(seating: &Seating, number: usize) -> String {
+    fn write(seating: &DpAnswer<Self>, number: usize) -> String {
         format!("Case #{number}: {seating}")
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        exam_seating::engines()
+    fn semiring(_: &Room) -> Max {
+        MAX
     }
 
-    fn replay(room: &Room, seating: &Seating, film: &mut Film) {
-        ExamSeating::replay(room, seating, film);
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        exam_seating::plan(plan)
     }
 }

@@ -9,9 +9,7 @@ use std::fmt;
 
 use short::Short;
 use statewalk::kit::{Cell, Paint, Permutation, Picture};
-use statewalk::{
-    About, Engine, Heuristic, InputError, Model, Outcome, Problem, SearchState, Source, Unit, samples, search,
-};
+use statewalk::{About, Heuristic, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
 
 /// The plugin, and its case.
 pub struct Pancakes {
@@ -59,7 +57,8 @@ impl SearchState for Stack {
         let mut reversed = [0; 128];
         reversed.iter_mut().zip(self.0.iter().rev()).for_each(|(to, &size)| *to = size);
         for flipped in 2..count.min(63) + 1 {
-            let (top, mut sizes) = (&reversed[64 - flipped..][..64], self.0);
+            let top = &reversed[64 - flipped..][..64];
+            let mut sizes = self.0;
             (0..64)
                 .for_each(|place| sizes[place] = if (place as u8) < flipped as u8 { top[place] } else { sizes[place] });
             emit(Flip(flipped), Stack(sizes), Unit);
@@ -96,18 +95,18 @@ impl fmt::Display for Flip {
 }
 
 impl Pancakes {
-    fn short(&self) -> Short {
-        Short(Permutation::from_items(&self.start.0[..self.count]))
+    fn short(&self) -> Option<(Vec<Short>, &usize)> {
+        (self.count <= 16).then(|| (vec![Short(Permutation::from_items(&self.start.0[..self.count]))], &self.count))
     }
 }
 
-fn tall(short: Short) -> Stack {
+fn tall(short: &Short) -> Stack {
     Stack::new(|place| (place < 16).then(|| short.0.at(place)))
 }
 
-impl Problem for Pancakes {
+impl SearchProblem for Pancakes {
     type Case = Self;
-    type Answer = Outcome<Stack>;
+    type State = Stack;
 
     fn about() -> About {
         About::new("pancake", "Fewest prefix reversals that sort a stack")
@@ -117,32 +116,22 @@ impl Problem for Pancakes {
 
     fn read(input: &mut impl Source) -> Result<Self, InputError> {
         input.ignore_line_breaks();
-        let (count, mut taken) = (input.len("N", 1..=60)?, Vec::new());
+        let count = input.len("N", 1..=60)?;
+        let mut taken = Vec::new();
         input.end_line()?;
         let sizes = input.each("pancake", count, |input, _| input.distinct("size", 1..=count.get(), &mut taken))?;
         Ok(Pancakes { start: Stack::new(|place| sizes.get(place).map(|size| size - 1)), count: count.get() })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("ida-gap", |case: &Self, budget| {
-                search::ida_star([case.start.clone()], &case.count, &Gaps, budget)
-            })
-            .fallback(),
-            Engine::new("a-star", |case: &Self, budget| {
-                search::a_star([case.start.clone()], &case.count, &Gaps, budget)
-            }),
-            Engine::<Self>::new("bitset-bfs", |case, budget| {
-                search::bitset_bfs([case.short()], &case.count, budget)?.translate(&case.count, tall)
-            })
-            .holds("up to 11 pancakes", |case| case.count <= 11),
-        ]
+    fn starts(case: &Self) -> (Vec<Stack>, &usize) {
+        (vec![case.start.clone()], &case.count)
     }
 
-    fn model<'a>(case: &'a Self, model: &mut Model<'a>) {
-        if case.count <= 16 {
-            model.search(case.short(), &case.count).unrankable().draw(|&short| tall(short).draw(case.count));
-        }
-        model.search(case.start.clone(), &case.count).heuristic(Gaps).draw(|stack| stack.draw(case.count));
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.solvable(|_| true)
+            .heuristic("gap", Gaps)
+            .second_model("up to 16 pancakes", Pancakes::short, |_, short| tall(short), |plan| plan.unrankable())
+            .capacity(&["bitset-bfs"], "up to 11 pancakes", |case| case.count <= 11)
+            .draw(|case, stack| stack.draw(case.count))
     }
 }

@@ -10,10 +10,10 @@ use std::sync::OnceLock;
 
 use corners::Corners;
 use notation::NAMES;
-use statewalk::search::{self, Abstraction, DistanceTable, PatternDb};
+use statewalk::search::{Abstraction, PatternDb};
 use statewalk::{
-    About, Budget, Engine, InputError, Model, Outcome, Problem, Rank, SearchState, Source, Stop, Undirected, Unit,
-    Unrank, samples,
+    About, Budget, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Stop, Undirected, Unit, Unrank,
+    samples,
 };
 
 /// The plugin, and a position: the order of seven corners, and the twist of six.
@@ -116,17 +116,13 @@ impl Abstraction<Cube> for Coordinates {
     }
 }
 
-fn database(budget: &Budget) -> Result<PatternDb<Coordinates, 2>, Stop> {
+fn database(_: &(), budget: &Budget) -> Result<PatternDb<Coordinates, 2>, Stop> {
     PatternDb::build("pocket-cube", Coordinates(turns()), budget)
 }
 
-fn draw(cube: &Cube) -> statewalk::kit::Picture {
-    Corners::new(cube.0[0], cube.0[1]).draw()
-}
-
-impl Problem for Cube {
+impl SearchProblem for Cube {
     type Case = Cube;
-    type Answer = Outcome<Cube>;
+    type State = Cube;
 
     fn about() -> About {
         About::new("pocket-cube", "Fewest face turns that solve a scrambled 2x2x2 cube")
@@ -143,28 +139,16 @@ impl Problem for Cube {
         Ok(Cube([order, twist]))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::shared(
-                "table",
-                |_| (),
-                |(), budget| DistanceTable::build(turns(), budget),
-                |table, cube: &Cube, budget| table.solve(*cube, turns(), budget),
-            )
-            .when("500 cases or more share one table", |_, cases| cases >= 500),
-            Engine::new("bidirectional-bfs", |&cube, budget| search::bidirectional_bfs([cube], turns(), budget)),
-            Engine::shared(
-                "ida-pdb",
-                |_| (),
-                |(), budget| database(budget),
-                |tables, &cube, budget| search::ida_star([cube], turns(), tables, budget),
-            )
-            .fallback(),
-            Engine::new("bitset-bfs", |&cube, budget| search::bitset_bfs([cube], turns(), budget)),
-        ]
+    fn starts(cube: &Cube) -> (Vec<Cube>, &Turns) {
+        (vec![*cube], turns())
     }
 
-    fn model<'a>(cube: &'a Cube, model: &mut Model<'a>) {
-        model.search(*cube, turns()).unrankable().reversible().built_heuristic(database).draw(draw);
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.solvable(|_| true)
+            .unrankable()
+            .reversible()
+            .table(|_| ())
+            .built_heuristic("pdb", |_| (), database)
+            .draw(|_, cube| Corners::new(cube.0[0], cube.0[1]).draw())
     }
 }

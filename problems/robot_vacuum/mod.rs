@@ -6,7 +6,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use statewalk::input::Legend;
 use statewalk::kit::{Direction, Grid, Paint, Picture, Point};
-use statewalk::{About, Engine, InputError, Model, Problem, Simulation, Source, limit, samples, sim};
+use statewalk::sim::Run;
+use statewalk::{About, InputError, Simulation, SimulationPlan, SimulationProblem, Source, limit, samples};
 
 const DIRTY: u8 = b'0';
 const WALL: u8 = b'1';
@@ -29,7 +30,8 @@ impl Simulation for Robot {
     #[inline]
     fn step(&mut self, _: &(), mut emit: impl FnMut(&Self, &'static str)) -> ControlFlow<()> {
         if self.room[self.at] == DIRTY {
-            (self.room[self.at], self.cleaned) = (CLEAN, self.cleaned + 1);
+            self.room[self.at] = CLEAN;
+            self.cleaned += 1;
             emit(self, "cleans");
         }
         if Direction::ALL.iter().any(|&way| self.room[self.at.step(way)] == DIRTY) {
@@ -48,8 +50,19 @@ impl Simulation for Robot {
     }
 }
 
-impl Problem for Robot {
+fn draw(robot: &Robot) -> Picture {
+    Picture::of(&robot.room, |at, &cell| match cell {
+        _ if at == robot.at => Paint::Blue.cell("").with_piece('R', robot.heading),
+        WALL => Paint::Wall.cell('#'),
+        DIRTY => Paint::Orange.cell('~'),
+        _ => Paint::Plain.cell(""),
+    })
+    .caption(format_args!("cleaned: {}", robot.cleaned))
+}
+
+impl SimulationProblem for Robot {
     type Case = Robot;
+    type State = Robot;
     type Answer = usize;
 
     fn about() -> About {
@@ -64,34 +77,19 @@ impl Problem for Robot {
         let at = Point::new(input.int("r", 1..=rows.get() - 2)?, input.int("c", 1..=cols.get() - 2)?);
         let heading = Direction::ALL[input.int("d", 0..=3usize)?];
         input.end_line()?;
-        Ok(Robot {
-            cleaned: 0,
-            at,
-            heading,
-            room: input.map(rows, cols, &Legend::of_digits("01").border(WALL).fixed(at, DIRTY))?,
-        })
+        let room = input.map(rows, cols, &Legend::of_digits("01").border(WALL).fixed(at, DIRTY))?;
+        Ok(Robot { cleaned: 0, at, heading, room })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("stepwise", |robot: &Robot, budget| {
-                Ok(sim::stepwise(robot.clone(), &(), u64::MAX, budget)?.state.cleaned)
-            }),
-            Engine::new("cycle", |robot: &Robot, budget| {
-                Ok(sim::detect_cycle(robot.clone(), &(), u64::MAX, budget)?.state.cleaned)
-            }),
-        ]
+    fn start(robot: &Robot) -> (Robot, &(), u64) {
+        (robot.clone(), &(), u64::MAX)
     }
 
-    fn model<'a>(robot: &'a Robot, model: &mut Model<'a>) {
-        model.simulation(robot.clone(), &(), u64::MAX).draw(|robot| {
-            Picture::of(&robot.room, |at, &cell| match cell {
-                _ if at == robot.at => Paint::Blue.cell("").with_piece('R', robot.heading),
-                WALL => Paint::Wall.cell('#'),
-                DIRTY => Paint::Orange.cell('~'),
-                _ => Paint::Plain.cell(""),
-            })
-            .caption(format_args!("cleaned: {}", robot.cleaned))
-        });
+    fn answer(_: &Robot, run: Run<Robot>) -> usize {
+        run.state.cleaned
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.never_repeats().draw(|_, robot| draw(robot))
     }
 }

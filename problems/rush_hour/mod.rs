@@ -5,10 +5,12 @@
 
 use std::fmt;
 
-use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, ones};
-use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchState, Source, Unit, samples, search};
+use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, low_bits, ones};
+use statewalk::{About, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
 
 const SYMBOLS: &str = ".oxABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The cell after the third row.
+const EXIT: usize = 18;
 
 /// The plugin, and its case. Cell `(row, col)` is bit `6 * row + col`, and car 0 is `A`.
 pub struct Lot {
@@ -30,9 +32,12 @@ struct Car {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Places(u64);
 
-/// A car, its direction and its distance.
 #[derive(Clone, Copy)]
-pub struct Drive(char, Direction, u64);
+pub struct Drive {
+    car: char,
+    way: Direction,
+    far: u64,
+}
 
 impl Places {
     #[inline(always)]
@@ -50,13 +55,15 @@ impl SearchState for Places {
     fn successors(&self, lot: &Lot, mut emit: impl FnMut(Drive, Places, Unit)) {
         let taken = self.cells(lot).fold(lot.walls, |taken, cells| taken | cells);
         for (index, (car, cells)) in lot.cars.iter().zip(self.cells(lot)).enumerate() {
-            let (place, others) = (self.0 >> (3 * index) & 7, taken ^ cells);
+            let place = self.0 >> (3 * index) & 7;
+            let others = taken ^ cells;
             let forwards = if car.stride == 1 { Direction::Right } else { Direction::Down };
             for far in (1..place + 1).take_while(|far| cells >> (far * car.stride) & others == 0) {
-                emit(Drive(car.name, forwards.reverse(), far), Places(self.0 - (far << (3 * index))), Unit);
+                let drive = Drive { car: car.name, way: forwards.reverse(), far };
+                emit(drive, Places(self.0 - (far << (3 * index))), Unit);
             }
             for far in (1..car.last_place - place + 1).take_while(|far| cells << (far * car.stride) & others == 0) {
-                emit(Drive(car.name, forwards, far), Places(self.0 + (far << (3 * index))), Unit);
+                emit(Drive { car: car.name, way: forwards, far }, Places(self.0 + (far << (3 * index))), Unit);
             }
         }
     }
@@ -67,16 +74,21 @@ impl SearchState for Places {
     }
 }
 
+/// The cells after the last of `car`, and before the cell `end`.
+fn cells_between(car: u64, end: usize) -> u64 {
+    low_bits(end) & !low_bits(64 - car.leading_zeros() as usize)
+}
+
 /// Each car between `A` and the exit must move, and then `A`.
 fn blockers(places: &Places, lot: &Lot) -> u64 {
     let own = places.cells(lot).next().unwrap_or(0);
-    let way_out = (1 << 18) - (1 << (64 - own.leading_zeros()));
+    let way_out = cells_between(own, EXIT);
     places.cells(lot).filter(|cells| cells & way_out != 0).count() as u64 + u64::from(way_out != 0)
 }
 
 impl fmt::Display for Drive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.0, self.1, self.2)
+        write!(f, "{} {} {}", self.car, self.way, self.far)
     }
 }
 
@@ -96,9 +108,9 @@ fn body(first: u64, len: u64, stride: u64) -> Option<u64> {
     (first / stride % 6 + len <= 6).then(|| (0..len).map(|step| 1 << (first + step * stride)).sum())
 }
 
-impl Problem for Lot {
+impl SearchProblem for Lot {
     type Case = Lot;
-    type Answer = Outcome<Places>;
+    type State = Places;
 
     fn about() -> About {
         About::new("rush-hour", "Fewest slides that get a car out of a 6 x 6 jam")
@@ -125,11 +137,13 @@ impl Problem for Lot {
         let cells_of = |symbol: u8| grid.bits(|&cell| cell == symbol);
         let mut lot = Lot { walls: cells_of(b'x'), cars: Vec::new(), start: Places(0) };
         for (name, cells) in ('A'..='Z').map(|name| (name, cells_of(name as u8))).filter(|car| car.1 != 0) {
-            let (first, len) = (u64::from(cells.trailing_zeros()), u64::from(cells.count_ones()));
+            let first = u64::from(cells.trailing_zeros());
+            let len = u64::from(cells.count_ones());
             let Some(stride) =
                 [1, 6].into_iter().find(|&stride| (2..=3).contains(&len) && body(first, len, stride) == Some(cells))
             else {
-                let (row, col) = (first / 6 + 1, first % 6 + 1);
+                let row = first / 6 + 1;
+                let col = first % 6 + 1;
                 return Err(input.error(format!(
                     "expected car `{name}`, which starts in row {row}, column {col}, to be 2 or 3 cells in a line"
                 )));
@@ -147,14 +161,16 @@ impl Problem for Lot {
 
     /// Random letters would never form cars, so this parks cars one by one, and skips those that do not fit.
     fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {
-        let (mut lot, mut names) = ([b'.'; 36], b'B'..);
+        let mut lot = [b'.'; 36];
+        let mut names = b'B'..;
         let first = 12 + dice.int("A's column", 0..=4)?;
         lot[first..first + 2].fill(b'A');
-        let (scale, tries) = (dice.len("tenths full", 0..=10)?, 4);
+        let scale = dice.len("tenths full", 0..=10)?;
         dice.each("tenth", scale, |dice, _| {
-            dice.each("car", tries, |dice, _| {
-                let (first, len, stride) =
-                    (dice.int("cell", 0..=35)?, dice.int("length", 1..=6)?, if dice.coin("across") { 1 } else { 6 });
+            dice.each("car", 4, |dice, _| {
+                let first = dice.int("cell", 0..=35)?;
+                let len = dice.int("length", 1..=6)?;
+                let stride = if dice.coin("across") { 1 } else { 6 };
                 let cells = body(first, [2, 2, 2, 3, 3, 1][len as usize - 1], stride)
                     .filter(|&cells| ones(cells).all(|cell| lot[cell] == b'.'));
                 let name = cells.and_then(|_| if len == 6 { Some(b'x') } else { names.next() });
@@ -165,14 +181,11 @@ impl Problem for Lot {
         Ok(Some(lot.chunks(6).map(|row| String::from_utf8_lossy(row) + "\n").collect()))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("hash-bfs", |lot: &Lot, budget| search::hash_bfs([lot.start], lot, budget)),
-            Engine::new("a-star", |lot: &Lot, budget| search::a_star([lot.start], lot, &blockers, budget)),
-        ]
+    fn starts(lot: &Lot) -> (Vec<Places>, &Lot) {
+        (vec![lot.start], lot)
     }
 
-    fn model<'a>(lot: &'a Lot, model: &mut Model<'a>) {
-        model.search(lot.start, lot).heuristic(blockers).draw(|places| lot.draw(places));
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.heuristic("blockers", blockers).draw(Lot::draw)
     }
 }

@@ -5,9 +5,10 @@
 
 mod tsplib;
 
-use statewalk::dp::{self, Solution, TourDp};
+use statewalk::dp::{MIN, Min, Solution, TourDp};
 use statewalk::kit::{Cell, Grid, Paint, Picture, Point};
-use statewalk::{About, Engine, Film, Gain, InputError, Problem, Source, limit, samples};
+use statewalk::plan::{Dp, Tours};
+use statewalk::{About, DpPlan, DpProblem, Engine, Film, Gain, InputError, Model, Problem, Source, limit, samples};
 
 const MOST_CITIES: usize = 26;
 const DEAREST_ROAD: Gain = 1_000_000_000;
@@ -30,9 +31,28 @@ impl TourDp for Roads {
     }
 }
 
-impl Problem for Roads {
+fn replay(roads: &Roads, tour: &Tour, film: &mut Film) {
+    let Some(order) = &tour.witness else { return film.note("there is no tour") };
+    let cities: Vec<usize> = [0].into_iter().chain(order.iter().map(|item| item + 1)).chain([0]).collect();
+    film.list("tour", cities.iter().map(|city| city + 1));
+    film.steps(cities.len() - 1, |done| {
+        let taken: Vec<Point> = cities[..=done].windows(2).map(|leg| Point::new(leg[0], leg[1])).collect();
+        Picture::of(&roads.0, |at, cost| match cost {
+            Some(cost) if taken.contains(&at) => Paint::Green.cell(format_args!("*{cost}")),
+            Some(cost) => Paint::Plain.cell(cost),
+            None => Cell::default(),
+        })
+        .caption(format_args!("cost: {}", taken.iter().filter_map(|&leg| roads.0[leg]).map(i64::from).sum::<i64>()))
+    });
+}
+
+/// The plan, to which the public type hands everything on.
+struct Planned;
+
+impl DpProblem for Planned {
     type Case = Roads;
-    type Answer = Tour;
+    type Kind = Tours;
+    type Semiring = Min;
 
     fn about() -> About {
         About::new("salesman", "The cheapest round trip through every city")
@@ -61,34 +81,36 @@ impl Problem for Roads {
         Ok(Roads(costs))
     }
 
+    fn semiring(_: &Roads) -> Min {
+        MIN
+    }
+
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        plan.capacity(&["sparse-dp"], "up to 20 cities", |roads| roads.0.rows() <= 20).replay(replay)
+    }
+}
+
+impl Problem for Roads {
+    type Case = Roads;
+    type Answer = Tour;
+
+    fn about() -> About {
+        Planned::about()
+    }
+
+    fn read(input: &mut impl Source) -> Result<Roads, InputError> {
+        Planned::read(input)
+    }
+
     fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("sparse-dp", |roads, budget| dp::sparse_tour_dp(roads, &dp::MIN, budget))
-                .holds("up to 20 cities", |roads| roads.0.rows() <= 20)
-                .needs(|roads| 36.0 * 2f64.powi(roads.items() as i32) * (roads.items() as f64).sqrt())
-                .when("there are few roads", |roads, _| roads.0.cells().iter().flatten().count() < 4 * roads.0.rows()),
-            Engine::new("subset-dp", |roads: &Roads, budget| {
-                match roads.0.cells().iter().flatten().all(|cost| cost.abs() < 1 << 24) {
-                    true => dp::tour_dp(roads, &dp::MIN_32, budget),
-                    false => dp::tour_dp(roads, &dp::MIN, budget),
-                }
-            })
-            .fallback(),
-        ]
+        Dp::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
+    }
+
+    fn model<'a>(case: &'a Roads, model: &mut Model<'a>) {
+        Dp::<Planned>::model(case, model);
     }
 
     fn replay(roads: &Roads, tour: &Tour, film: &mut Film) {
-        let Some(order) = &tour.witness else { return film.note("there is no tour") };
-        let cities: Vec<usize> = [0].into_iter().chain(order.iter().map(|item| item + 1)).chain([0]).collect();
-        film.list("tour", cities.iter().map(|city| city + 1));
-        film.steps(cities.len() - 1, |done| {
-            let taken: Vec<Point> = cities[..=done].windows(2).map(|leg| Point::new(leg[0], leg[1])).collect();
-            Picture::of(&roads.0, |at, cost| match cost {
-                Some(cost) if taken.contains(&at) => Paint::Green.cell(format_args!("*{cost}")),
-                Some(cost) => Paint::Plain.cell(cost),
-                None => Cell::default(),
-            })
-            .caption(format_args!("cost: {}", taken.iter().filter_map(|&leg| roads.0[leg]).map(i64::from).sum::<i64>()))
-        });
+        Dp::<Planned>::replay(roads, tour, film);
     }
 }

@@ -93,8 +93,11 @@ fn matrix(input: &mut impl Source, layout: &str, cities: usize) -> Result<Grid<f
 }
 
 pub fn read(input: &mut impl Source) -> Result<Grid<Option<Gain>>, InputError> {
-    let (mut cities, mut metric, mut layout, mut weights, mut coordinates) =
-        (0, String::new(), String::new(), None, None);
+    let mut cities = 0;
+    let mut metric = String::new();
+    let mut layout = String::new();
+    let mut weights = None;
+    let mut coordinates = None;
     while let Some(line) = input.raw_line()? {
         let line = line.to_ascii_uppercase().replace([',', ';'], " ");
         let (key, value) = line.split_once(':').map_or((line.trim(), ""), |(key, value)| (key.trim(), value.trim()));

@@ -9,8 +9,10 @@ mod tiles;
 
 use patterns::database;
 use statewalk::kit::Grid;
-use statewalk::search::{self, DistanceTable};
-use statewalk::{About, Budget, Engine, InputError, Model, Outcome, Problem, Source, Stop, limit, samples};
+use statewalk::plan::Search;
+use statewalk::{
+    About, Engine, InputError, Model, Outcome, Problem, SearchPlan, SearchProblem, Source, limit, samples,
+};
 pub use tiles::{Manhattan, Shape, Slide, Tiles};
 
 use super::eight_puzzle::board::{self, Board, Frame};
@@ -29,33 +31,27 @@ pub struct Puzzle {
     grid: Grid<u8>,
 }
 
-type Answer = Result<Outcome<Tiles>, Stop>;
-
 impl Puzzle {
-    fn cells(&self) -> usize {
-        self.grid.cells().len()
+    fn sides(&self) -> (usize, usize) {
+        (self.grid.rows(), self.grid.cols())
     }
 
-    /// The shape that tables are needed for. An unsolvable board needs none, so it asks for the smallest.
-    fn table_shape(&self) -> (usize, usize) {
-        if self.solvable { (self.grid.rows(), self.grid.cols()) } else { (2, 2) }
+    fn frame(&self) -> &'static Frame {
+        Frame::of(self.grid.rows(), self.grid.cols(), self.solvable)
     }
 
-    fn by(&self, engine: impl FnOnce([Tiles; 1], &Shape) -> Answer) -> Answer {
-        if self.solvable { engine([self.start], &self.shape) } else { Ok(Outcome::Impossible) }
-    }
-
-    fn by_rank(&self, engine: impl FnOnce(Board, &Frame) -> Result<Outcome<Board>, Stop>) -> Answer {
-        let frame = Frame::of(self.grid.rows(), self.grid.cols(), true);
-        self.by(|_, shape| {
-            engine(frame.board(&self.grid), frame)?.translate(shape, |board| Tiles::new(&frame.tiles(board)))
-        })
+    /// The 8-puzzle's model, which has a rank.
+    fn small(&self) -> Option<(Vec<Board>, &Frame)> {
+        (self.grid.cells().len() <= 12).then(|| (vec![self.frame().board(&self.grid)], self.frame()))
     }
 }
 
-impl Problem for SlidingPuzzle {
+/// The plan, to which the public type hands everything on.
+struct Planned;
+
+impl SearchProblem for Planned {
     type Case = Puzzle;
-    type Answer = Outcome<Tiles>;
+    type State = Tiles;
 
     fn about() -> About {
         About::new("sliding-puzzle", "Fewest slides that solve a sliding puzzle of up to 25 cells")
@@ -71,7 +67,8 @@ impl Problem for SlidingPuzzle {
             "columns",
             if lines.get() == 1 { limit(4..=16).capacity(4..=25) } else { limit(2..=6).capacity(2..=12) },
         )?;
-        let (cells, mut taken) = (lines.get() * items.get(), Vec::new());
+        let cells = lines.get() * items.get();
+        let mut taken = Vec::new();
         input.require(cells <= 25, "expected a board of at most 25 cells")?;
         let rows = if lines.get() == 1 { (2..=5).find(|side| side * side == cells) } else { Some(lines.get()) };
         let rows = rows.ok_or_else(|| {
@@ -92,61 +89,43 @@ impl Problem for SlidingPuzzle {
         })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::shared(
-                "table",
-                Puzzle::table_shape,
-                |&(rows, cols), budget| DistanceTable::build(Frame::of(rows, cols, true), budget),
-                |table, puzzle, budget| puzzle.by_rank(|start, frame| table.solve(start, frame, budget)),
-            )
-            .holds("up to 12 cells", |puzzle| puzzle.cells() <= 12)
-            .when("a large batch of up to 10 cells shares one table", |puzzle, cases| {
-                puzzle.cells() <= 10 && cases >= 200
-            }),
-            Engine::<Self>::new("ida-manhattan", |puzzle, budget| {
-                puzzle.by(|start, shape| search::ida_star(start, shape, &Manhattan, budget))
-            })
-            .when("an easy board is solved before tables could be loaded", |_, cases| cases < 10)
-            .try_for(60_000)
-            .fallback(),
-            Engine::<Self>::shared(
-                "ida-pdb",
-                Puzzle::table_shape,
-                |&(rows, cols), budget| database(rows, cols, budget),
-                |tables, puzzle, budget| puzzle.by(|start, shape| search::ida_star(start, shape, tables, budget)),
-            ),
-            Engine::<Self>::new("a-star", |puzzle, budget| {
-                puzzle.by(|start, shape| search::a_star(start, shape, &Manhattan, budget))
-            }),
-            Engine::<Self>::new("bidirectional-bfs", |puzzle, budget| {
-                puzzle.by(|start, shape| search::bidirectional_bfs(start, shape, budget))
-            }),
-            Engine::<Self>::new("bitset-bfs", |puzzle, budget| {
-                puzzle.by_rank(|start, frame| search::bitset_bfs([start], frame, budget))
-            })
-            .holds("up to 12 cells", |puzzle| puzzle.cells() <= 12),
-            Engine::<Self>::new("hash-bfs", |puzzle, budget| {
-                puzzle.by(|start, shape| search::hash_bfs(start, shape, budget))
-            }),
-        ]
+    fn starts(puzzle: &Puzzle) -> (Vec<Tiles>, &Shape) {
+        (vec![puzzle.start], &puzzle.shape)
     }
 
-    fn model<'a>(puzzle: &'a Puzzle, model: &mut Model<'a>) {
-        let (rows, cols) = (puzzle.grid.rows(), puzzle.grid.cols());
-        if puzzle.cells() <= 12 {
-            let frame = Frame::of(rows, cols, puzzle.solvable);
-            model
-                .search(frame.board(&puzzle.grid), frame)
-                .unrankable()
-                .reversible()
-                .draw(|&state| board::draw(&frame.tiles(state)));
-        }
-        model
-            .search(puzzle.start, &puzzle.shape)
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.solvable(|puzzle| puzzle.solvable)
+            .second_model(
+                "up to 12 cells",
+                Puzzle::small,
+                |puzzle, &board| Tiles::new(&puzzle.frame().tiles(board)),
+                |plan| plan.unrankable().reversible().table(Puzzle::sides),
+            )
             .reversible()
-            .heuristic(Manhattan)
-            .built_heuristic(move |budget: &Budget| database(rows, cols, budget))
-            .draw(|tiles| board::draw(&tiles.grid(&puzzle.shape)));
+            .heuristic("manhattan", Manhattan)
+            .built_heuristic("pdb", Puzzle::sides, |&(rows, cols), budget| database(rows, cols, budget))
+            .named_moves()
+            .draw(|puzzle, tiles| board::draw(&tiles.grid(&puzzle.shape)))
+    }
+}
+
+impl Problem for SlidingPuzzle {
+    type Case = Puzzle;
+    type Answer = Outcome<Tiles>;
+
+    fn about() -> About {
+        Planned::about()
+    }
+
+    fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
+        Planned::read(input)
+    }
+
+    fn engines() -> Vec<Engine<Self>> {
+        Search::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
+    }
+
+    fn model<'a>(case: &'a Puzzle, model: &mut Model<'a>) {
+        Search::<Planned>::model(case, model);
     }
 }

@@ -7,7 +7,10 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point};
-use statewalk::{About, Budget, Engine, InputError, Model, Problem, Simulation, Source, Stop, limit, samples, sim};
+use statewalk::sim::Run;
+use statewalk::{
+    About, Budget, Engine, InputError, Simulation, SimulationPlan, SimulationProblem, Source, Stop, limit, samples,
+};
 
 /// The plugin, and its case.
 pub struct Game {
@@ -45,12 +48,16 @@ impl Game {
     /// The second opinion keeps no body: a cell is part of it if the head was there at most `length` seconds ago.
     fn by_visits(&self, budget: &Budget) -> Result<u64, Stop> {
         let mut visits = Grid::from_fn(self.start.board.rows(), self.start.board.cols(), |_| None);
-        let (mut head, mut heading, mut length, mut second, mut meter) =
-            (Point::new(0, 0), Direction::Right, 1, 0, budget.meter());
+        let mut head = Point::new(0, 0);
+        let mut heading = Direction::Right;
+        let mut length = 1;
+        let mut second = 0;
+        let mut meter = budget.meter();
         loop {
             meter.tick(1)?;
             visits[head] = Some(second);
-            (head, second) = (head.step(heading), second + 1);
+            head = head.step(heading);
+            second += 1;
             match visits.get(head) {
                 None => return Ok(second),
                 Some(Some(visit)) if second - visit <= length => return Ok(second),
@@ -77,7 +84,8 @@ impl Simulation for Snake {
         self.body.push_front(head);
         self.board[head] = Square::Body;
         if square == Square::Empty {
-            self.body.pop_back().into_iter().for_each(|tail| self.board[tail] = Square::Empty);
+            let tail = self.body.pop_back().unwrap_or(head);
+            self.board[tail] = Square::Empty;
         }
         self.heading = game.heading_after(self.second, self.heading);
         emit(self, if square == Square::Apple { "eats an apple" } else { "moves" });
@@ -85,8 +93,19 @@ impl Simulation for Snake {
     }
 }
 
-impl Problem for Game {
+fn draw(snake: &Snake) -> Picture {
+    Picture::of(&snake.board, |at, square| match square {
+        Square::Body if at == snake.body[0] => Paint::Green.cell("").with_piece('S', snake.heading),
+        Square::Body => Paint::Green.cell('s'),
+        Square::Apple => Paint::Red.cell('a'),
+        Square::Empty => Cell::default(),
+    })
+    .caption(format_args!("second: {}", snake.second))
+}
+
+impl SimulationProblem for Game {
     type Case = Game;
+    type State = Snake;
     type Answer = u64;
 
     fn about() -> About {
@@ -103,13 +122,14 @@ impl Problem for Game {
         let side = input.len("N", limit(2..=100).capacity(2..=1000))?;
         input.end_line()?;
         let room = side.get().pow(2) - 1;
-        let (apples, mut taken) =
-            (input.len("K", limit(0..=room.min(100)).capacity(0..=room.min(10_000)))?, vec![Point::new(0, 0)]);
+        let apples = input.len("K", limit(0..=room.min(100)).capacity(0..=room.min(10_000)))?;
+        let mut taken = vec![Point::new(0, 0)];
         input.end_line()?;
         input.each("apple", apples, |input, _| {
             input.distinct_point(side, side, 1, &mut taken).and_then(|_| input.end_line())
         })?;
-        let (count, mut last) = (input.len("L", limit(1..=100).capacity(0..=1_000_000))?, 0);
+        let count = input.len("L", limit(1..=100).capacity(0..=1_000_000))?;
+        let mut last = 0;
         input.end_line()?;
         let turns = input.each("turn", count, |input, index| {
             // Drawn freely, most turns would come long after the crash.
@@ -121,30 +141,19 @@ impl Problem for Game {
         })?;
         let mut board = Grid::from_fn(side.get(), side.get(), |_| Square::Empty);
         taken.iter().for_each(|&at| board[at] = if at == taken[0] { Square::Body } else { Square::Apple });
-        Ok(Game {
-            turns,
-            start: Snake { second: 0, heading: Direction::Right, body: VecDeque::from([taken[0]]), board },
-        })
+        let start = Snake { second: 0, heading: Direction::Right, body: VecDeque::from([taken[0]]), board };
+        Ok(Game { turns, start })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::new("stepwise", |game: &Game, budget| {
-                Ok(sim::stepwise(game.start.clone(), game, u64::MAX, budget)?.steps)
-            }),
-            Engine::new("visits", Game::by_visits),
-        ]
+    fn start(game: &Game) -> (Snake, &Game, u64) {
+        (game.start.clone(), game, u64::MAX)
     }
 
-    fn model<'a>(game: &'a Game, model: &mut Model<'a>) {
-        model.simulation(game.start.clone(), game, u64::MAX).draw(|snake| {
-            Picture::of(&snake.board, |at, square| match square {
-                Square::Body if at == snake.body[0] => Paint::Green.cell("").with_piece('S', snake.heading),
-                Square::Body => Paint::Green.cell('s'),
-                Square::Apple => Paint::Red.cell('a'),
-                Square::Empty => Cell::default(),
-            })
-            .caption(format_args!("second: {}", snake.second))
-        });
+    fn answer(_: &Game, run: Run<Snake>) -> u64 {
+        run.steps
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.never_repeats().engine(Engine::new("visits", Game::by_visits)).draw(|_, snake| draw(snake))
     }
 }

@@ -5,15 +5,17 @@
 
 pub(super) mod rules;
 
-use rules::Game;
-use statewalk::{About, Engine, InputError, Model, Problem, Source, samples};
+use rules::{Board, Game, Pieces};
+use statewalk::sim::Run;
+use statewalk::{About, InputError, SimulationPlan, SimulationProblem, Source, samples};
 
 /// The plugin.
 pub struct StackingGame;
 
-impl Problem for StackingGame {
+impl SimulationProblem for StackingGame {
     type Case = Game<false>;
-    type Answer = i64;
+    type State = Pieces<false>;
+    type Answer = Run<Self::State>;
 
     fn about() -> About {
         About::new("stacking-game", "The turn in which four pieces pile up, when only bottom pieces move")
@@ -26,11 +28,15 @@ impl Problem for StackingGame {
         Game::read(input)
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        rules::engines()
+    fn start(game: &Game<false>) -> (Pieces<false>, &Board, u64) {
+        (game.start.clone(), &game.board, rules::TURNS)
     }
 
-    fn model<'a>(game: &'a Game<false>, model: &mut Model<'a>) {
-        model.simulation(game.start.clone(), &game.board, rules::TURNS).draw(|pieces| pieces.draw(&game.board));
+    fn answer(_: &Game<false>, run: Run<Pieces<false>>) -> Run<Self::State> {
+        run
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.draw(|game, pieces| pieces.draw(&game.board))
     }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use statewalk::kit::{Direction, Paint, Picture, Point};
-use statewalk::{Engine, InputError, Problem, Simulation, Source, limit, sim};
+use statewalk::{InputError, Simulation, Source, limit};
 
 pub const INPUT: &str = "`N K`; N rows of N colours (0 white, 1 red, 2 blue); K lines `row column direction` \
                          (1 right, 2 left, 3 up, 4 down)";
@@ -38,8 +38,12 @@ pub struct Game<const ANY: bool> {
     pub start: Pieces<ANY>,
 }
 
-/// A piece's move: its number, its step, and whether it turned round and whether it then moved.
-pub struct Move(usize, i8, bool, bool);
+pub struct Move {
+    piece: usize,
+    step: i8,
+    turns: bool,
+    is_blocked: bool,
+}
 
 fn cell_of(at: Point) -> usize {
     (at.row + 1) * 16 + at.col + 1
@@ -64,10 +68,11 @@ impl<const ANY: bool> Game<ANY> {
         input.grid(side, side, |input, at| {
             input.int("colour", 0..=2).map(|colour| board.colours[cell_of(at)] = colour)
         })?;
-        let (mut start, mut taken) =
-            (Pieces { cells: [0; 16], steps: [0; 16], stacks: [0; 256] }, Vec::with_capacity(16));
+        let mut start = Pieces { cells: [0; 16], steps: [0; 16], stacks: [0; 256] };
+        let mut taken = Vec::with_capacity(16);
         input.each("piece", count, |input, index| {
-            let (piece, cell) = (index + 1, cell_of(input.distinct_point(side, side, 1, &mut taken)?));
+            let piece = index + 1;
+            let cell = cell_of(input.distinct_point(side, side, 1, &mut taken)?);
             (start.cells[piece], start.stacks[cell]) = (cell as u8, piece as u32);
             start.steps[piece] = STEPS[input.int("direction", 1..=4usize)? - 1].0;
             input.end_line()
@@ -94,9 +99,10 @@ impl<const ANY: bool> Simulation for Pieces<ANY> {
             let turns = colour_ahead(self.steps[piece]) == BLUE;
             let step = if turns { -self.steps[piece] } else { self.steps[piece] };
             self.steps[piece] = step;
-            let (to, colour) = (from.wrapping_add_signed(step), colour_ahead(step));
+            let to = from.wrapping_add_signed(step);
+            let colour = colour_ahead(step);
             if colour == BLUE {
-                emit(self, Move(piece, step, turns, false));
+                emit(self, Move { piece, step, turns, is_blocked: true });
                 continue;
             }
             let mut moving = stack >> below;
@@ -113,25 +119,13 @@ impl<const ANY: bool> Simulation for Pieces<ANY> {
             let pile = self.stacks[usize::from(to)];
             let pile = pile | moving << filled(pile);
             self.stacks[usize::from(to)] = pile;
-            emit(self, Move(piece, step, turns, true));
+            emit(self, Move { piece, step, turns, is_blocked: false });
             if pile > 0xfff {
                 return ControlFlow::Break(());
             }
         }
         ControlFlow::Continue(())
     }
-}
-
-pub fn engines<const ANY: bool, P: Problem<Case = Game<ANY>, Answer = i64>>() -> Vec<Engine<P>> {
-    let turn = |run: sim::Run<Pieces<ANY>>| run.ended_in().map_or(-1, |turn| turn as i64);
-    vec![
-        Engine::new("cycle", move |game: &Game<ANY>, budget| {
-            sim::detect_cycle(game.start.clone(), &game.board, TURNS, budget).map(turn)
-        }),
-        Engine::new("stepwise", move |game: &Game<ANY>, budget| {
-            sim::stepwise(game.start.clone(), &game.board, TURNS, budget).map(turn)
-        }),
-    ]
 }
 
 impl<const ANY: bool> Pieces<ANY> {
@@ -151,9 +145,11 @@ impl<const ANY: bool> Pieces<ANY> {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Move(piece, _, _, false) => write!(f, "piece {piece} turns round and is blocked"),
-            Move(piece, step, true, _) => write!(f, "piece {piece} turns round and moves {}", direction(step)),
-            Move(piece, step, false, _) => write!(f, "piece {piece} moves {}", direction(step)),
+            Move { piece, is_blocked: true, .. } => write!(f, "piece {piece} turns round and is blocked"),
+            Move { piece, step, turns: true, .. } => {
+                write!(f, "piece {piece} turns round and moves {}", direction(step))
+            }
+            Move { piece, step, .. } => write!(f, "piece {piece} moves {}", direction(step)),
         }
     }
 }

@@ -2,16 +2,18 @@
 //!
 //! The input and all other rules are those of [`stacking_game`](super::stacking_game).
 
-use statewalk::{About, Engine, InputError, Model, Problem, Source, samples};
+use statewalk::sim::Run;
+use statewalk::{About, InputError, SimulationPlan, SimulationProblem, Source, samples};
 
-use super::stacking_game::rules::{self, Game};
+use super::stacking_game::rules::{self, Board, Game, Pieces};
 
 /// The plugin.
 pub struct StackingGame2;
 
-impl Problem for StackingGame2 {
+impl SimulationProblem for StackingGame2 {
     type Case = Game<true>;
-    type Answer = i64;
+    type State = Pieces<true>;
+    type Answer = Run<Self::State>;
 
     fn about() -> About {
         About::new("stacking-game-2", "The turn in which four pieces pile up, when every piece moves")
@@ -24,11 +26,15 @@ impl Problem for StackingGame2 {
         Game::read(input)
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        rules::engines()
+    fn start(game: &Game<true>) -> (Pieces<true>, &Board, u64) {
+        (game.start.clone(), &game.board, rules::TURNS)
     }
 
-    fn model<'a>(game: &'a Game<true>, model: &mut Model<'a>) {
-        model.simulation(game.start.clone(), &game.board, rules::TURNS).draw(|pieces| pieces.draw(&game.board));
+    fn answer(_: &Game<true>, run: Run<Pieces<true>>) -> Run<Self::State> {
+        run
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.draw(|game, pieces| pieces.draw(&game.board))
     }
 }

@@ -5,9 +5,8 @@
 use std::fmt;
 
 use statewalk::kit::{Paint, Permutation, Picture, factorial};
-use statewalk::search::{self, DistanceTable};
 use statewalk::{
-    About, Engine, InputError, Model, Outcome, Problem, Rank, SearchState, Source, Undirected, Unit, Unrank, samples,
+    About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Undirected, Unit, Unrank, samples,
 };
 
 /// The plugin, and a position of the game.
@@ -71,14 +70,15 @@ impl fmt::Display for Swap {
 
 fn draw(grid: &SwapGame) -> Picture {
     Picture::new(3, 3, |at| {
-        let (home, number) = (at.row * 3 + at.col, grid.0.at(at.row * 3 + at.col));
+        let home = at.row * 3 + at.col;
+        let number = grid.0.at(at.row * 3 + at.col);
         if number == home { Paint::Green } else { Paint::Yellow }.cell(number + 1)
     })
 }
 
-impl Problem for SwapGame {
+impl SearchProblem for SwapGame {
     type Case = Self;
-    type Answer = Outcome<Self>;
+    type State = Self;
 
     fn about() -> About {
         About::new("swap-game", "Fewest swaps of neighbours that sort a 3 x 3 grid")
@@ -96,21 +96,11 @@ impl Problem for SwapGame {
         Ok(SwapGame(Permutation::from_items(grid.cells())))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::shared(
-                "table",
-                |_| (),
-                DistanceTable::build,
-                |table, start: &Self, budget| table.solve(*start, &(), budget),
-            )
-            .when("50 cases or more share one table", |_, cases| cases >= 50),
-            Engine::new("bidirectional-bfs", |&start, budget| search::bidirectional_bfs([start], &(), budget)),
-            Engine::new("bitset-bfs", |&start, budget| search::bitset_bfs([start], &(), budget)).fallback(),
-        ]
+    fn starts(start: &Self) -> (Vec<Self>, &()) {
+        (vec![*start], &())
     }
 
-    fn model<'a>(start: &'a Self, model: &mut Model<'a>) {
-        model.search(*start, &()).unrankable().reversible().draw(draw);
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.unrankable().reversible().table(|_| ()).draw(|_, grid| draw(grid))
     }
 }

@@ -12,8 +12,8 @@ use crate::judge::compare::Comparison;
 use crate::judge::limits::Limits;
 use crate::judge::process::Program;
 use crate::judge::verdict::Verdict;
-use crate::problem::plugin::Input;
-use crate::problem::solver::Solver;
+use crate::problem::cases::Input;
+use crate::problem::solver::{Selection, Solver};
 
 /// The version of [`Measurement`]'s stored form.
 pub(crate) const VERSION: u32 = 1;
@@ -53,7 +53,8 @@ pub(crate) struct Trial<'a> {
 
 /// The median and the spread of repeated runs: at least five, and more of short ones, unless they take seconds.
 fn repeat(first: Duration, mut run: impl FnMut() -> Duration) -> (f64, f64, usize) {
-    let (started, mut times) = (Instant::now(), Vec::new());
+    let started = Instant::now();
+    let mut times = Vec::new();
     while first < Duration::from_secs(2) && times.len() < 2000 {
         times.push(run().as_secs_f64());
         if started.elapsed() > Duration::from_millis(if times.len() < 5 { 2000 } else { 100 }) {
@@ -70,8 +71,8 @@ fn repeat(first: Duration, mut run: impl FnMut() -> Duration) -> (f64, f64, usiz
 }
 
 impl Trial<'_> {
-    /// Runs one engine (`None`: `auto`) with tables of its own.
-    pub(crate) fn measure(&mut self, engine: Option<usize>, name: &str) -> Measurement {
+    /// Runs one engine, or `auto`, with tables of its own.
+    pub(crate) fn measure(&mut self, engine: Selection, name: &str) -> Measurement {
         let solver = Solver::for_trials(engine);
         let run = || {
             let budget = self.limits.budget();
@@ -79,7 +80,7 @@ impl Trial<'_> {
             (budget.elapsed(), result, budget)
         };
         let ((first, result, budget), growth) = with_resident_growth(run);
-        let tables = solver.tables.cost();
+        let tables = solver.table_cost();
         let timing = if result.is_ok() { repeat(first, || run().0) } else { (first.as_secs_f64(), 0.0, 1) };
         let outcome = match result {
             Ok(output) => self.verdict_on(output.into_bytes(), name),

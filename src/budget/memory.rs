@@ -1,50 +1,90 @@
-//! Memory accounts: one per case, and one pool for the whole process.
+//! Memory accounts: one for each case, and a pool that many share.
 
+use std::fmt;
 use std::mem::size_of;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::{Budget, Reason, Stop};
+use super::{Budget, Reason, Resources, Stop};
 
-static POOL_USED: AtomicU64 = AtomicU64::new(0);
+/// The memory that several budgets may hold together. Clones are the same pool.
+///
+/// ```
+/// use statewalk::{Budget, MemoryPool, Reason};
+///
+/// let pool = MemoryPool::new(1000);
+/// let [first, second] = [(); 2].map(|()| Budget::unlimited().with_pool(pool.clone()));
+/// let _table = first.reserve(600)?;
+/// assert!(matches!(second.reserve(600).unwrap_err().reason(), Reason::MachineMemory { .. }));
+/// # Ok::<(), statewalk::Stop>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct MemoryPool(Arc<Pool>);
 
-/// Finds the bytes that all running cases may hold together. The command line sets it.
-pub(crate) static POOL_MEASURE: OnceLock<fn() -> u64> = OnceLock::new();
+#[derive(Debug)]
+struct Pool {
+    used: AtomicU64,
+    size: OnceLock<u64>,
+    /// Finds the size, where that is not known from the start.
+    measure: fn() -> u64,
+}
 
-/// The size of the pool. Asking the system takes longer than a small case does, so small requests go without.
-fn pool_size(wanted: u64) -> u64 {
-    static SIZE: OnceLock<u64> = OnceLock::new();
-    match POOL_MEASURE.get() {
-        Some(measure) if wanted > 8 << 20 => *SIZE.get_or_init(measure),
-        _ => 1 << 40,
+impl MemoryPool {
+    /// A pool of this many bytes.
+    pub fn new(bytes: u64) -> Self {
+        MemoryPool(Arc::new(Pool { used: AtomicU64::new(0), size: OnceLock::from(bytes), measure: || 0 }))
+    }
+
+    /// A pool whose size is measured once it matters: asking the system takes longer than a small case does.
+    pub(crate) fn measured_by(measure: fn() -> u64) -> Self {
+        MemoryPool(Arc::new(Pool { used: AtomicU64::new(0), size: OnceLock::new(), measure }))
+    }
+
+    /// Takes `bytes`, or gives the size of the pool if they do not fit.
+    fn take(&self, bytes: u64) -> Result<(), u64> {
+        const SURELY_FITS: u64 = 8 << 20;
+        let Pool { used, size, measure } = &*self.0;
+        let is_small = size.get().is_none() && used.load(Relaxed).saturating_add(bytes) <= SURELY_FITS;
+        let size = if is_small { u64::MAX } else { *size.get_or_init(measure) };
+        draw(used, bytes, size).map(drop).map_err(|_| size)
     }
 }
 
-/// The bytes that all running cases and their tables hold.
-pub(crate) fn memory_held() -> u64 {
-    POOL_USED.load(Relaxed)
-}
-
-#[derive(Debug, Default)]
 pub(super) struct Account {
     used: AtomicU64,
     peak: AtomicU64,
+    pub(super) resources: Option<Arc<Resources>>,
+}
+
+impl Account {
+    pub(super) fn drawing_on(resources: Option<Arc<Resources>>) -> Arc<Account> {
+        Arc::new(Account { used: AtomicU64::new(0), peak: AtomicU64::new(0), resources })
+    }
+
+    fn pool(&self) -> Option<&MemoryPool> {
+        self.resources.as_ref()?.pool.as_ref()
+    }
 }
 
 /// Bytes reserved from a [`Budget`], until this is dropped.
-#[derive(Debug)]
 #[must_use = "the bytes are given back when the lease is dropped"]
 pub struct Lease {
     account: Arc<Account>,
     bytes: u64,
-    pooled: bool,
+    is_pooled: bool,
+}
+
+impl fmt::Debug for Lease {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Lease({})", self.bytes)
+    }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
         self.account.used.fetch_sub(self.bytes, Relaxed);
-        if self.pooled {
-            POOL_USED.fetch_sub(self.bytes, Relaxed);
+        if let Some(pool) = self.account.pool().filter(|_| self.is_pooled && self.bytes > 0) {
+            pool.0.used.fetch_sub(self.bytes, Relaxed);
         }
     }
 }
@@ -74,7 +114,7 @@ impl Budget {
     }
 
     pub(crate) fn empty_lease(&self) -> Lease {
-        Lease { account: self.account.clone(), bytes: 0, pooled: true }
+        Lease { account: self.account.clone(), bytes: 0, is_pooled: true }
     }
 
     /// Adds `bytes` to a lease of this budget.
@@ -82,8 +122,14 @@ impl Budget {
         let limit = self.memory;
         let total =
             draw(&lease.account.used, bytes, limit).map_err(|needed| self.stop(Reason::Memory { needed, limit }))?;
-        let limit = pool_size(POOL_USED.load(Relaxed).saturating_add(bytes));
-        if lease.pooled && draw(&POOL_USED, bytes, limit).is_err() {
+        // Without a pool, this keeps a wild request from reaching the allocator, which would abort.
+        const MOST_BYTES: u64 = 1 << 40;
+        let pooled = match lease.account.pool() {
+            Some(pool) if lease.is_pooled => pool.take(bytes),
+            _ if total > MOST_BYTES => Err(MOST_BYTES),
+            _ => Ok(()),
+        };
+        if let Err(limit) = pooled {
             lease.account.used.fetch_sub(bytes, Relaxed);
             return Err(self.stop(Reason::MachineMemory { needed: total, limit }));
         }
@@ -110,15 +156,20 @@ impl Budget {
     }
 }
 
-/// What the harness does with accounts.
+/// What the commands do with accounts.
 impl Budget {
+    /// The bytes that all budgets of its pool hold, with their tables.
+    pub(crate) fn memory_in_pool(&self) -> u64 {
+        self.account.pool().map_or(self.memory_in_use(), |pool| pool.0.used.load(Relaxed))
+    }
+
     pub(crate) fn memory_in_use(&self) -> u64 {
         self.account.used.load(Relaxed)
     }
 
     /// Counts a shared table against this case's limit. The pool holds it already.
     pub(crate) fn borrow(&self, bytes: u64) -> Result<Lease, Stop> {
-        let mut lease = Lease { account: self.account.clone(), bytes: 0, pooled: false };
+        let mut lease = Lease { account: self.account.clone(), bytes: 0, is_pooled: false };
         self.extend(&mut lease, bytes)?;
         Ok(lease)
     }

@@ -2,21 +2,21 @@
 
 mod memory;
 mod meter;
+mod resources;
 mod stop;
+mod table_store;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use memory::Account;
-pub use memory::Lease;
-pub(crate) use memory::{POOL_MEASURE, memory_held};
+pub use memory::{Lease, MemoryPool};
 pub use meter::Meter;
+pub(crate) use resources::{DEFAULT_RESOURCES, Resources};
 pub(crate) use stop::in_units;
 pub use stop::{Reason, Stop};
-
-/// Set by Ctrl-C. Every budget in the process honours it.
-pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+pub(crate) use table_store::TableStore;
 
 /// What an engine may spend on one case, and what it has spent. Clones share the counters.
 ///
@@ -37,6 +37,8 @@ pub struct Budget {
     states: u64,
     witness: bool,
     keeps_notes: bool,
+    /// The most states of tables that may be built without asking first.
+    table_allowance: u64,
     progress: Arc<Progress>,
     account: Arc<Account>,
 }
@@ -74,7 +76,8 @@ impl Budget {
             witness: false,
             keeps_notes: false,
             progress: Arc::new(progress),
-            account: Arc::default(),
+            table_allowance: u64::MAX,
+            account: Account::drawing_on(DEFAULT_RESOURCES.get().cloned()),
         }
     }
 
@@ -111,7 +114,7 @@ impl Budget {
     /// Counts `states` as visited, and checks every limit. It reads the clock, so inner loops use [`Budget::meter`].
     pub fn spend(&self, states: u64) -> Result<(), Stop> {
         let total = self.progress.states.fetch_add(states, Relaxed).saturating_add(states);
-        if INTERRUPTED.load(Relaxed) {
+        if self.is_cancelled() {
             Err(self.stop(Reason::Interrupted))
         } else if total > self.states {
             Err(self.stop(Reason::States { limit: self.states }))
@@ -146,7 +149,16 @@ impl Budget {
     /// A fresh budget for the time that is left, with the same memory: for work that only serves a statistic or a replay.
     pub(crate) fn off_the_record(&self) -> Self {
         let time = self.time.map(|limit| limit.saturating_sub(self.elapsed()));
-        Budget { time, memory: self.memory, ..Budget::unlimited() }
+        Budget { time, memory: self.memory, account: self.new_account(), ..Budget::unlimited() }
+    }
+
+    fn new_account(&self) -> Arc<Account> {
+        Account::drawing_on(self.account.resources.clone())
+    }
+
+    /// Fails if tables of this many states are more than the budget may build without asking.
+    pub(crate) fn ask_for_tables(&self, states: u64) -> Result<(), Stop> {
+        if states > self.table_allowance { Err(Stop::quoting(states)) } else { Ok(()) }
     }
 
     /// Fails if the time is over: for work that is done, and may never have looked at the clock.
@@ -198,7 +210,7 @@ impl Budget {
     }
 }
 
-/// What the harness does with a budget.
+/// What the commands do with a budget.
 impl Budget {
     pub(crate) fn with_notes(self) -> Self {
         Budget { keeps_notes: true, ..self }
@@ -223,7 +235,17 @@ impl Budget {
 
     /// The same clock and limits, with memory counted apart: for tables that outlive the case.
     pub(crate) fn for_tables(&self) -> Self {
-        Budget { account: Arc::default(), witness: false, ..self.clone() }
+        Budget { account: self.new_account(), witness: false, ..self.clone() }
+    }
+
+    /// The same budget, but tables of more states than this are refused before they are begun, with their size.
+    pub(crate) fn allowing_tables(self, states: u64) -> Self {
+        Budget { table_allowance: states, ..self }
+    }
+
+    /// The states and the time that are left.
+    pub(crate) fn left(&self) -> (u64, Option<Duration>) {
+        (self.states.saturating_sub(self.states()), self.time.map(|limit| limit.saturating_sub(self.elapsed())))
     }
 
     /// The same budget, but it runs out after `states` more.
@@ -234,7 +256,7 @@ impl Budget {
     /// Takes time and states off the record.
     pub(crate) fn excuse(&self, time: Duration, states: u64) {
         self.progress.excused.fetch_add(time.as_nanos() as u64, Relaxed);
-        self.progress.states.fetch_sub(states, Relaxed);
+        let _ = self.progress.states.fetch_update(Relaxed, Relaxed, |total| Some(total.saturating_sub(states)));
         self.expect(0);
     }
 }

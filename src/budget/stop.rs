@@ -13,6 +13,8 @@ struct Details {
     states: u64,
     depth: Option<u64>,
     advice: Vec<String>,
+    /// The states of the tables that were refused before they were begun.
+    quote: Option<u64>,
 }
 
 /// The cause of a [`Stop`].
@@ -33,7 +35,7 @@ pub enum Reason {
         /// The bytes allowed.
         limit: u64,
     },
-    /// The next allocation would have passed the share of the machine that all cases draw from.
+    /// The next allocation would have passed the [pool](super::MemoryPool) that all cases draw from.
     #[non_exhaustive]
     MachineMemory {
         /// The bytes that the engine would have held.
@@ -47,7 +49,7 @@ pub enum Reason {
         /// The states allowed.
         limit: u64,
     },
-    /// The user pressed Ctrl-C.
+    /// The user pressed Ctrl-C, or the budget was [cancelled](super::Budget::with_cancel).
     Interrupted,
     /// The engine cannot take a case of this size, whatever the budget.
     Capacity(String),
@@ -59,7 +61,7 @@ pub enum Reason {
 
 impl Stop {
     pub(crate) fn new(reason: Reason) -> Self {
-        Stop(Box::new(Details { reason, states: 0, depth: None, advice: Vec::new() }))
+        Stop(Box::new(Details { reason, states: 0, depth: None, advice: Vec::new(), quote: None }))
     }
 
     /// For an engine that cannot take a case of this size. `auto` goes on to the next engine.
@@ -74,9 +76,20 @@ impl Stop {
         Stop::new(Reason::Overflow)
     }
 
+    /// For a model that broke a promise of its traits. No other engine is tried, and `check` reports the mistake.
     #[cold]
-    pub(crate) fn model(mistake: String) -> Self {
-        Stop::new(Reason::Model(mistake))
+    pub fn model(mistake: impl Into<String>) -> Self {
+        Stop::new(Reason::Model(mistake.into()))
+    }
+
+    pub(super) fn quoting(states: u64) -> Self {
+        let mut stop = Stop::capacity("its tables were not yet worth building");
+        stop.0.quote = Some(states);
+        stop
+    }
+
+    pub(crate) fn quote(&self) -> Option<u64> {
+        self.0.quote
     }
 
     pub(crate) fn after(mut self, states: u64, depth: Option<u64>) -> Self {

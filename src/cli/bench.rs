@@ -154,8 +154,8 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     };
     let engines =
         names.iter().map(|&name| Ok((find_engine(plugin, name)?, name))).collect::<Result<Vec<_>, Error>>()?;
-    let (loaded, baseline) =
-        (load_inputs(plugin, &params, &args)?, args.baseline.as_deref().map(results::load).transpose()?);
+    let loaded = load_inputs(plugin, &params, &args)?;
+    let baseline = args.baseline.as_deref().map(results::load).transpose()?;
     protect(args.baseline.as_deref(), &args.html)?;
     let inputs = loaded
         .iter()
@@ -205,7 +205,8 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     }
     args.save.iter().try_for_each(|path| write_file(path, results::as_json_lines(&rows).as_bytes()))?;
     if let Some(path) = &args.html {
-        let (mut scaling, most) = (Vec::new(), threads());
+        let mut scaling = Vec::new();
+        let most = threads();
         for (place, &(engine, name)) in engines.iter().enumerate() {
             let solved = rows
                 .iter()

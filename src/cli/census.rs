@@ -11,7 +11,7 @@ use super::progress::watching;
 use super::solve::print_stats;
 use crate::host::Error;
 use crate::judge::verdict::Verdict;
-use crate::problem::solver::Solver;
+use crate::problem::solver::{Selection, Solver};
 
 /// Count the states at each number of moves from the given one
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         Some(counted) => counted,
         None => {
             return Err(Error::Usage(format!(
-                "a census needs one case of a search problem, and {} declares no search model for this input",
+                "a census needs an input of one case, and a model; {} has none for this input",
                 plugin.name()
             )));
         }
@@ -72,7 +72,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             say!("{distance:4} {count:digits$} {}", "#".repeat((count * 50).div_ceil(most) as usize));
         }
         say!("a farthest state:\n{}", farthest.to_string().trim_end());
-        print_stats(&budget, &Solver::single(None));
+        print_stats(&budget, &Solver::single(Selection::Auto));
     }
     Ok(Exit::Done)
 }

@@ -20,7 +20,8 @@ pub(super) struct Args {
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugins =
         args.problem.map_or(Ok(registry.0.iter().collect()), |name| registry.find(&name).map(|plugin| vec![plugin]))?;
-    let (mut out, mut passed) = (Out::new(), true);
+    let mut out = Out::new();
+    let mut passed = true;
     for plugin in plugins {
         match first_mistake(plugin) {
             Ok(warnings) => {

@@ -7,7 +7,7 @@ use super::Exit;
 use super::options::{ParamArgs, Registry, find_engine};
 use super::output::{Out, warn};
 use crate::budget::in_units;
-use crate::export::{Export, JUDGE_BYTES};
+use crate::export::{Export, Trial, is_too_long};
 use crate::generate::Generator;
 use crate::host::Error;
 
@@ -23,6 +23,9 @@ pub(super) struct Args {
     /// The root file of the plugin's crate, such as src/main.rs [default: found from the current folder]
     #[arg(long, value_name = "FILE")]
     source: Option<PathBuf>,
+    /// Print the file even if it does not compile
+    #[arg(long)]
+    unchecked: bool,
     #[command(flatten)]
     params: ParamArgs,
 }
@@ -32,11 +35,24 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let export =
         Export { generator: Generator { plugin, params: &args.params.values(plugin)? }, root: args.source.as_deref() };
     let (text, engine) = export.file(find_engine(plugin, &args.engine)?)?;
+    match Trial::of(&text) {
+        Trial::Compiles => {}
+        Trial::NeedsLatestEdition(error) => {
+            warn(format_args!("the file compiles only with --edition 2024, which few judges have: {error}"))
+        }
+        Trial::Untried(why) => warn(format_args!("the file is untried, as rustc cannot be run: {why}")),
+        Trial::Fails(error) if args.unchecked => warn(format_args!("the file does not compile: {error}")),
+        Trial::Fails(error) => {
+            return Err(Error::Usage(format!(
+                "the export does not compile: {error}; --unchecked prints it all the same"
+            )));
+        }
+    }
     let mut out = Out::new();
     out.write_all(text.as_bytes()).and_then(|()| out.flush())?;
     say!("exported {} with {engine}: {}", plugin.name(), in_units(text.len() as u64));
-    if text.len() >= JUDGE_BYTES {
-        warn("some judges take no more than 64 KiB");
+    if is_too_long(&text) {
+        warn("some judges take no more than 64 KiB, and count two bytes for each line end");
     }
     Ok(Exit::Done)
 }

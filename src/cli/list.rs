@@ -82,7 +82,9 @@ fn describe(out: &mut Out, plugin: &Plugin) -> std::io::Result<()> {
         ]);
     }
     let mut engines = vec![["engine", "takes", "auto picks it"].map(String::from).to_vec()];
-    engines.push(vec!["auto".into(), "every case".into(), "(the default: the first below that suits the case)".into()]);
+    let is_planned = plugin.engines.iter().any(|engine| !engine.origin.kind.is_empty());
+    let policy = if is_planned { "the fastest by its own estimate" } else { "the first below that suits the case" };
+    engines.push(vec!["auto".into(), "every case".into(), format!("(the default: {policy})")]);
     for engine in &plugin.engines {
         let capacity = if engine.capacity.is_empty() { "every case" } else { engine.capacity };
         let roles = [engine.occasion, if engine.is_fallback { "when memory is short" } else { "" }];

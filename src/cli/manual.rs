@@ -35,7 +35,8 @@ pub(super) fn completions(mut command: clap::Command, args: Completions) -> Resu
 
 /// One page, with a section for each command.
 pub(super) fn man(command: clap::Command) -> Result<Exit, Error> {
-    let (mut command, mut page) = (command.disable_help_subcommand(true), Vec::new());
+    let mut command = command.disable_help_subcommand(true);
+    let mut page = Vec::new();
     command.build();
     let whole = clap_mangen::Man::new(command.clone());
     whole
@@ -43,7 +44,8 @@ pub(super) fn man(command: clap::Command) -> Result<Exit, Error> {
         .and_then(|()| whole.render_name_section(&mut page))
         .and_then(|()| whole.render_synopsis_section(&mut page))?;
     for part in command.get_subcommands() {
-        let (man, mut text) = (clap_mangen::Man::new(part.clone()), Vec::new());
+        let man = clap_mangen::Man::new(part.clone());
+        let mut text = Vec::new();
         man.render_synopsis_section(&mut text).and_then(|()| man.render_description_section(&mut text))?;
         man.render_options_section(&mut text).and_then(|()| man.render_extra_section(&mut text))?;
         let text = String::from_utf8_lossy(&text).replace(".SH EXTRA", ".PP\n.nf").replace(".SH ", ".SS ");

@@ -1,4 +1,4 @@
-//! The command line: arguments and printing. The work is the harness's.
+//! The command line: arguments and printing. The work is done elsewhere.
 
 #[macro_use]
 mod output;
@@ -24,11 +24,12 @@ mod verdicts;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Plugin;
-use crate::budget::POOL_MEASURE;
+use crate::budget::{DEFAULT_RESOURCES, MemoryPool, Resources};
 use crate::host::{Error, machine, signals};
 use options::Registry;
 
@@ -100,11 +101,15 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     // How many states a search visits must not depend on the threads or the cache, if it decides which input is made.
     let is_repeatable = matches!(&cli.command, Command::Gen(args) if args.hardest);
     crate::platform::choose_threads(if is_repeatable { Some(1) } else { cli.jobs.map(usize::from) });
-    POOL_MEASURE.get_or_init(|| machine::memory_share);
     crate::problem::guard::silence_guarded_panics();
-    if !is_repeatable {
-        tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
-    }
+    let cache = tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
+    DEFAULT_RESOURCES.get_or_init(|| {
+        Arc::new(Resources {
+            cancel: Some(signals::INTERRUPTED.clone()),
+            pool: Some(MemoryPool::measured_by(machine::memory_share)),
+            tables: cache.ok().filter(|_| !is_repeatable).map(|cache| Arc::new(cache) as _),
+        })
+    });
     let judges = matches!(
         cli.command,
         Command::Batch(_) | Command::Merge(_) | Command::Validate(_) | Command::Stress(_) | Command::Check(_)

@@ -12,8 +12,10 @@ use crate::input::{Params, printable};
 use crate::judge::cases::{Found, discover};
 use crate::judge::compare::{ComparisonFlags, Mode, Tolerance};
 use crate::judge::limits::{Limits, parse_size, parse_time};
-use crate::problem::plugin::{EMPTY_INPUT, Input};
-use crate::problem::solver::Halt;
+use crate::problem::cases::Input;
+use crate::problem::halt::Halt;
+use crate::problem::plugin::EMPTY_INPUT;
+use crate::problem::solver::Selection;
 use crate::{Plugin, Reason};
 
 /// The program's plugins.
@@ -68,8 +70,7 @@ impl Registry {
     }
 }
 
-/// The engine's place in the plugin's list; `None` for `auto`.
-pub(super) fn find_engine(plugin: &Plugin, name: &str) -> Result<Option<usize>, Error> {
+pub(super) fn find_engine(plugin: &Plugin, name: &str) -> Result<Selection, Error> {
     plugin.engine_named(name).ok_or_else(|| unknown("engine", name, ["auto"].into_iter().chain(plugin.engines())))
 }
 
@@ -116,14 +117,17 @@ pub(super) struct ParamArgs {
 impl ParamArgs {
     /// The value of each parameter that the plugin declares.
     pub(super) fn values(&self, plugin: &Plugin) -> Result<Vec<(&'static str, i64)>, Error> {
-        let (declared, mut values) = (&plugin.about.params, plugin.about.default_params());
+        let declared = &plugin.about.params;
+        let mut values = plugin.about.default_params();
         for setting in &self.param {
             let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
             let place = declared.iter().position(|param| param.name == name);
             let place = place.ok_or_else(|| unknown("parameter", name, declared.iter().map(|param| param.name)))?;
             let range = &declared[place].range;
             values[place].1 = value.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
-                let (low, high, found) = (range.start(), range.end(), printable(value));
+                let low = range.start();
+                let high = range.end();
+                let found = printable(value);
                 Error::Usage(format!(
                     "expected --param {name}=VALUE with a number from {low} to {high}, found `{found}`"
                 ))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::output::{amount, progress_bar};
 use crate::Budget;
-use crate::budget::{in_units, memory_held};
+use crate::budget::in_units;
 use crate::host::signals::catch_interrupts;
 
 fn line(budget: &Budget, rate: f64) -> String {
@@ -14,7 +14,12 @@ fn line(budget: &Budget, rate: f64) -> String {
         .fraction_done()
         .map_or(String::new(), |done| format!("[{:20}] {:3.0}%  ", "=".repeat((done * 20.0) as usize), done * 100.0));
     let depth = budget.depth().map_or(String::new(), |depth| format!("depth {depth}, "));
-    format!("{bar}{depth}{} states, {}/s, {}", amount(budget.states() as f64), amount(rate), in_units(memory_held()))
+    format!(
+        "{bar}{depth}{} states, {}/s, {}",
+        amount(budget.states() as f64),
+        amount(rate),
+        in_units(budget.memory_in_pool())
+    )
 }
 
 /// Runs `work`, which Ctrl-C can stop. On a terminal, shows what it has spent once it has taken half a second.

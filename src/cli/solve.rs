@@ -11,8 +11,9 @@ use super::progress::watching;
 use crate::budget::in_units;
 use crate::host::Error;
 use crate::judge::verdict::Verdict;
-use crate::problem::plugin::Input;
-use crate::problem::solver::{Halt, Solver};
+use crate::problem::cases::Input;
+use crate::problem::halt::Halt;
+use crate::problem::solver::Solver;
 use crate::{Budget, Film};
 
 /// Solve one input, and print the answer in the judge's format
@@ -43,7 +44,7 @@ fn explain(input: &dyn Input, solver: &Solver, budget: &Budget) -> Result<Vec<(S
         let mut film = Film::new(None, budget);
         let answer = input.replay(case, &solver.alone(), budget, &mut film)?;
         if film.notes.is_empty() && film.last.is_none() && case == 0 {
-            warn("there is nothing to explain: the plugin implements neither `replay` nor `model`");
+            warn("there is nothing to explain: the plugin has no plan, and implements neither `replay` nor `model`");
         }
         let notes = film.notes.iter().map(|note| format!("{note}\n"));
         Ok((answer, notes.chain(film.last.iter().map(ToString::to_string)).collect()))
@@ -52,7 +53,7 @@ fn explain(input: &dyn Input, solver: &Solver, budget: &Budget) -> Result<Vec<(S
 }
 
 pub(super) fn print_stats(budget: &Budget, solver: &Solver) {
-    let tables = solver.tables.cost();
+    let tables = solver.table_cost();
     let seconds = budget.elapsed().saturating_sub(tables.time).as_secs_f64();
     budget.notes().iter().for_each(|(name, value)| say!("{name}: {value}"));
     if !tables.time.is_zero() {
@@ -91,7 +92,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             "explanations": parts.filter(|_| args.explain).map(|parts| Vec::from_iter(parts.iter().map(|part| &part.1))),
             "message": result.as_ref().err().map(Halt::to_string),
             "states": budget.states(),
-            "memory_bytes": budget.peak_memory().max(solver.tables.cost().peak_memory),
+            "memory_bytes": budget.peak_memory().max(solver.table_cost().peak_memory),
             "notes": Vec::from_iter(budget.notes().iter().map(|(name, value)| format!("{name}: {value}"))),
         }))?;
     } else {

@@ -1,6 +1,7 @@
 //! `tables`: the cache of pattern databases.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -10,11 +11,10 @@ use super::options::{InputArgs, LimitArgs, Registry, halted};
 use super::output::{Out, plural, warn};
 use super::progress::watching;
 use crate::budget::in_units;
-use crate::disk_cache::{self, Cache};
+use crate::disk_cache::{self, DiskCache, Notice};
 use crate::host::{Error, shown};
 use crate::input::printable;
-use crate::problem::solver::Solver;
-use crate::search::table_store::STORE;
+use crate::problem::solver::{Selection, Solver};
 
 /// List, clear or build the cached tables
 #[derive(clap::Args)]
@@ -41,12 +41,30 @@ enum Action {
     },
 }
 
-/// Gives the engines the cache.
-pub(super) fn open_cache(args: Option<&Args>) {
-    let builds_large_tables = matches!(args, Some(Args { action: Action::Build { .. } }));
-    STORE.get_or_init(|| {
-        Box::new(Cache { builds_large_tables, warn: |message| warn(message), on_missing_large_tables })
-    });
+/// The cache in `STATEWALK_CACHE`, or else in `statewalk` in the user's cache folder.
+pub(super) fn open_cache(args: Option<&Args>) -> Result<DiskCache, Error> {
+    let chosen = std::env::var_os("STATEWALK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("statewalk")));
+    let mut cache = DiskCache::new(folder.ok_or(Error::Usage("there is no cache folder; set STATEWALK_CACHE".into()))?);
+    cache.notify = notify;
+    let builds = matches!(args, Some(Args { action: Action::Build { .. } }));
+    Ok(if builds { cache.building_large_tables() } else { cache })
+}
+
+/// Whether this process has loaded or saved a table, and whether it has built one that it could not save.
+static KEPT: AtomicBool = AtomicBool::new(false);
+static LOST: AtomicBool = AtomicBool::new(false);
+
+fn notify(notice: Notice) {
+    match notice {
+        Notice::Kept => KEPT.store(true, Relaxed),
+        Notice::Ignored(why) => warn(format_args!("not using {why}")),
+        Notice::Lost(why) => {
+            LOST.store(true, Relaxed);
+            warn(format_args!("the table will be built again next time: {why}"));
+        }
+        Notice::LargeTablesMissing => on_missing_large_tables(),
+    }
 }
 
 /// Whether a search has gone without its large tables.
@@ -73,9 +91,9 @@ pub(super) fn advise_building() {
     }
 }
 
-fn list(out: &mut Out) -> Result<(), Error> {
+fn list(cache: &DiskCache, out: &mut Out) -> Result<(), Error> {
     let mut rows = vec![["table", "holds", "size"].map(String::from).to_vec()];
-    for path in disk_cache::files(false)? {
+    for path in cache.files(false)? {
         let holds = disk_cache::open(&path, None)
             .map_or_else(|why| format!("nothing: {why}"), |table| printable(&table.0.identity));
         rows.push(vec![
@@ -87,34 +105,37 @@ fn list(out: &mut Out) -> Result<(), Error> {
     if rows.len() > 1 {
         out.table(&rows, 2)?;
     }
-    Ok(writeln!(out, "{} in {}", plural(rows.len() - 1, "table"), shown(&disk_cache::folder()?))?)
+    Ok(writeln!(out, "{} in {}", plural(rows.len() - 1, "table"), shown(&cache.folder))?)
 }
 
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
+    let cache = open_cache(Some(&args))?;
     let mut out = Out::new();
     match args.action {
-        Action::List => list(&mut out)?,
+        Action::List => list(&cache, &mut out)?,
         Action::Clear => {
-            let files = disk_cache::files(true)?;
+            let files = cache.files(true)?;
             files.iter().try_for_each(|path| std::fs::remove_file(path).map_err(Error::on("delete", path)))?;
             writeln!(out, "deleted {}", plural(files.len(), "table"))?;
         }
         Action::Build { input, limits } => {
             let plugin = registry.find(&input.problem)?;
-            let (cases, folder) = (input.load(plugin)?, disk_cache::folder()?);
+            let cases = input.load(plugin)?;
+            let folder = &cache.folder;
             // Find out now, and not after minutes of work, whether the result can be kept.
-            std::fs::create_dir_all(&folder)
-                .and_then(|()| tempfile::tempfile_in(&folder))
-                .map_err(Error::on("write to", &folder))?;
-            let (budget, solver) = (limits.limits().budget(), Solver::single(None));
+            std::fs::create_dir_all(folder)
+                .and_then(|()| tempfile::tempfile_in(folder))
+                .map_err(Error::on("write to", folder))?;
+            let budget = limits.limits().budget();
+            let solver = Solver::single(Selection::Auto);
             if let Err(halt) = watching(&budget, || cases.prepare(&solver.alone(), &budget)) {
                 return Ok(halted(&halt));
-            } else if disk_cache::LOST.load(Relaxed) {
+            } else if LOST.load(Relaxed) {
                 return Err(Error::Usage("a table was built, but could not be kept".to_string()));
-            } else if !disk_cache::KEPT.load(Relaxed) {
+            } else if !KEPT.load(Relaxed) {
                 say!("{} keeps no tables for this input", plugin.name());
             }
-            list(&mut out)?;
+            list(&cache, &mut out)?;
         }
     }
     out.flush()?;

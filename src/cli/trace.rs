@@ -101,7 +101,8 @@ fn print_frames(out: &mut Out, trace: &Trace) -> io::Result<()> {
 
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.input.problem)?;
-    let (solver, input) = (Solver::single(find_engine(plugin, &args.engine)?), args.input.load(plugin)?);
+    let solver = Solver::single(find_engine(plugin, &args.engine)?);
+    let input = args.input.load(plugin)?;
     protect(args.input.path(), &args.html)?;
     if !(1..=input.case_count()).contains(&args.case) {
         return Err(Error::Usage(format!("expected --case from 1 to {}, found {}", input.case_count(), args.case)));
@@ -119,7 +120,8 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     } else if input.case_count() > 1 {
         film.note(format_args!("this is case {} of {}; --case chooses another", args.case, input.case_count()));
     }
-    let (trace, mut out) = (Trace { problem: plugin.name(), case: args.input.name(), answer, film }, Out::new());
+    let trace = Trace { problem: plugin.name(), case: args.input.name(), answer, film };
+    let mut out = Out::new();
     if let Some(path) = &args.html {
         pages::write(path, Page::Replay, &trace.page_data())?;
         say!("wrote {}", shown(path));

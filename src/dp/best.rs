@@ -9,6 +9,12 @@ use crate::Stop;
 #[derive(Clone, Copy, Debug)]
 pub struct Best<T, const MINIMISES: bool>(PhantomData<T>);
 
+/// The type of [`MAX`].
+pub type Max = Best<i64, false>;
+
+/// The type of [`MIN`].
+pub type Min = Best<i64, true>;
+
 /// The greatest total gain.
 pub const MAX: Best<i64, false> = Best(PhantomData);
 
@@ -55,6 +61,11 @@ impl<T: Total, const MINIMISES: bool> Semiring for Best<T, MINIMISES> {
     type Value = T;
     type Output = Option<i64>;
     const MINIMISES: bool = MINIMISES;
+    const IS_BEST: bool = true;
+
+    fn with_best(&self, best: Option<i64>) -> Result<Option<i64>, Stop> {
+        Ok(best)
+    }
 
     #[inline(always)]
     fn zero(&self) -> T {

@@ -1,7 +1,4 @@
 //! Any semiring after up to 10^18 equal steps, through powers of the transfer matrix.
-//!
-//! Needs [`Periodic`], with forbidden bits that repeat too. With `n` masks it takes `O(n^3 log steps)` time, and
-//! keeps two matrices of `n^2` values.
 
 use super::row::row_dp;
 use super::skipping::may_skip;
@@ -10,6 +7,9 @@ use super::{Periodic, Semiring, Solution, Transitions};
 use crate::{Budget, Stop};
 
 /// Combines every walk of the model. It gives a witness for up to 10,000 steps.
+///
+/// Needs [`Periodic`], with forbidden bits that repeat too. With `n` masks it takes `O(n^3 log steps)` time, and
+/// keeps two matrices of `n^2` values.
 pub fn matrix_power<R: Semiring>(
     model: &impl Periodic,
     transitions: &Transitions,
@@ -17,12 +17,15 @@ pub fn matrix_power<R: Semiring>(
     budget: &Budget,
 ) -> Result<Solution<R::Output>, Stop> {
     transitions.confirm(model)?;
-    let (period, steps, masks) = (transitions.phases.len(), model.steps(), &transitions.phases[0].masks);
+    let period = transitions.phases.len();
+    let steps = model.steps();
+    let masks = &transitions.phases[0].masks;
     if steps < period || !may_skip(model, budget)? {
         return row_dp(model, transitions, semiring, budget);
     }
     let _lease = budget.reserve_for::<[R::Value; 2]>((masks.len() as u64).pow(2))?;
-    let (mut table, mut matrix) = (transitions.table(model, semiring, budget), Vec::with_capacity(masks.len().pow(2)));
+    let mut table = transitions.table(model, semiring, budget);
+    let mut matrix = Vec::with_capacity(masks.len().pow(2));
     for &mask in masks {
         table.load(0, &[(mask, semiring.single(0))])?;
         (0..period).try_for_each(|step| table.advance(step))?;
@@ -31,7 +34,8 @@ pub fn matrix_power<R: Semiring>(
 
     let mut vector = vec![semiring.zero(); masks.len()];
     vector[0] = semiring.single(0);
-    let (mut rounds, mut _heap) = (steps / period, None);
+    let mut rounds = steps / period;
+    let mut _heap = None;
     while rounds > 0 {
         if rounds % 2 == 1 {
             vector = product(&vector, &matrix, masks.len(), semiring, budget)?;

@@ -1,19 +1,19 @@
 //! The profile engine: cell by cell, over a dense table with a vectorised inner loop.
-//!
-//! Needs [`Profile`], and masks of up to 40 bits. The table is a matrix. Its rows are the live patterns of the half of
-//! the bits that the next steps touch, and its columns those of the other half. A step then only adds whole rows, and
-//! calls the model once per row. When the steps move on to other bits, the matrix is regrouped. It keeps two
-//! matrices of at most 2^bits values, and far fewer where many masks are illegal.
 
 use std::mem::swap;
 
 use super::sweep::{Method, Sweep, mask_too_wide, outside, solve};
-use super::{Gain, Mask, Profile, Semiring, Solution};
+use super::{Gain, MAX_32, MIN_32, Mask, Profile, Semiring, Solution};
 use crate::kit::ones;
 use crate::platform::{HashMap, accelerated};
-use crate::{Budget, Lease, Stop};
+use crate::{Budget, Lease, Reason, Stop};
 
 /// Combines every walk of a cell-by-cell model.
+///
+/// Needs [`Profile`], and masks of up to 40 bits. The table is a matrix. Its rows are the live patterns of the half of
+/// the bits that the next steps touch, and its columns those of the other half. A step then only adds whole rows, and
+/// calls the model once per row. When the steps move on to other bits, the matrix is regrouped. It keeps two
+/// matrices of at most 2^bits values, and far fewer where many masks are illegal.
 ///
 /// ```
 /// use statewalk::dp::{self, Count128};
@@ -50,6 +50,23 @@ pub fn profile_dp<R: Semiring>(
     solve(&Regrouped, model, semiring, budget)
 }
 
+/// As [`profile_dp`], in 32 bits where the answer is a best total gain that fits in them.
+pub(crate) fn narrowest_profile_dp<R: Semiring>(
+    model: &impl Profile,
+    semiring: &R,
+    budget: &Budget,
+) -> Result<Solution<R::Output>, Stop> {
+    if R::IS_BEST {
+        let narrow = if R::MINIMISES { profile_dp(model, &MIN_32, budget) } else { profile_dp(model, &MAX_32, budget) };
+        match narrow {
+            Ok(best) => return Ok(Solution::new(semiring.with_best(best.value)?, best.witness)),
+            Err(stop) if *stop.reason() != Reason::Overflow => return Err(stop),
+            Err(_) => {}
+        }
+    }
+    profile_dp(model, semiring, budget)
+}
+
 struct Regrouped;
 
 struct Matrix<'a, M, R: Semiring> {
@@ -78,7 +95,8 @@ impl<M: Profile> Method<M> for Regrouped {
 
     fn table<'a, R: Semiring>(&'a self, model: &'a M, semiring: &'a R, budget: &'a Budget) -> Self::Table<'a, R> {
         let (rows, columns, values, next, moves) = Default::default();
-        let (places, lease) = (HashMap::default(), budget.empty_lease());
+        let places = HashMap::default();
+        let lease = budget.empty_lease();
         Matrix {
             active: 0,
             rows,
@@ -134,7 +152,8 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
 
     /// Makes the bits of as many coming steps as fit in half the mask the active ones, and drops dead patterns.
     fn regroup(&mut self, step: usize) -> Result<(), Stop> {
-        let (half, mut active) = (self.model.bits() / 2 + 2, self.needed(step));
+        let half = self.model.bits() / 2 + 2;
+        let mut active = self.needed(step);
         for coming in (step..self.model.steps()).take(256) {
             if (active | self.needed(coming)).count_ones() > half {
                 break;
@@ -146,10 +165,13 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
             (active, passive) = (active | passive & passive.wrapping_neg(), passive & (passive - 1));
         }
         let _lease = self.budget.reserve_for::<[u32; 8]>((1 << active.count_ones()) + (1 << passive.count_ones()))?;
-        let (mut rows, mut columns) = (Numbering::new(active), Numbering::new(passive));
+        let mut rows = Numbering::new(active);
+        let mut columns = Numbering::new(passive);
         let keyed =
             |masks: &[Mask]| Vec::from_iter(masks.iter().map(|&mask| (mask, rows.key(mask), columns.key(mask))));
-        let (old_rows, old_columns, semiring) = (keyed(&self.rows), keyed(&self.columns), self.semiring);
+        let old_rows = keyed(&self.rows);
+        let old_columns = keyed(&self.columns);
+        let semiring = self.semiring;
         let width = old_columns.len().max(1);
         for (row, values) in old_rows.iter().zip(self.values.chunks(width)) {
             for (column, _) in old_columns.iter().zip(values).filter(|cell| !semiring.is_zero(cell.1)) {
@@ -179,8 +201,10 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
 
     /// Asks the model for each row's transitions, and returns the next step's rows.
     fn find_moves(&mut self, step: usize) -> Result<Vec<Mask>, Stop> {
-        let (touched, forbidden) = (self.model.touches(step), self.model.forbidden(step));
-        let (mut rows, mut stray) = (Vec::with_capacity(self.rows.len()), None);
+        let touched = self.model.touches(step);
+        let forbidden = self.model.forbidden(step);
+        let mut rows = Vec::with_capacity(self.rows.len());
+        let mut stray = None;
         self.places.clear();
         self.moves.clear();
         for (from, &mask) in self.rows.iter().enumerate() {
@@ -217,10 +241,12 @@ impl<M: Profile, R: Semiring> Sweep<R::Value> for Matrix<'_, M, R> {
         }
         self.budget.spend(self.values.len() as u64)?;
         self.rows = self.find_moves(step)?;
-        let (width, semiring) = (self.columns.len(), self.semiring);
+        let width = self.columns.len();
+        let semiring = self.semiring;
         self.next.clear();
         self.budget.make_room(&mut self.next, self.rows.len() * width, &mut self.lease)?;
-        let (values, next) = (&self.values[..], &mut self.next);
+        let values = &self.values[..];
+        let next = &mut self.next;
         accelerated(
             #[inline(always)]
             || {

@@ -1,8 +1,4 @@
 //! Counts after up to 10^18 equal steps, through a linear recurrence.
-//!
-//! Needs [`Periodic`], with forbidden bits that repeat too, and a prime modulus. With `n` masks, the counts obey a
-//! recurrence of order `n` at most. The row engine gives the first `2n`, Berlekamp and Massey's algorithm finds the
-//! shortest recurrence, and powering `x` modulo its polynomial skips ahead: `O(n^2 log steps)` time, `O(n)` memory.
 
 use super::row::row_dp;
 use super::skipping::may_skip;
@@ -11,6 +7,10 @@ use super::{CountMod, Periodic, Semiring, Solution, Transitions};
 use crate::{Budget, Stop};
 
 /// The number of walks of the model, modulo a prime. It gives a witness for up to 10,000 steps.
+///
+/// Needs [`Periodic`], with forbidden bits that repeat too, and a prime modulus. With `n` masks, the counts obey a
+/// recurrence of order `n` at most. The row engine gives the first `2n`, Berlekamp and Massey's algorithm finds the
+/// shortest recurrence, and powering `x` modulo its polynomial skips ahead: `O(n^2 log steps)` time, `O(n)` memory.
 pub fn recurrence(
     model: &impl Periodic,
     transitions: &Transitions,
@@ -22,13 +22,15 @@ pub fn recurrence(
     if prime < 2 || (2..).take_while(|divisor| divisor * divisor <= prime).any(|divisor| prime % divisor == 0) {
         return Err(Stop::capacity("a recurrence needs a prime modulus; `matrix_power` takes any"));
     }
-    let (period, steps) = (transitions.phases.len(), model.steps());
+    let period = transitions.phases.len();
+    let steps = model.steps();
     let known = 2 * transitions.phases[steps % period].masks.len() + 2;
     if steps / period < known || !may_skip(model, budget)? {
         return row_dp(model, transitions, count, budget);
     }
     let _lease = budget.reserve_for::<[u64; 5]>(known as u64)?;
-    let (mut table, mut terms) = (transitions.table(model, count, budget), Vec::new());
+    let mut table = transitions.table(model, count, budget);
+    let mut terms = Vec::new();
     table.load(0, &[(0, 1)])?;
     for step in 0..known * period {
         terms.extend((step % period == steps % period).then(|| u64::from(accepted(&table, model, count))));
@@ -50,12 +52,17 @@ fn inverse(value: u64, prime: u64) -> u64 {
 /// The fewest `c` with `terms[i] = c[0] terms[i - 1] + c[1] terms[i - 2] + ...` throughout.
 fn shortest_recurrence(terms: &[u64], prime: u64, budget: &Budget) -> Result<Vec<u64>, Stop> {
     // `current` is 1 - c[0] x - c[1] x^2 - ...; `older` is what it was before its order last grew, `gap` terms ago.
-    let (mut current, mut older, mut older_error, mut gap, mut order) = (vec![1], vec![1], 1, 1, 0);
+    let mut current = vec![1];
+    let mut older = vec![1];
+    let mut older_error = 1;
+    let mut gap = 1;
+    let mut order = 0;
     for (at, _) in terms.iter().enumerate() {
         budget.spend(order as u64)?;
         let error = current.iter().zip(terms[..=at].iter().rev()).fold(0, |sum, (c, term)| (sum + c * term) % prime);
         if error != 0 {
-            let (before, scale) = (current.clone(), prime - error * inverse(older_error, prime) % prime);
+            let before = current.clone();
+            let scale = prime - error * inverse(older_error, prime) % prime;
             current.resize(current.len().max(older.len() + gap), 0);
             current[gap..].iter_mut().zip(&older).for_each(|(c, old)| *c = (*c + scale * old) % prime);
             if 2 * order <= at {

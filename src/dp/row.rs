@@ -1,7 +1,4 @@
 //! The dense row engine: compiled transitions over an array of the legal masks.
-//!
-//! Needs [`Periodic`] and its compiled [`Transitions`]. A step costs one sum for each distinct part of a
-//! predecessor set, and calls the model only for the forbidden bits. Keeps one value per mask and per sum.
 
 use std::mem::swap;
 
@@ -10,6 +7,9 @@ use super::{Mask, Periodic, Semiring, Solution, Transitions};
 use crate::{Budget, Lease, Meter, Stop};
 
 /// Combines every walk of the model, through transitions that were compiled for it or for one like it.
+///
+/// Needs [`Periodic`] and its compiled [`Transitions`]. A step costs one sum for each distinct part of a
+/// predecessor set, and calls the model only for the forbidden bits. Keeps one value per mask and per sum.
 ///
 /// ```
 /// use statewalk::dp::{self, Transitions};
@@ -67,7 +67,8 @@ impl<M: Periodic> Method<M> for Transitions {
         M: 'a;
 
     fn table<'a, R: Semiring>(&'a self, model: &'a M, semiring: &'a R, budget: &'a Budget) -> Self::Table<'a, R> {
-        let (meter, lease) = (budget.meter(), budget.empty_lease());
+        let meter = budget.meter();
+        let lease = budget.empty_lease();
         RowTable {
             slots: Vec::new(),
             next: Vec::new(),
@@ -100,10 +101,13 @@ impl<M: Periodic, R: Semiring> Sweep<R::Value> for RowTable<'_, M, R> {
     }
 
     fn advance(&mut self, step: usize) -> Result<(), Stop> {
-        let (semiring, phases) = (self.semiring, &self.transitions.phases);
+        let semiring = self.semiring;
+        let phases = &self.transitions.phases;
         let phase = &phases[self.phase];
         self.phase = if self.phase + 1 == phases.len() { 0 } else { self.phase + 1 };
-        let (slots, next, targets) = (&mut self.slots[..], &mut self.next[..], &phases[self.phase].masks);
+        let slots = &mut self.slots[..];
+        let next = &mut self.next[..];
+        let targets = &phases[self.phase].masks;
         self.meter.tick(phase.masks.len().max(1) as u64)?;
 
         for (slot, &[a, b]) in (phase.masks.len()..).zip(&phase.sums) {

@@ -55,6 +55,16 @@ pub trait Semiring: Sync {
     /// The answer, or the overflow that happened on the way. No walk's total gain is beyond plus or minus `reach`.
     fn finish(&self, value: Self::Value, reach: u128) -> Result<Self::Output, Stop>;
 
+    /// Whether the answer is just the best total gain, which a narrower semiring may find faster.
+    #[doc(hidden)]
+    const IS_BEST: bool = false;
+
+    /// Where [`IS_BEST`](Semiring::IS_BEST): the answer for this best total gain.
+    #[doc(hidden)]
+    fn with_best(&self, _best: Option<i64>) -> Result<Self::Output, Stop> {
+        Err(Stop::overflow())
+    }
+
     /// The heap that a value owns.
     #[inline(always)]
     fn heap_bytes(&self, _value: &Self::Value) -> u64 {

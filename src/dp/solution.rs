@@ -37,20 +37,58 @@ impl<V, W> Solution<V, W> {
     }
 }
 
-impl<W> fmt::Display for Solution<Option<i64>, W> {
+impl<V: Printable, W> fmt::Display for Solution<V, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.value.unwrap_or(-1))
+        f.write_str(&self.value.printed())
     }
 }
 
-impl<W> fmt::Display for Solution<u32, W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.value)
+/// A DP's value as a judge expects it: a number as it is, `-1` for `None`, and a pair with a space between its parts.
+pub trait Printable {
+    /// The text.
+    fn printed(&self) -> String;
+}
+
+/// A value that prints as it displays.
+trait Plain: fmt::Display {}
+
+impl Plain for u8 {}
+impl Plain for u16 {}
+impl Plain for u32 {}
+impl Plain for u64 {}
+impl Plain for u128 {}
+impl Plain for usize {}
+impl Plain for i8 {}
+impl Plain for i16 {}
+impl Plain for i32 {}
+impl Plain for i64 {}
+impl Plain for i128 {}
+impl Plain for isize {}
+impl Plain for bool {}
+impl Plain for String {}
+#[cfg(all(feature = "bigint", not(export)))]
+impl Plain for num_bigint::BigUint {}
+
+impl<T: Plain> Printable for T {
+    fn printed(&self) -> String {
+        self.to_string()
     }
 }
 
-impl<W> fmt::Display for Solution<String, W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.value)
+impl<T: Printable> Printable for Option<T> {
+    fn printed(&self) -> String {
+        self.as_ref().map_or("-1".to_string(), T::printed)
+    }
+}
+
+impl<A: Printable, B: Printable> Printable for (A, B) {
+    fn printed(&self) -> String {
+        format!("{} {}", self.0.printed(), self.1.printed())
+    }
+}
+
+impl<T: Printable> Printable for std::cmp::Reverse<T> {
+    fn printed(&self) -> String {
+        self.0.printed()
     }
 }

@@ -1,16 +1,16 @@
 //! The sparse row engine: a hash table of the masks that can be reached.
-//!
-//! Needs nothing, and takes masks of up to 64 bits. Visits only the masks that some walk reaches and the
-//! transitions from them. Keeps two steps' masks, at about 50 bytes each.
 
 use std::mem::{size_of, swap};
 
 use super::sweep::{Method, Sweep, mask_too_wide, outside, solve};
-use super::{Mask, MaskDp, Semiring, Solution};
+use super::{MAX, Mask, MaskDp, Semiring, Solution};
 use crate::platform::HashMap;
 use crate::{Budget, Lease, Meter, Stop};
 
 /// Combines every walk of the model.
+///
+/// Needs nothing, and takes masks of up to 64 bits. Visits only the masks that some walk reaches and the
+/// transitions from them. Keeps two steps' masks, at about 50 bytes each.
 ///
 /// ```
 /// use statewalk::dp::{self, CountMod};
@@ -38,6 +38,26 @@ use crate::{Budget, Lease, Meter, Stop};
 /// ```
 pub fn sparse_dp<R: Semiring>(model: &impl MaskDp, semiring: &R, budget: &Budget) -> Result<Solution<R::Output>, Stop> {
     solve(&Hashed, model, semiring, budget)
+}
+
+/// The number of masks that can be reached after each number of steps, as long as there are any, and the last one.
+pub(crate) fn masks_by_step(model: &impl MaskDp, budget: &Budget) -> Result<(Vec<u64>, Mask), Stop> {
+    let mut table = Hashed.table(model, &MAX, budget);
+    table.load(0, &[(0, 0)])?;
+    let mut counts = Vec::new();
+    let mut last = 0;
+    let mut lease = budget.empty_lease();
+    while let Some(&(mask, _)) = table.entries.first() {
+        budget.make_room(&mut counts, 1, &mut lease)?;
+        budget.finish_layer(table.entries.len() as u64);
+        counts.push(table.entries.len() as u64);
+        last = mask;
+        if counts.len() > model.steps() {
+            break;
+        }
+        table.advance(counts.len() - 1)?;
+    }
+    Ok((counts, last))
 }
 
 struct Hashed;
@@ -110,7 +130,8 @@ impl<M: MaskDp, R: Semiring> Sweep<R::Value> for HashedTable<'_, M, R> {
             budget.extend(lease, 2 * (heap - *paid_heap) * *room as u64)?;
             *paid_heap = heap;
         }
-        let (forbidden, outside) = (model.forbidden(step), outside(*model));
+        let forbidden = model.forbidden(step);
+        let outside = outside(*model);
         next.clear();
         places.clear();
         meter.tick(1)?;

@@ -1,7 +1,4 @@
 //! DP over subsets with one value for each, where a step may depend on the value so far.
-//!
-//! Needs a [`SubsetDp`] of up to 32 items. Takes `n 2^(n - 1)` steps, layer by layer in parallel. Keeps the two widest
-//! layers; for a witness, all `2^n` values.
 
 use super::set_order::{SETS_PER_TASK, choose, next_set, place_of, reserve_layers, set_at, without_each};
 use super::{Mask, Solution};
@@ -28,6 +25,9 @@ pub trait SubsetDp: Sync {
 
 /// The least value after all items. The witness is their order.
 ///
+/// Needs a [`SubsetDp`] of up to 32 items. Takes `n 2^(n - 1)` steps, layer by layer in parallel. Keeps the two widest
+/// layers; for a witness, all `2^n` values.
+///
 /// ```
 /// use statewalk::dp::{self, SubsetDp};
 /// use statewalk::{Budget, Mask};
@@ -53,7 +53,8 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
     layers.iter().for_each(prefer_large_pages);
     layers[0].push(model.start());
     for size in 1..=items {
-        let (slot, len) = (size % layers.len(), choose(items, size));
+        let slot = size % layers.len();
+        let len = choose(items, size);
         let mut layer = std::mem::take(&mut layers[slot]);
         while layer.len() < len {
             budget.spend(0)?;
@@ -64,7 +65,8 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
         layers[slot] = layer;
     }
     let witness = budget.wants_witness().then(|| {
-        let (mut set, mut order) = (low_bits(items), vec![0; items]);
+        let mut set = low_bits(items);
+        let mut order = vec![0; items];
         for size in (0..items).rev() {
             let way = |&(item, without): &(usize, usize)| model.take(layers[size][without], set ^ 1 << item, item);
             order[size] = without_each(set, place_of(set)).min_by_key(way).map_or(0, |last| last.0);

@@ -1,7 +1,4 @@
 //! Held and Karp's DP over walks that visit every item once.
-//!
-//! Needs a [`TourDp`] of up to 32 items. A set costs one vectorised sum over its members, and layers of sets are
-//! filled in parallel. It keeps the two widest, about `n C(n, n/2)` values; for a witness, all `n 2^(n - 1)`.
 
 use super::best::Total;
 use super::tour_layers::TourLayers;
@@ -53,7 +50,9 @@ fn best_order<T: Total, const MINIMISES: bool>(
     best: &Best<T, MINIMISES>,
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let (layers, mut set, mut order) = (fill_layers(model, best, true, budget)?, low_bits(model.items()), Vec::new());
+    let layers = fill_layers(model, best, true, budget)?;
+    let mut set = low_bits(model.items());
+    let mut order = Vec::new();
     while let Some((last, value)) = endings(model, best, &layers, set, order.last().copied())
         .reduce(|a, b| if best.add(&a.1, &b.1) == a.1 { a } else { b })
     {
@@ -67,7 +66,35 @@ fn best_order<T: Total, const MINIMISES: bool>(
     Ok((model.items() > 0 || !best.is_zero(&link(model, best, None, None))).then_some(order))
 }
 
+/// A bound on the size of any walk's total gain.
+fn reach(model: &impl TourDp) -> u128 {
+    let stops = || (0..model.items()).map(Some).chain([None]);
+    let mut largest = 0;
+    for from in stops() {
+        for to in stops().filter(|&to| from != to || model.items() == 0) {
+            model.links(from, to, |gain| largest = gain.unsigned_abs().max(largest));
+        }
+    }
+    u128::from(largest) * (model.items() as u128 + 1)
+}
+
+/// As [`tour_dp`], in 32 bits where the answer is a best total gain that fits in them.
+pub(crate) fn narrowest_tour_dp<R: Semiring>(
+    model: &impl TourDp,
+    semiring: &R,
+    budget: &Budget,
+) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
+    if R::IS_BEST && reach(model) < 1 << 29 {
+        let best = if R::MINIMISES { tour_dp(model, &MIN_32, budget)? } else { tour_dp(model, &MAX_32, budget)? };
+        return Ok(Solution::new(semiring.with_best(best.value)?, best.witness));
+    }
+    tour_dp(model, semiring, budget)
+}
+
 /// Combines every walk. The witness is the order of the items.
+///
+/// Needs a [`TourDp`] of up to 32 items. A set costs one vectorised sum over its members, and layers of sets are
+/// filled in parallel. It keeps the two widest, about `n C(n, n/2)` values; for a witness, all `n 2^(n - 1)`.
 ///
 /// ```
 /// use statewalk::dp::{self, Count128, TourDp, WithCount};
@@ -96,26 +123,20 @@ pub fn tour_dp<R: Semiring>(
     let ends = endings(model, semiring, &layers, low_bits(model.items()), None);
     let total = ends.fold(link(model, semiring, None, None), |sum, end| semiring.add(&sum, &end.1));
     drop(layers);
-    let (stops, mut largest) = (|| (0..model.items()).map(Some).chain([None]), 0);
-    for (from, to) in
-        stops().flat_map(|from| stops().map(move |to| (from, to))).filter(|(from, to)| from != to || model.items() == 0)
-    {
-        model.links(from, to, |gain| largest = gain.unsigned_abs().max(largest));
-    }
-    let reach = u128::from(largest) * (model.items() as u128 + 1);
+    let reach = reach(model);
     let value = semiring.finish(total, reach)?;
-    let witness = match (budget.wants_witness(), R::MINIMISES, reach < 1 << 29) {
-        (false, _, _) => None,
-        (_, true, true) => best_order(model, &MIN_32, budget)?,
-        (_, true, false) => best_order(model, &MIN, budget)?,
-        (_, false, true) => best_order(model, &MAX_32, budget)?,
-        (_, false, false) => best_order(model, &MAX, budget)?,
+    let witness = match (budget.wants_witness(), reach < 1 << 29) {
+        (false, _) => None,
+        (true, true) if R::MINIMISES => best_order(model, &MIN_32, budget)?,
+        (true, true) => best_order(model, &MAX_32, budget)?,
+        (true, false) if R::MINIMISES => best_order(model, &MIN, budget)?,
+        (true, false) => best_order(model, &MAX, budget)?,
     };
     Ok(Solution { value, witness })
 }
 
 /// A tour as a walk over masks: `the visited items << 6 | one more than the last`.
-struct AsMasks<'a, M>(&'a M);
+pub(crate) struct AsMasks<'a, M>(pub(crate) &'a M);
 
 impl<M: TourDp> MaskDp for AsMasks<'_, M> {
     fn bits(&self) -> u32 {

@@ -1,5 +1,7 @@
 //! Lays out pretty-printed code in few bytes, since judges limit a file's size.
 
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+
 const WIDTH: usize = 120;
 
 struct Line {
@@ -17,7 +19,8 @@ impl Line {
 
 /// The lines with their depths, to which modules do not add.
 fn split(text: &str) -> Vec<Line> {
-    let (mut in_string, mut modules) = (false, 0);
+    let mut in_string = false;
+    let mut modules = 0;
     let line = |line: &str| {
         let begins_in_string = in_string;
         in_string ^= line.replace("\\\\", "").replace("\\\"", "").replace("'\"'", "").matches('"').count() % 2 == 1;
@@ -37,7 +40,8 @@ fn split(text: &str) -> Vec<Line> {
 fn join_list(lines: &mut Vec<Line>) -> Option<()> {
     let (closer, before) = lines.split_last().filter(|(last, _)| last.code.starts_with([')', ']']))?;
     let first = before.iter().rposition(|line| line.depth <= closer.depth)?;
-    let (opener, items) = (&before[first], &before[first + 1..]);
+    let opener = &before[first];
+    let items = &before[first + 1..];
     let is_plain = |item: &Line| item.depth == closer.depth + 1 && item.code.ends_with(',');
     let list = Vec::from_iter(items.iter().map(|item| item.code.as_str())).join(" ");
     // A lone item's comma may be what makes it a tuple.
@@ -73,6 +77,39 @@ pub(super) fn compact(text: &str) -> String {
     }
     let gap = |line: &Line| if !line.is_fixed && line.code.starts_with("pub mod ") { "\n" } else { "" };
     lines.iter().map(|line| format!("{}{}{}\n", gap(line), "\t".repeat(line.depth), line.code)).collect()
+}
+
+/// Adds code to `text` with no more spaces than it needs.
+pub(super) fn write_densely(code: TokenStream, text: &mut String) {
+    let is_word = |last: char| last.is_alphanumeric() || "_\"'".contains(last);
+    let mut spacing = None;
+    for token in code {
+        let needs_space = match (&token, spacing) {
+            (TokenTree::Group(_), _) | (_, Some(Spacing::Joint)) => false,
+            (TokenTree::Punct(_), Some(Spacing::Alone)) => !text.ends_with([',', ';']),
+            (TokenTree::Punct(mark), None) if !"'#".contains(mark.as_char()) => false,
+            _ => text.ends_with(is_word),
+        };
+        if text.ends_with([';', '{', '}']) && text.len() - text.rfind('\n').unwrap_or(0) > WIDTH {
+            text.push('\n');
+        } else if needs_space {
+            text.push(' ');
+        }
+        spacing = if let TokenTree::Punct(mark) = &token { Some(mark.spacing()) } else { None };
+        match token {
+            TokenTree::Group(group) => {
+                let [open, close] = match group.delimiter() {
+                    Delimiter::Brace => ['{', '}'],
+                    Delimiter::Bracket => ['[', ']'],
+                    Delimiter::Parenthesis | Delimiter::None => ['(', ')'],
+                };
+                text.push(open);
+                write_densely(group.stream(), text);
+                text.push(close);
+            }
+            token => *text += &token.to_string(),
+        }
+    }
 }
 
 #[cfg(test)]

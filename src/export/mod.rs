@@ -1,55 +1,33 @@
 //! A plugin and one of its engines as a single Rust file that uses `std` alone, for an online judge.
 
+mod conditions;
+mod cuts;
 mod lines;
+mod package;
 mod print;
 mod shake;
+mod sources;
 mod tree;
+mod trial;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use quote::{ToTokens, quote};
+use cuts::Cuts;
+use print::Layout;
 use shake::Needs;
-use syn::punctuated::Punctuated;
-use syn::visit_mut::VisitMut;
-use syn::{Expr, Token};
 use tree::{EXTERNAL, Tree};
+pub(crate) use trial::Trial;
 
 use crate::generate::Generator;
 use crate::host::Error;
 use crate::input::chooser::{Recipe, Scale};
 use crate::input::printable;
+use crate::problem::engine::EngineInfo;
+use crate::problem::solver::Selection;
 
-/// What some judges allow a source file.
-pub(crate) const JUDGE_BYTES: usize = 64 << 10;
-
-/// Cuts every `vec![Engine::new("name", ...), ...]` down to one engine, without what only `auto` needs.
-struct OnlyEngine<'a>(&'a str);
-
-/// The engine's name, and the expression without its hints for `auto`.
-fn engine_of(expression: &Expr) -> Option<(String, Expr)> {
-    match expression {
-        Expr::MethodCall(call) => engine_of(&call.receiver).map(|(name, inner)| match call.method == "holds" {
-            true => (name, Expr::MethodCall(syn::ExprMethodCall { receiver: Box::new(inner), ..call.clone() })),
-            false => (name, inner),
-        }),
-        Expr::Call(call) if call.func.to_token_stream().to_string().contains("Engine") => {
-            Some((syn::parse2::<syn::LitStr>(call.args.first()?.to_token_stream()).ok()?.value(), expression.clone()))
-        }
-        _ => None,
-    }
-}
-
-impl VisitMut for OnlyEngine<'_> {
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let list = call
-            .parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
-            .ok()
-            .filter(|_| call.path.is_ident("vec"));
-        if let Some(engines) = list.and_then(|list| list.iter().map(engine_of).collect::<Option<Vec<_>>>()) {
-            let chosen = engines.into_iter().filter(|engine| engine.0 == self.0).map(|engine| engine.1);
-            call.tokens = quote!(#(#chosen),*);
-        }
-    }
+/// Whether some judges would refuse the file for its size. A web form sends each line end as two bytes.
+pub(crate) fn is_too_long(code: &str) -> bool {
+    code.len() + code.lines().count() >= 64 << 10
 }
 
 pub(crate) struct Export<'a> {
@@ -58,136 +36,164 @@ pub(crate) struct Export<'a> {
     pub(crate) root: Option<&'a Path>,
 }
 
-/// The source that holds a plugin's type.
-#[derive(Clone)]
-struct Located<'a> {
-    tree: Tree,
-    /// The type's module, its path, and its generic arguments as text.
-    home: usize,
-    path: Vec<String>,
-    arguments: &'a str,
+/// The name of a plugin's type, such as `statewalk::plan::search::Search<games::Queens<8>>`, in its parts.
+struct TypeName {
+    /// `Search`, for a type that has a plan.
+    wrapper: Option<&'static str>,
+    /// `games::Queens`
+    path: &'static str,
+    /// `<8>`
+    arguments: &'static str,
 }
 
-/// The files that may be the root of the crate `name`, near the current folder or this program.
-fn likely_roots(name: &str) -> Vec<PathBuf> {
-    let starts = [std::env::current_dir(), std::env::current_exe()].into_iter().flatten();
-    let packages = starts.flat_map(|start| {
-        Vec::from_iter(start.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()).map(PathBuf::from))
-    });
-    let roots = packages.flat_map(|package| {
-        let manifest = std::fs::read_to_string(package.join("Cargo.toml")).unwrap_or_default().replace('-', "_");
-        let named = [name.to_string(), name.replace('_', "-")].map(|name| {
-            [format!("src/bin/{name}.rs"), format!("src/bin/{name}/main.rs"), format!("examples/{name}.rs")]
-        });
-        let plain = ["src/main.rs", "src/lib.rs"]
-            .into_iter()
-            .filter(move |_| manifest.contains(&format!("name = \"{name}\"")))
-            .map(String::from);
-        named.concat().into_iter().chain(plain).map(move |file| package.join(file))
-    });
-    roots.filter(|file| file.is_file()).collect()
+impl TypeName {
+    fn new(name: &'static str) -> TypeName {
+        let wrapped = name.strip_prefix("statewalk::plan::").and_then(|rest| rest.strip_suffix('>')?.split_once('<'));
+        let name = wrapped.map_or(name, |(_, inner)| inner);
+        let (path, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
+        TypeName { wrapper: wrapped.and_then(|(wrapper, _)| wrapper.rsplit("::").next()), path, arguments }
+    }
+
+    /// The name as the type's own module writes it.
+    fn at_home(&self) -> String {
+        let own = [self.path.rsplit("::").next().unwrap_or_default(), self.arguments].concat();
+        self.wrapper.map_or(own.clone(), |wrapper| format!("statewalk::plan::{wrapper}<{own}>"))
+    }
+}
+
+/// The source that holds a plugin's type.
+struct Located {
+    tree: Tree,
+    /// The type's module, and that module's path.
+    home: usize,
+    path: String,
+}
+
+enum Refusal {
+    /// No engine of the plugin can be exported.
+    Plugin(String),
+    Engine(String),
 }
 
 impl Export<'_> {
     /// The engines that take every input within the judge's limits; first the one that `auto` takes for the largest.
-    pub(crate) fn candidates(&self) -> Vec<usize> {
+    fn candidates(&self) -> Vec<usize> {
+        const LARGEST: usize = 8;
         let Generator { plugin, params } = self.generator;
-        let recipes = (0..24).map(|seed| Recipe {
-            seed,
-            scale: if seed < 8 { Scale::Largest } else { Scale::Any },
-            below_limits: false,
+        let recipes = (0..3 * LARGEST).map(|seed| {
+            let scale = if seed < LARGEST { Scale::Largest } else { Scale::Any };
+            Recipe { seed: seed as u64, scale, below_limits: false }
         });
         let inputs: Vec<_> = recipes
             .filter_map(|recipe| plugin.parse(self.generator.draw(recipe).ok()?.text.as_bytes(), false, params).ok())
             .collect();
         let mut engines: Vec<usize> = (0..plugin.engines.len()).collect();
-        engines.sort_by_key(|&engine| {
-            (
-                !inputs.iter().all(|input| input.fits(engine)),
-                plugin.engines[engine].trial_states.is_some(),
-                !inputs.iter().take(8).all(|input| input.suits(engine)),
-            )
+        engines.sort_by_cached_key(|&engine| {
+            let distances = inputs.iter().take(LARGEST).map(|input| input.distance_from_choice(engine) as u128);
+            (!inputs.iter().all(|input| input.fits(engine)), distances.max())
         });
         engines
     }
 
     /// Finds the plugin's type, in the library or in its own crate.
-    fn locate(&self) -> Result<Located<'_>, String> {
-        let name = self.generator.plugin.type_name;
-        let (plain, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
-        let (library, mut path) = (Tree::of_library()?, Vec::from_iter(plain.split("::").map(String::from)));
+    fn locate(&self, name: &TypeName, cuts: &Cuts) -> Result<Located, String> {
+        let library = Tree::of_library(cuts)?;
+        let mut path = Vec::from_iter(name.path.split("::").map(String::from));
         let within = |tree: Tree, path: &[String]| {
             let (home, _) = tree.items(0, path).next()?;
-            Some(Located { tree, home, path: path.to_vec(), arguments })
+            Some(Located { tree, home, path: path[..path.len() - 1].join("::") })
         };
+        let missing = format!("cannot find the source of `{}`", name.path);
         if path[0] == "statewalk" {
-            return within(library, &path).ok_or_else(|| format!("cannot find the source of `{plain}`"));
+            return within(library, &path).ok_or(missing);
         }
-        let roots = self.root.map_or_else(|| likely_roots(&path[0]), |root| vec![root.to_path_buf()]);
+        let roots = self.root.map_or_else(|| package::likely_roots(&path[0]), |root| vec![root.to_path_buf()]);
         path.splice(..1, ["crate", EXTERNAL].map(String::from));
         for root in roots {
             let mut tree = library.clone();
-            tree.add_external(&root)?;
+            tree.add_external(&root, cuts)?;
             if let Some(located) = within(tree, &path) {
                 return Ok(located);
             }
         }
-        Err(format!(
-            "cannot find the source of `{plain}`; run this in its crate, or pass --source with the crate's root file"
-        ))
+        Err(format!("{missing}; run this in its crate, or pass --source with the crate's root file"))
     }
 
-    fn bundle(&self, located: Located, engine: &str) -> Result<String, String> {
-        let (Generator { plugin, params }, Located { mut tree, home, mut path, arguments }) = (self.generator, located);
-        for module in tree.0.iter_mut().filter(|module| module.is_plugin) {
-            module.items.iter_mut().for_each(|item| OnlyEngine(engine).visit_item_mut(item));
+    fn bundle(&self, engine: &EngineInfo) -> Result<String, Refusal> {
+        let Generator { plugin, params } = self.generator;
+        if engine.origin.is_added {
+            return Err(Refusal::Engine("it was added from outside the problem's own list".to_string()));
         }
+        let name = TypeName::new(plugin.type_name);
+        let Located { mut tree, home, path } =
+            self.locate(&name, &Cuts::leaving(engine, &plugin.engines)).map_err(Refusal::Plugin)?;
         // The plugin's type may be private, so the entry point goes beside it.
-        let name = path.pop().unwrap_or_default();
+        let arguments = format!("{:?}, {:?}, &{params:?}", engine.name, engine.origin.kind);
         let entry = format!(
-            "pub fn exported_main() {{ statewalk::problem::answer_standard_input::<{name}{arguments}>({engine:?}, &{params:?}); }}"
+            "pub fn exported_main() {{ statewalk::program::answer_standard_input::<{}>({arguments}); }}",
+            name.at_home()
         );
-        tree.0[home].items.push(syn::parse_str(&entry).map_err(|error| error.to_string())?);
+        tree.0[home].items.push(syn::parse_str(&entry).map_err(|error| Refusal::Plugin(error.to_string()))?);
         let needs = Needs::of(&tree, home, tree.0[home].items.len() - 1);
         if let Some(other) = needs.crates.first() {
-            return Err(format!("it needs the crate `{other}`, and a judge has only `std`"));
+            return Err(Refusal::Engine(format!("it needs the crate `{other}`, and a judge has only `std`")));
         }
-        let code = print::program(&tree, &needs, &format!("fn main() {{ {}::exported_main() }}", path.join("::")))?;
         let settings: String = params.iter().map(|(name, value)| format!(" {name}={value}")).collect();
-        Ok(format!(
-            "// {}{settings}, solved by {}. Exported by statewalk (MIT OR Apache-2.0).\n{code}",
-            printable(plugin.name()),
-            printable(engine)
-        ))
+        let [problem, engine] = [plugin.name(), engine.name].map(printable);
+        let heading =
+            format!("// {problem}{settings}, solved by {engine}. Exported by statewalk (MIT OR Apache-2.0).\n");
+        let print = |layout: Layout| {
+            let code = print::program(&tree, &needs, &format!("fn main() {{ {path}::exported_main() }}"), layout);
+            Ok(heading.clone() + &code.map_err(Refusal::Engine)?)
+        };
+        print(Layout::Readable)
+            .and_then(|code: String| if is_too_long(&code) { print(Layout::DenseLibrary) } else { Ok(code) })
     }
 
     /// The file for this engine, or for the first that can be exported; and that engine's name.
-    pub(crate) fn file(&self, engine: Option<usize>) -> Result<(String, &'static str), Error> {
-        let (plugin, candidates) = (self.generator.plugin, self.candidates());
-        let located = self.locate().map_err(|why| Error::Usage(printable(&why)))?;
-        let attempt = |engine: usize| {
-            let name = plugin.engines[engine].name;
-            if plugin.engines[engine].is_added {
-                Err("it was added from outside the problem's own list".to_string())
-            } else {
-                self.bundle(located.clone(), name).map(|text| (text, name))
+    pub(crate) fn file(&self, selection: Selection) -> Result<(String, &'static str), Error> {
+        let plugin = self.generator.plugin;
+        let candidates = self.candidates();
+        let attempt =
+            |engine: usize| self.bundle(&plugin.engines[engine]).map(|code| (code, plugin.engines[engine].name));
+        let wanted = match selection {
+            Selection::Engine(engine) => engine,
+            Selection::Auto => {
+                *candidates.first().ok_or_else(|| Error::Usage(format!("{} has no engine", plugin.name())))?
             }
         };
-        let wanted = engine
-            .or(candidates.first().copied())
-            .ok_or_else(|| Error::Usage(format!("{} has no engine", plugin.name())))?;
-        attempt(wanted).or_else(|why| {
-            match (candidates.iter().filter(|&&other| other != wanted).find_map(|&other| attempt(other).ok()), engine) {
-                (Some(other), None) => Ok(other),
-                (other, _) => {
-                    let advice = other.map_or(String::new(), |other| format!("; --engine {} can be", other.1));
-                    Err(Error::Usage(format!(
-                        "`{}` cannot be exported: {}{advice}",
-                        plugin.engines[wanted].name,
-                        printable(&why)
-                    )))
-                }
-            }
-        })
+        let why = match attempt(wanted) {
+            Ok(file) => return Ok(file),
+            Err(Refusal::Plugin(why)) => return Err(Error::Usage(printable(&why))),
+            Err(Refusal::Engine(why)) => printable(&why),
+        };
+        let other = candidates.iter().filter(|&&other| other != wanted).find_map(|&other| attempt(other).ok());
+        let advice = match (other, selection) {
+            (Some(file), Selection::Auto) => return Ok(file),
+            (Some((_, name)), _) => format!("; --engine {name} can be"),
+            (None, _) => String::new(),
+        };
+        Err(Error::Usage(format!("`{}` cannot be exported: {why}{advice}", plugin.engines[wanted].name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whatever a plugin calls must be there, and the twins must have all that the real modules ask of them.
+    #[test]
+    fn the_whole_library_compiles_with_its_twins() {
+        let tree = Tree::of_library(&Cuts::default()).unwrap();
+        let code = print::program(&tree, &Needs::whole_library(&tree), "fn main() {}", Layout::Readable).unwrap();
+        for edition in ["2018", "2021", "2024"] {
+            assert_eq!(trial::first_error(&code, edition).unwrap(), None, "in edition {edition}");
+        }
+    }
+
+    #[test]
+    fn line_ends_count_twice() {
+        assert!(is_too_long(&"a\n".repeat(22_000)));
+        assert!(!is_too_long(&"a\n".repeat(21_000)));
     }
 }

@@ -1,25 +1,63 @@
 //! The needed parts of a [`Tree`] as one file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Item, TraitItem};
+use syn::{Item, ItemEnum, ItemStruct, ItemTrait, TraitItem};
 
-use super::lines::compact;
+use super::conditions::holds;
+use super::lines::{compact, write_densely};
 use super::shake::{Needs, is_built_in};
-use super::tree::{EXTERNAL, Import, Target, Tree};
+use super::tree::{EXTERNAL, Import, Module, Target, Tree};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    Readable,
+    /// Only the plugin is laid out for reading.
+    DenseLibrary,
+}
+
+/// Before edition 2021, `.into_iter()` on an array borrows it. A method of another name does the same in all.
+const BY_VALUE: &str =
+    "pub trait ByValue: IntoIterator + Sized { fn by_value(self) -> Self::IntoIter { self.into_iter() } }
+    impl<T: IntoIterator> ByValue for T {}";
+
+/// The traits that a module may use without an import in edition 2021, but not in 2018, each with a sign of its use.
+const PRELUDE: [(&str, &str); 6] = [
+    ("by_value", "crate::ByValue"),
+    ("from_iter", "std::iter::FromIterator"),
+    ("FromIterator", "std::iter::FromIterator"),
+    ("try_from", "std::convert::TryFrom"),
+    ("TryFrom", "std::convert::TryFrom"),
+    ("try_into", "std::convert::TryInto"),
+];
+
+fn prelude_for(code: &TokenStream) -> Result<TokenStream, String> {
+    let text = code.to_string();
+    let is_wanted = |&(sign, path): &(&str, &str)| {
+        text.contains(sign) && !text.contains(&format!("use {}", path.replace("::", " :: ")))
+    };
+    let paths = BTreeSet::from_iter(PRELUDE.into_iter().filter(is_wanted).map(|(_, path)| path));
+    tokens_of(&paths.into_iter().map(|path| format!("use {path};")).collect::<String>())
+}
+
+fn tokens_of(code: &str) -> Result<TokenStream, String> {
+    code.parse().map_err(|error: proc_macro2::LexError| error.to_string())
+}
 
 /// The code without doc comments and the attributes that an old compiler or a bare `rustc` does not know.
 /// In an outside crate's code, `crate` becomes the module that it now is.
 fn cleaned(code: TokenStream, is_external: bool) -> TokenStream {
     let is_dropped = |attribute: &Group| {
         let text = attribute.stream().to_string().replace(' ', "");
-        ["doc", "diagnostic", "clippy", "allow", "expect", "must_use", "non_exhaustive", "cfg(feature"]
+        ["doc", "diagnostic", "clippy", "allow", "expect", "must_use", "non_exhaustive", "track_caller"]
             .iter()
             .any(|start| text.starts_with(start))
+            || syn::parse2(attribute.stream()).is_ok_and(|condition| holds(&condition) == Some(true))
     };
-    let (mut kept, mut tokens) = (Vec::new(), code.into_iter().peekable());
+    let mut kept = Vec::new();
+    let mut tokens = code.into_iter().peekable();
     while let Some(token) = tokens.next() {
         match (token, tokens.peek()) {
             (TokenTree::Punct(mark), Some(TokenTree::Group(next)))
@@ -39,6 +77,12 @@ fn cleaned(code: TokenStream, is_external: bool) -> TokenStream {
                 tokens.next();
                 kept.push(word.into());
             }
+            (TokenTree::Punct(mark), Some(TokenTree::Ident(method)))
+                if mark.as_char() == '.' && method == "into_iter" =>
+            {
+                tokens.next();
+                kept.extend(quote!(.by_value));
+            }
             (TokenTree::Group(group), _) => {
                 kept.push(Group::new(group.delimiter(), cleaned(group.stream(), is_external)).into())
             }
@@ -55,8 +99,8 @@ fn is_filled(tree: &Tree, needs: &Needs, module: usize) -> bool {
 
 /// Whether an import stays. A trait's may be needed without its name ever being written.
 fn keeps(tree: &Tree, needs: &Needs, module: usize, index: usize, import: &Import) -> bool {
-    let (is_named, has_code) =
-        (needs.imports.contains(&(module, index)), needs.items.iter().any(|item| item.0 == module));
+    let is_named = needs.imports.contains(&(module, index));
+    let has_code = needs.items.iter().any(|item| item.0 == module);
     let targets = tree.resolve(module, &import.path, &mut |_, _| {});
     let may_be_trait = import.name == "*" || import.name == "_" || import.name.starts_with(char::is_uppercase);
     targets.iter().any(|&target| match target {
@@ -90,10 +134,11 @@ fn imports(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream, Str
         let list = if names.len() == 1 { names.concat() } else { format!("{{{}}}", names.join(", ")) };
         format!("{} use {};", if is_public { "pub" } else { "" }, [folder, &[list]].concat().join("::"))
     };
-    groups.into_iter().map(line).collect::<String>().parse().map_err(|error: proc_macro2::LexError| error.to_string())
+    tokens_of(&groups.into_iter().map(line).collect::<String>())
 }
 
-fn module_code(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream, String> {
+/// A module's own items, without the modules in it.
+fn own_code(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream, String> {
     let content = &tree.0[module];
     let mut code = imports(tree, needs, module)?;
     for (_, item) in content.items.iter().enumerate().filter(|item| needs.items.contains(&(module, item.0))) {
@@ -107,15 +152,34 @@ fn module_code(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream,
             }
             _ => {}
         }
+        // Whatever was visible in the crate becomes `pub`, and Rust 1.70 allows no private type in its signature.
+        if let Item::Struct(ItemStruct { vis, .. })
+        | Item::Enum(ItemEnum { vis, .. })
+        | Item::Trait(ItemTrait { vis, .. }) = &mut copy
+        {
+            *vis = syn::parse_quote!(pub);
+        }
         copy.to_tokens(&mut code);
     }
-    let mut code = cleaned(code, content.is_external);
-    // The plugin goes first: it is what a reader came for.
-    let mut children: Vec<usize> =
-        content.children.iter().copied().filter(|&child| is_filled(tree, needs, child)).collect();
-    children.sort_by_key(|&child| !tree.0[child].is_plugin);
-    for child in children {
-        let (name, inner) = (format_ident!("{}", tree.0[child].name), module_code(tree, needs, child)?);
+    let code = cleaned(code, content.is_external);
+    let prelude = prelude_for(&code)?;
+    Ok(quote!(#prelude #code))
+}
+
+/// Those modules in `parent` that have something to show, and that `is_wanted` takes.
+fn modules_in(
+    tree: &Tree,
+    needs: &Needs,
+    parent: usize,
+    is_wanted: fn(&Module) -> bool,
+) -> Result<TokenStream, String> {
+    let mut code = TokenStream::new();
+    for &child in
+        tree.0[parent].children.iter().filter(|&&child| is_wanted(&tree.0[child]) && is_filled(tree, needs, child))
+    {
+        let name = format_ident!("{}", tree.0[child].name);
+        let mut inner = own_code(tree, needs, child)?;
+        inner.extend(modules_in(tree, needs, child, |_| true)?);
         let macros =
             (tree.0[child].is_external && inner.to_string().contains("macro_rules")).then(|| quote!(#[macro_use]));
         code.extend(quote!(#macros pub mod #name { #inner }));
@@ -123,10 +187,20 @@ fn module_code(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream,
     Ok(code)
 }
 
-pub(super) fn program(tree: &Tree, needs: &Needs, main: &str) -> Result<String, String> {
-    let (main, modules) =
-        (main.parse::<TokenStream>().map_err(|error| error.to_string())?, module_code(tree, needs, 0)?);
-    let file = syn::parse2(quote!(#![allow(warnings)] extern crate self as statewalk; #main #modules))
-        .map_err(|error| error.to_string())?;
-    Ok(compact(&prettyplease::unparse(&file)))
+fn readable(code: TokenStream) -> Result<String, String> {
+    Ok(compact(&prettyplease::unparse(&syn::parse2(code).map_err(|error| error.to_string())?)))
+}
+
+/// The plugin goes first: it is what a reader came for.
+pub(super) fn program(tree: &Tree, needs: &Needs, main: &str, layout: Layout) -> Result<String, String> {
+    let main = tokens_of(main)?;
+    let plugin = modules_in(tree, needs, 0, |module| module.is_plugin)?;
+    let mut text = readable(quote!(#![allow(warnings)] extern crate self as statewalk; #main #plugin))? + "\n";
+    let mut library = own_code(tree, needs, 0)?;
+    library.extend([tokens_of(BY_VALUE)?, modules_in(tree, needs, 0, |module| !module.is_plugin)?]);
+    if layout == Layout::Readable {
+        return Ok(text + &readable(library)?);
+    }
+    write_densely(library, &mut text);
+    Ok(text + "\n")
 }

@@ -45,8 +45,8 @@ fn paths(code: TokenStream, see: &mut dyn FnMut(&[String], bool, usize)) {
             }
             TokenTree::Ident(first) => {
                 let [before, earlier] = [1, 2].map(|back| at.wrapping_sub(back));
-                let (after_dot, after_colons) =
-                    (is(before, '.') && !is(earlier, '.'), is(before, ':') && is(earlier, ':'));
+                let after_dot = is(before, '.') && !is(earlier, '.');
+                let after_colons = is(before, ':') && is(earlier, ':');
                 let is_definition = matches!(tokens.get(before), Some(TokenTree::Ident(word)) if word == "fn" || word == "let" || word == "mut" && !is(earlier, '&'));
                 let mut path = vec![first.to_string()];
                 while let (true, Some(TokenTree::Ident(next))) =
@@ -78,6 +78,14 @@ fn paths(code: TokenStream, see: &mut dyn FnMut(&[String], bool, usize)) {
     }
 }
 
+/// Whether an item defines the macro of this name, or is a `thread_local!` that declares it.
+fn is_macro_for(item: &Item, name: &str) -> bool {
+    let Item::Macro(item) = item else { return false };
+    item.ident
+        .as_ref()
+        .map_or_else(|| item.mac.tokens.to_string().contains(&format!("static {name} :")), |own| own == name)
+}
+
 pub(super) fn is_built_in(root: &str) -> bool {
     BUILT_IN.split(' ').any(|known| known == root)
 }
@@ -85,7 +93,29 @@ pub(super) fn is_built_in(root: &str) -> bool {
 impl Needs {
     /// All that this item needs.
     pub(super) fn of(tree: &Tree, module: usize, item: usize) -> Needs {
-        let (mut needs, mut before) = (Needs { items: HashSet::from([(module, item)]), ..Needs::default() }, None);
+        Needs { items: HashSet::from([(module, item)]), ..Needs::default() }.completed(tree)
+    }
+
+    /// Every item and method of the library that needs no other crate.
+    #[cfg(test)]
+    pub(super) fn whole_library(tree: &Tree) -> Needs {
+        let mut needs = Needs::default();
+        for (module, content) in tree.0.iter().enumerate().filter(|(_, content)| !content.is_plugin) {
+            for (index, item) in content.items.iter().enumerate() {
+                let code = item.to_token_stream().to_string();
+                let names = code.split("fn ").skip(1).filter_map(|rest| rest.split(' ').next());
+                needs.methods.extend(names.map(|name| (name.to_string(), usize::MAX)));
+                if !["BigUint", "CountExact"].iter().any(|name| code.contains(&format!(" {name} "))) {
+                    needs.items.insert((module, index));
+                }
+            }
+        }
+        needs.completed(tree)
+    }
+
+    fn completed(self, tree: &Tree) -> Needs {
+        let mut needs = self;
+        let mut before = None;
         while before.replace((needs.scanned.len(), needs.items.len())) != Some((needs.scanned.len(), needs.items.len()))
         {
             for (module, content) in tree.0.iter().enumerate() {
@@ -114,10 +144,16 @@ impl Needs {
             let mut imports = Vec::new();
             let mut targets = tree.resolve(module, path, &mut |module, import| imports.push((module, import)));
             // A macro is in scope wherever its text came before.
-            let macros = tree.0.iter().enumerate().filter(|other| other.1.is_external && tree.0[module].is_external).flat_map(|(other, content)| {
-                let is_it = |item: &Item| matches!(item, Item::Macro(item) if item.ident.as_ref().is_some_and(|name| name == &path[0]));
-                content.items.iter().position(is_it).map(|item| Target::Item(other, item))
-            });
+            let macros =
+                tree.0.iter().enumerate().filter(|other| other.1.is_external && tree.0[module].is_external).flat_map(
+                    |(other, content)| {
+                        content
+                            .items
+                            .iter()
+                            .position(|item| is_macro_for(item, &path[0]))
+                            .map(|item| Target::Item(other, item))
+                    },
+                );
             targets.extend(macros);
             let root = imports.first().map_or(&path[0], |&(module, import)| &tree.0[module].imports[import].path[0]);
             let is_foreign = targets.is_empty()

@@ -1,40 +1,38 @@
 //! The source of the library and of a plugin, as one tree of modules in which paths can be resolved.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
-use quote::ToTokens;
-use syn::{Attribute, Item, UseTree};
+use proc_macro2::TokenStream;
+use syn::visit_mut::VisitMut;
+use syn::{Item, UseTree};
 
-/// What an export may draw on. The rest of the library never goes into one.
-static LIBRARY: [(&str, Dir); 5] = [
-    ("dp", include_dir!("$CARGO_MANIFEST_DIR/src/dp")),
-    ("input", include_dir!("$CARGO_MANIFEST_DIR/src/input")),
-    ("kit", include_dir!("$CARGO_MANIFEST_DIR/src/kit")),
-    ("search", include_dir!("$CARGO_MANIFEST_DIR/src/search")),
-    ("sim", include_dir!("$CARGO_MANIFEST_DIR/src/sim")),
-];
-static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+use super::conditions::{DeadCode, Features, settled};
+use super::cuts::Cuts;
+use super::package::default_features;
+use super::sources::{FEATURES, library_file};
 
 /// The module that an outside crate becomes.
 pub(super) const EXTERNAL: &str = "plugin";
 
-/// A file of the library, or its small twin that needs only `std`.
-fn library_file(path: &Path) -> Option<String> {
-    let mut parts = path.iter();
-    let text = match (parts.next()?.to_str()?, parts.as_path()) {
-        ("platform", file) if file == Path::new("cpu.rs") => include_str!("../platform/cpu.rs"),
-        ("input", file) if file == Path::new("error.rs") => include_str!("error.rs.txt"),
-        ("input", file) if file == Path::new("reader.rs") => include_str!("reader.rs.txt"),
-        ("budget.rs", _) => include_str!("budget.rs.txt"),
-        ("platform.rs", _) => include_str!("platform.rs.txt"),
-        ("problem.rs", _) => include_str!("problem.rs.txt"),
-        ("cli.rs" | "bench.rs" | "disk_cache.rs" | "export.rs" | "fuzz.rs" | "generate.rs" | "host.rs", _) => "",
-        ("judge.rs" | "report.rs" | "scaffold.rs" | "stress.rs", _) => "",
-        ("problems", file) => PROBLEMS.get_file(file)?.contents_utf8()?,
-        (folder, file) => LIBRARY.iter().find(|known| known.0 == folder)?.1.get_file(file)?.contents_utf8()?,
-    };
-    Some(text.to_string())
+/// The files of one crate. Paths begin in the folder of its root.
+struct Files<'a> {
+    read: &'a dyn Fn(&Path) -> Option<String>,
+    features: Features<'a>,
+    cut: &'a dyn Fn(TokenStream, &Path) -> TokenStream,
+}
+
+impl Files<'_> {
+    /// The items of the first of these files that is there.
+    fn items(&self, files: &[PathBuf]) -> Result<Vec<Item>, String> {
+        let found = files.iter().find_map(|file| Some(((self.read)(file)?, file)));
+        let (text, file) = found.ok_or_else(|| format!("cannot find {}", files[0].display()))?;
+        let blame = |error: syn::Error| format!("{}:{}: {error}", file.display(), error.span().start().line);
+        let code = syn::parse_str::<TokenStream>(&text).map_err(blame)?;
+        let mut parsed = syn::parse2(settled((self.cut)(code, file), self.features)).map_err(blame)?;
+        DeadCode.visit_file_mut(&mut parsed);
+        Ok(parsed.items)
+    }
 }
 
 /// One name that a `use` brings in, or `*`.
@@ -89,22 +87,6 @@ pub(super) fn name_of(item: &Item) -> Option<&syn::Ident> {
     }
 }
 
-fn is_for_tests(item: &Item) -> bool {
-    let attributes = syn::parse::Parser::parse2(
-        |input: syn::parse::ParseStream| {
-            (input.call(Attribute::parse_outer), input.parse::<proc_macro2::TokenStream>()).0
-        },
-        item.to_token_stream(),
-    );
-    let says_so = |attribute: &Attribute| {
-        matches!(
-            attribute.meta.to_token_stream().to_string().replace(' ', "").as_str(),
-            "test" | "cfg(test)" | "cfg(doctest)" | "cfg(any(doc,test))"
-        )
-    };
-    attributes.is_ok_and(|attributes| attributes.iter().any(says_so))
-}
-
 fn flatten(tree: &UseTree, mut path: Vec<String>, emit: &mut impl FnMut(String, Vec<String>)) {
     let (last, name) = match tree {
         UseTree::Path(step) => return flatten(&step.tree, [path, vec![step.ident.to_string()]].concat(), emit),
@@ -118,17 +100,28 @@ fn flatten(tree: &UseTree, mut path: Vec<String>, emit: &mut impl FnMut(String, 
 }
 
 impl Tree {
-    pub(super) fn of_library() -> Result<Tree, String> {
+    pub(super) fn of_library(cuts: &Cuts) -> Result<Tree, String> {
+        let cut = |code: TokenStream, file: &Path| match file {
+            _ if file.starts_with("plan") => cuts.in_plan(code),
+            _ if file.starts_with("problems") => cuts.in_plugin(code, file),
+            _ => code,
+        };
+        let files = Files { read: &library_file, features: &|feature| FEATURES.contains(&feature), cut: &cut };
         let mut tree = Tree(vec![Module::default()]);
-        tree.fill(0, parse(include_str!("../lib.rs"), Path::new("lib.rs"))?, Path::new(""), &library_file)?;
+        tree.fill(0, files.items(&["lib.rs".into()])?, Path::new(""), &files)?;
         Ok(tree)
     }
 
     /// Adds an outside crate, from its root file, as the module [`EXTERNAL`].
-    pub(super) fn add_external(&mut self, root: &Path) -> Result<(), String> {
-        let read = |path: &Path| std::fs::read_to_string(path).ok();
+    pub(super) fn add_external(&mut self, root: &Path, cuts: &Cuts) -> Result<(), String> {
+        let features = OnceCell::new();
+        let files = Files {
+            read: &|file| std::fs::read_to_string(root.with_file_name(file)).ok(),
+            features: &|feature| features.get_or_init(|| default_features(root)).iter().any(|on| on == feature),
+            cut: &|code, file| cuts.in_plugin(code, file),
+        };
         let module = self.add_module(0, EXTERNAL);
-        self.fill(module, parse(&read(root).unwrap_or_default(), root)?, root.parent().unwrap_or(root), &read)
+        self.fill(module, files.items(&[root.file_name().unwrap_or_default().into()])?, Path::new(""), &files)
     }
 
     fn add_module(&mut self, parent: usize, name: &str) -> usize {
@@ -140,25 +133,18 @@ impl Tree {
         module
     }
 
-    fn fill(
-        &mut self,
-        module: usize,
-        items: Vec<Item>,
-        folder: &Path,
-        read: &dyn Fn(&Path) -> Option<String>,
-    ) -> Result<(), String> {
-        for item in items.into_iter().filter(|item| !is_for_tests(item)) {
+    fn fill(&mut self, module: usize, items: Vec<Item>, folder: &Path, files: &Files) -> Result<(), String> {
+        for item in items {
             match item {
                 Item::Mod(inner) => {
-                    let (name, folder) = (inner.ident.to_string(), folder.join(inner.ident.to_string()));
-                    let files: [PathBuf; 2] = [folder.with_extension("rs"), folder.join("mod.rs")];
-                    let items = match (inner.content, files.iter().find_map(|file| Some((read(file)?, file)))) {
-                        (Some((_, items)), _) => items,
-                        (None, Some((text, file))) => parse(&text, file)?,
-                        (None, None) => return Err(format!("cannot find {}", files[0].display())),
+                    let name = inner.ident.to_string();
+                    let folder = folder.join(&name);
+                    let items = match inner.content {
+                        Some((_, items)) => items,
+                        None => files.items(&[folder.with_extension("rs"), folder.join("mod.rs")])?,
                     };
                     let child = self.add_module(module, &name);
-                    self.fill(child, items, &folder, read)?;
+                    self.fill(child, items, &folder, files)?;
                 }
                 Item::Use(import) => {
                     let is_public = !matches!(import.vis, syn::Visibility::Inherited);
@@ -262,8 +248,4 @@ impl Tree {
         }
         traits
     }
-}
-
-fn parse(text: &str, file: &Path) -> Result<Vec<Item>, String> {
-    syn::parse_file(text).map(|file| file.items).map_err(|error| format!("{}: {error}", file.display()))
 }

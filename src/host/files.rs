@@ -32,7 +32,8 @@ pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Reads to the end of a stream that may never end.
 pub(crate) fn read_stream(mut stream: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), MAX_INPUT_BYTES as usize);
+    let limit = MAX_INPUT_BYTES as usize;
+    let mut bytes = Vec::new();
     loop {
         // Plain doubling could reserve twice the limit.
         let room = bytes.len().max(expected_size + 1).max(4096).min(limit + 1 - bytes.len());
@@ -49,20 +50,13 @@ pub(crate) fn read_stream(mut stream: impl Read, expected_size: usize) -> io::Re
 /// `None` where the system cannot.
 #[cfg(target_os = "linux")]
 fn unnamed_file(folder: &Path) -> Option<(File, impl Fn(&Path) -> io::Result<()>)> {
-    use std::ffi::CString;
-    use std::os::{fd::AsRawFd, unix::fs::OpenOptionsExt};
-    let file = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder).ok()?;
-    let source =
-        CString::new(Some(format!("/proc/self/fd/{}", file.as_raw_fd())).filter(|link| Path::new(link).is_symlink())?)
-            .ok()?;
-    let name_it = move |name: &Path| {
-        let name = CString::new(name.as_os_str().as_encoded_bytes())?;
-        // SAFETY: both pointers are to strings that outlive the call.
-        let status = unsafe {
-            libc::linkat(libc::AT_FDCWD, source.as_ptr(), libc::AT_FDCWD, name.as_ptr(), libc::AT_SYMLINK_FOLLOW)
-        };
-        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-    };
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    let flags = OFlags::WRONLY | OFlags::TMPFILE | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+    let source = Some(format!("/proc/self/fd/{}", file.as_raw_fd())).filter(|link| Path::new(link).is_symlink())?;
+    let name_it = move |name: &Path| Ok(rustix::fs::linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
     Some((file, name_it))
 }
 

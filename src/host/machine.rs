@@ -28,15 +28,12 @@ fn control_group_limits() -> Vec<u64> {
 
 #[cfg(unix)]
 fn system_limits() -> Vec<u64> {
-    let mut address_space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: the calls only read system settings, and the pointer is to a live `rlimit`.
-    let (pages, page_size) = unsafe {
-        libc::getrlimit(libc::RLIMIT_AS, &mut address_space);
-        (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE))
-    };
+    // SAFETY: the call only reads a setting of the system.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    let physical = u64::try_from(pages).map_or(4 << 30, |pages| pages * rustix::param::page_size() as u64);
+    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX);
     // The program, its stacks and its allocator's arenas take address space too.
-    let usable = address_space.rlim_cur - (address_space.rlim_cur / 2).min(256 << 20);
-    vec![u64::try_from(pages.saturating_mul(page_size)).unwrap_or(4 << 30), usable]
+    vec![physical, address_space - (address_space / 2).min(256 << 20)]
 }
 
 #[cfg(not(unix))]
@@ -73,8 +70,8 @@ pub(crate) fn with_resident_growth<T>(work: impl FnOnce() -> T) -> (T, Option<u6
     (result, before.zip(peak()).map(|(before, after)| after.saturating_sub(before)))
 }
 
-/// glibc keeps freed blocks for reuse only once it has seen a larger one freed. That would make the first engine of a
-/// race pay for fresh pages in every run, and the later ones not. This sets what it would reach in the end.
+/// Fixes glibc's mmap threshold, so that every engine of a race gets memory on the same terms. Left alone, glibc
+/// raises it as large blocks are freed, and only the first engine pays for fresh pages.
 pub(crate) fn settle_allocator() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the calls only set two thresholds.
@@ -92,6 +89,7 @@ pub(crate) fn description() -> String {
         .map_or(String::new(), |bytes| format!(", {}", crate::budget::in_units(bytes)));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let build = if cfg!(debug_assertions) { " (a debug build)" } else { "" };
-    let (model, system) = (model.unwrap_or(std::env::consts::ARCH), std::env::consts::OS);
+    let model = model.unwrap_or(std::env::consts::ARCH);
+    let system = std::env::consts::OS;
     format!("{model}, {cores} cores{memory}, {system}; statewalk {}{build}", env!("CARGO_PKG_VERSION"))
 }

@@ -1,7 +1,9 @@
 //! The machine that we run on: its files, its memory and its signals.
 
 pub(crate) mod files;
+#[cfg(feature = "cli")]
 pub(crate) mod machine;
+#[cfg(feature = "cli")]
 pub(crate) mod signals;
 
 use std::io;

@@ -1,7 +1,7 @@
 //! Ctrl-C and its relatives, and being suspended.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 #[cfg(unix)]
@@ -9,7 +9,8 @@ use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SI
 #[cfg(unix)]
 use signal_hook::flag;
 
-use crate::budget::INTERRUPTED;
+/// Set by Ctrl-C.
+pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// How often this process has been resumed.
 static RESUMPTIONS: AtomicU64 = AtomicU64::new(0);

@@ -18,15 +18,20 @@
 //! ```
 
 mod bounds;
+#[cfg(not(export))]
 pub(crate) mod choices;
+#[cfg(not(export))]
 pub(crate) mod chooser;
+#[cfg(not(export))]
 pub(crate) mod decode;
 mod error;
+#[cfg(not(export))]
 pub(crate) mod heading;
 mod legend;
 mod primitives;
 mod reader;
 mod source;
+#[cfg(not(export))]
 mod spellings;
 
 pub(crate) use bounds::Ranges;

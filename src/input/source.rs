@@ -168,7 +168,8 @@ pub trait Source: Primitives + Sized {
         cols: impl Into<Len>,
         mut cell: impl FnMut(&mut Self, Point) -> Result<T, InputError>,
     ) -> Result<Grid<T>, InputError> {
-        let (rows, cols) = (rows.into(), cols.into());
+        let rows = rows.into();
+        let cols = cols.into();
         let mut cells = Vec::with_capacity(rows.value.saturating_mul(cols.value).min(1 << 16));
         self.each("row", rows, |input, row| {
             for col in 0..cols.value {
@@ -231,7 +232,8 @@ pub trait Source: Primitives + Sized {
         }
         let at = Point::new(self.index("row", rows, first)?, self.index("column", cols, first)?);
         if taken.contains(&at) {
-            let (row, col) = (at.row + first, at.col + first);
+            let row = at.row + first;
+            let col = at.col + first;
             return Err(self.error(format!("expected a free cell, but row {row}, column {col} is already taken")));
         }
         taken.push(at);

@@ -5,42 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::case::{Cut, output_hash};
-use super::cases::Case;
-use super::checker::Checker;
-use super::compare::ComparisonFlags;
 use super::fingerprint;
+use super::job::Batch;
 use super::journal::{Header, Journal, Shard};
-use super::limits::Limits;
-use super::process::Program;
 use super::verdict::Report;
-use crate::Plugin;
 use crate::host::files::read_file;
 use crate::host::signals::interrupted;
 use crate::host::{Error, shown};
 use crate::platform::{HashMap, on_every_thread};
 use crate::problem::fan_out::{Flow, fan_out};
-use crate::problem::solver::Solver;
-
-/// A plugin, set up for a run.
-pub(crate) struct Setup<'a> {
-    pub(crate) plugin: &'a Plugin,
-    pub(crate) params: Vec<(&'static str, i64)>,
-    pub(crate) solver: Solver,
-}
-
-pub(crate) struct Batch<'a> {
-    /// Each case of every shard, with the place of its setup if it has a plugin.
-    pub(crate) cases: Vec<(Case, Option<usize>)>,
-    pub(crate) setups: Vec<Setup<'a>>,
-    /// What solves the cases instead of a plugin.
-    pub(crate) program: Option<Program>,
-    pub(crate) comparison: ComparisonFlags,
-    pub(crate) checker: Option<Checker>,
-    pub(crate) limits: Limits,
-    pub(crate) out: Option<PathBuf>,
-    pub(crate) fail_fast: bool,
-    pub(crate) requires_answers: bool,
-}
 
 /// Takes each case's number and report.
 pub(crate) type Emit<'a> = dyn FnMut(usize, Report) -> Result<(), Error> + Send + 'a;

@@ -2,18 +2,21 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::batch::{Batch, Setup};
 use super::cases::{Case, Rules};
 use super::checker::Checker;
+use super::job::{Batch, Setup};
 use super::limits::Limits;
 use super::process::{Program, last_lines};
 use super::verdict::{Fault, Report, Verdict};
 use crate::host::files::{read_file, write_file};
 use crate::host::signals::SuspensionWatch;
 use crate::host::{Error, shown};
-use crate::problem::plugin::{EMPTY_INPUT, Input, ParseFailure};
-use crate::problem::solver::{Call, Halt};
+use crate::problem::cases::Input;
+use crate::problem::halt::Halt;
+use crate::problem::plugin::{EMPTY_INPUT, ParseFailure};
+use crate::problem::solver::Call;
 use crate::{Budget, Reason};
 
 /// Why judging ended before a comparison.
@@ -153,7 +156,8 @@ impl<'a> Hearing<'a> {
 
     /// The plugin's output.
     fn solve(&mut self, parsed: &Parsed) -> Result<Vec<u8>, Cut> {
-        let mut call = parsed.call;
+        let is_swayed = AtomicBool::new(false);
+        let mut call = parsed.call.reporting_sway(&is_swayed);
         let output = loop {
             let watch = SuspensionWatch::start();
             let budget = self.limits.budget();
@@ -166,7 +170,7 @@ impl<'a> Hearing<'a> {
                 continue;
             }
             // A case that passes alone must pass in any batch, so it gets the engines that it would have had alone.
-            if stop.is_some_and(|stop| stop.is_limit()) && parsed.input.is_swayed_by_batch(&call) {
+            if stop.is_some_and(|stop| stop.is_limit()) && is_swayed.swap(false, Relaxed) {
                 call = call.without_batch();
                 continue;
             }

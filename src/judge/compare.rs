@@ -5,7 +5,7 @@ use std::fmt;
 use super::verdict::Difference;
 use crate::input::decode::to_utf8;
 use crate::input::printable;
-use crate::problem::plugin::Input;
+use crate::problem::cases::Input;
 
 /// Why an output is wrong.
 #[derive(Debug, PartialEq, Eq)]

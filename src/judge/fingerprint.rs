@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::batch::Batch;
+use super::job::Batch;
 use super::process::Program;
 
 /// A file's contents, or why it cannot be read.
 fn of_file(path: &Path) -> u64 {
-    let (mut hash, mut block) = (Xxh3::new(), [0; 1 << 14]);
+    let mut hash = Xxh3::new();
+    let mut block = [0; 1 << 14];
     let read = File::open(path).and_then(|mut file| {
         loop {
             match file.read(&mut block)? {
@@ -65,7 +66,7 @@ pub(crate) fn of_batch(batch: &Batch) -> (Vec<u64>, u64) {
     let cases = batch.cases.iter().map(|(case, setup)| {
         let solver = setup
             .map(|setup| &batch.setups[setup])
-            .map(|setup| (setup.plugin.name(), setup.solver.engine, &setup.params));
+            .map(|setup| (setup.plugin.name(), setup.solver.selection, &setup.params));
         // The messages of a package's rules name its place.
         let rules = case.rules.as_deref().map(|rules| {
             let is_refused = [&rules.refusal, &rules.named_files].map(Option::is_some);

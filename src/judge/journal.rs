@@ -89,7 +89,8 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub(crate) fn parse(mut lines: impl BufRead) -> Result<Contents, String> {
-        let (mut contents, mut line) = (Contents::default(), Vec::new());
+        let mut contents = Contents::default();
+        let mut line = Vec::new();
         for number in 1.. {
             line.clear();
             let read = lines
@@ -204,7 +205,9 @@ impl Journal {
 
 /// Joins the shards of one run into its reports in input order. Fails unless every case is there.
 pub(crate) fn merge(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
-    let (mut reports, mut shards, mut run) = (BTreeMap::new(), BTreeMap::new(), None::<(Header, &Path)>);
+    let mut reports = BTreeMap::new();
+    let mut shards = BTreeMap::new();
+    let mut run = None::<(Header, &Path)>;
     for path in paths {
         let contents = Contents::read(path)?;
         let header = contents
@@ -237,7 +240,8 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
     if let Some(missing) = (1..=count).find(|index| !shards.contains_key(index)) {
         return Err(Error::Usage(format!("shard {missing}/{count} is missing")));
     } else if let Some(missing) = (0..cases).find(|number| !reports.contains_key(number)) {
-        let (lacking, shard) = (cases - reports.len(), missing % count + 1);
+        let lacking = cases - reports.len();
+        let shard = missing % count + 1;
         let path = shown(shards[&shard]);
         return Err(Error::Usage(format!(
             "{lacking} of {cases} cases are missing, the first from {path}: run shard {shard}/{count} again to finish it"

@@ -6,6 +6,7 @@ pub(crate) mod cases;
 pub(crate) mod checker;
 pub(crate) mod compare;
 pub(crate) mod fingerprint;
+pub(crate) mod job;
 pub(crate) mod journal;
 pub(crate) mod limits;
 pub(crate) mod process;

@@ -102,7 +102,8 @@ impl Array<'_> {
     }
 
     fn wait(&self, job: &Job) -> Result<(), Error> {
-        let (started, mut failures) = (Instant::now(), 0);
+        let started = Instant::now();
+        let mut failures = 0;
         loop {
             // Slurm's manual asks programs to call `squeue` sparingly, so the pauses grow.
             let next = Instant::now() + (started.elapsed() / 5).clamp(Duration::from_secs(1), Duration::from_secs(60));

@@ -1,4 +1,5 @@
 //! What models are made of: grids, directions, packed permutations, bit tricks and pictures.
+//! An engine of your own also finds the processor's features here.
 
 mod bits;
 mod flood;
@@ -16,3 +17,5 @@ pub use permutation::{Permutation, factorial, is_odd};
 pub(crate) use picture::Area;
 pub use picture::{Cell, Paint, Picture};
 pub use reordering::{Reordering, Shift};
+
+pub use crate::platform::{accelerated, prefetch};

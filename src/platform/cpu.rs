@@ -1,11 +1,11 @@
 //! The processor's features, chosen at run time. This needs only `std`, so an export takes it as it is.
 
-/// Runs `work` compiled for the best instructions that this processor has.
+/// Runs `work` compiled for the best instructions that this processor has: popcnt, BMI2 and AVX2.
 ///
 /// Only what is inlined into `work` gains, so mark the closure and all below it `#[inline(always)]`.
 /// A rayon closure loses its caller's features: call this inside it.
 #[inline(always)]
-pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
@@ -23,7 +23,7 @@ pub(crate) fn accelerated<R>(work: impl FnOnce() -> R) -> R {
 
 /// Starts to fetch `items[index]` into the cache. Any index is harmless.
 #[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+pub fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address, and every x86-64 processor has SSE.

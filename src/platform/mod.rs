@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use bitvec::vec::BitVec;
 use rayon::prelude::*;
 
-pub(crate) use cpu::{accelerated, prefetch};
+pub use cpu::{accelerated, prefetch};
 pub(crate) use hashbrown::HashMap;
 
 /// A list that holds its first `N` items without an allocation.
@@ -131,14 +131,15 @@ pub(crate) fn on_every_thread(work: impl Fn() + Sync) {
 /// Asks for large pages under a table that is read all over, where the system has them.
 #[allow(clippy::ptr_arg)]
 pub(crate) fn prefer_large_pages<T>(table: &Vec<T>) {
-    #[cfg(all(target_os = "linux", feature = "cli"))]
+    #[cfg(all(target_os = "linux", feature = "cache"))]
     {
         const PAGE: usize = 2 << 20;
-        let (start, bytes) = (table.as_ptr() as usize, table.capacity() * size_of::<T>());
-        let (first, end) = (start.next_multiple_of(PAGE), (start + bytes) / PAGE * PAGE);
+        let start = table.as_ptr() as usize;
+        let first = start.next_multiple_of(PAGE);
+        let end = (start + table.capacity() * size_of::<T>()) / PAGE * PAGE;
         if first < end {
             // SAFETY: the range lies within the table's allocation, and this advice changes no byte of it.
-            unsafe { libc::madvise(first as *mut libc::c_void, end - first, libc::MADV_HUGEPAGE) };
+            let _ = unsafe { rustix::mm::madvise(first as *mut _, end - first, rustix::mm::Advice::LinuxHugepage) };
         }
     }
     let _ = table;
@@ -154,7 +155,7 @@ pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
 /// A table's bytes, in memory or mapped from a file.
 pub(crate) enum Bytes {
     Owned(Vec<u8>),
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "cache")]
     Mapped(memmap2::Mmap),
 }
 
@@ -163,7 +164,7 @@ impl Bytes {
     pub(crate) fn get(&self) -> &[u8] {
         match self {
             Bytes::Owned(bytes) => bytes,
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "cache")]
             Bytes::Mapped(map) => map,
         }
     }

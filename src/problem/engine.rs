@@ -1,25 +1,46 @@
 //! A named way to solve a problem's cases.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::Problem;
-use super::solver::{Call, Halt};
+use super::site::{Origin, Site};
+use super::table_cache::SharedTable;
+use crate::platform::ShortVec;
 use crate::{Budget, Stop};
 
-type Solve<P> = dyn Fn(&<P as Problem>::Case, &Call, &Budget) -> Result<<P as Problem>::Answer, Halt> + Send + Sync;
-type Prepare<P> = dyn Fn(&<P as Problem>::Case, &Call, &Budget) -> Result<(), Halt> + Send + Sync;
-type Holds<P> = fn(&<P as Problem>::Case) -> bool;
-type Suits<P> = fn(&<P as Problem>::Case, usize) -> bool;
+/// Solves a case, with the engine's table if it has one.
+type Solve<C, A> = dyn Fn(&dyn Any, &C, &Budget) -> Result<A, Stop> + Send + Sync;
+type Settle<C, A> = dyn Fn(&C) -> Option<A> + Send + Sync;
+type Holds<C> = dyn Fn(&C) -> bool + Send + Sync;
+
+/// Estimates all the engines of a plan at once, since they go by the same look at the case.
+pub(crate) type Estimator<C> = dyn Fn(&C) -> ShortVec<Option<Estimate>, 8> + Send + Sync;
+
+/// What an engine expects a case to cost. Only the ratios between engines matter.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Estimate {
+    pub(crate) nanos: f64,
+    /// For an engine that shares a table: the time to build that.
+    pub(crate) table_nanos: f64,
+    /// Where the time is only a guess: what a state takes, so that the engine can be tried for a while.
+    pub(crate) nanos_per_state: Option<f64>,
+    pub(crate) bytes: Option<f64>,
+}
 
 /// One of a problem's engines, and when `auto` should take it.
 pub struct Engine<P: Problem> {
     pub(crate) info: EngineInfo,
-    pub(crate) solve: Box<Solve<P>>,
-    /// Builds a case's tables, for an engine that shares some.
-    pub(crate) prepare: Option<Box<Prepare<P>>>,
-    pub(crate) holds: Holds<P>,
-    pub(crate) suits: Suits<P>,
+    pub(crate) solve: Box<Solve<P::Case, P::Answer>>,
+    pub(crate) table: Option<Arc<SharedTable<P::Case>>>,
+    /// Answers the cases that need no search, and so no table.
+    pub(crate) settle: Option<Box<Settle<P::Case, P::Answer>>>,
+    pub(crate) holds: Box<Holds<P::Case>>,
+    pub(crate) suits: fn(&P::Case, usize) -> bool,
     pub(crate) needs: Option<fn(&P::Case) -> f64>,
+    pub(crate) costs: Option<fn(&P::Case) -> f64>,
+    /// For an engine of a plan. Its own estimate is at its place in the list.
+    pub(crate) estimator: Option<Arc<Estimator<P::Case>>>,
 }
 
 /// What is known of an engine without its problem's types.
@@ -32,82 +53,139 @@ pub(crate) struct EngineInfo {
     pub(crate) occasion: &'static str,
     pub(crate) trial_states: Option<u64>,
     pub(crate) is_fallback: bool,
-    pub(crate) shares_tables: bool,
-    /// Whether it comes from outside the problem's own list.
-    pub(crate) is_added: bool,
+    /// Whether its table is a heuristic's, and so may be worth keeping on disk.
+    pub(crate) is_cacheable: bool,
+    pub(crate) origin: Origin,
 }
 
 impl<P: Problem> Engine<P> {
     /// An engine that solves each case by itself.
+    #[track_caller]
     pub fn new(
         name: &'static str,
         solve: impl Fn(&P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
     ) -> Self {
-        Self::from_parts(name, Box::new(move |case, _, budget| Ok(solve(case, budget)?)), None)
+        Self::from_parts(name, Box::new(move |_, case, budget| solve(case, budget)), Site::of("new"))
     }
 
     /// An engine whose cases share tables: `prepare` runs once for each `key`, and `solve` gets what it built.
     ///
     /// No table is ever built inside a parallel batch, so `prepare` may use every thread.
+    #[track_caller]
     pub fn shared<K: PartialEq + Send + Sync + 'static, T: Send + Sync + 'static>(
         name: &'static str,
         key: impl Fn(&P::Case) -> K + Send + Sync + 'static,
         prepare: impl Fn(&K, &Budget) -> Result<T, Stop> + Send + Sync + 'static,
         solve: impl Fn(&T, &P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
     ) -> Self {
-        let fetch = Arc::new(move |case: &P::Case, call: &Call, budget: &Budget| {
-            call.solver.tables.get(name, key(case), &prepare, call, budget)
-        });
-        let fetch_only = fetch.clone();
-        let prepare = move |case: &P::Case, call: &Call, budget: &Budget| {
-            Ok(fetch_only(case, call, budget)?.table.as_ref().map(drop).map_err(Stop::clone)?)
-        };
-        let solve = move |case: &P::Case, call: &Call, budget: &Budget| {
-            let cached = fetch(case, call, budget)?;
-            let _lease = budget.borrow(cached.bytes)?;
-            Ok(solve(cached.table.as_ref().map_err(Stop::clone)?, case, budget)?)
-        };
-        Self::from_parts(name, Box::new(solve), Some(Box::new(prepare)))
+        let key = Arc::new(key);
+        let own_key = key.clone();
+        let table = SharedTable::new(name, move |case| own_key(case), move |case, budget| prepare(&key(case), budget));
+        Self::over_table(name, table, solve)
     }
 
-    fn from_parts(name: &'static str, solve: Box<Solve<P>>, prepare: Option<Box<Prepare<P>>>) -> Self {
+    /// An engine that uses a table of type `T`, which other engines may share.
+    #[track_caller]
+    pub(crate) fn over_table<T: 'static>(
+        name: &'static str,
+        table: Arc<SharedTable<P::Case>>,
+        solve: impl Fn(&T, &P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
+    ) -> Self {
+        let solve = move |table: &dyn Any, case: &P::Case, budget: &Budget| {
+            solve(table.downcast_ref().ok_or_else(|| Stop::model("two tables have one name"))?, case, budget)
+        };
+        Engine { table: Some(table), ..Self::from_parts(name, Box::new(solve), Site::of("shared")) }
+    }
+
+    /// What an export puts in the place of each engine that it leaves out.
+    #[cfg(export)]
+    pub fn omitted() -> Self {
+        Self::new("", |_, _| Err(Stop::capacity("this engine was left out")))
+    }
+
+    fn from_parts(name: &'static str, solve: Box<Solve<P::Case, P::Answer>>, site: Site) -> Self {
         Engine {
-            info: EngineInfo { name, shares_tables: prepare.is_some(), ..EngineInfo::default() },
+            info: EngineInfo {
+                name,
+                origin: Origin { needed: vec![site], ..Origin::default() },
+                ..EngineInfo::default()
+            },
             solve,
-            prepare,
-            holds: |_| true,
+            table: None,
+            settle: None,
+            holds: Box::new(|_| true),
             suits: |_, _| true,
             needs: None,
+            costs: None,
+            estimator: None,
         }
     }
 
     /// The cases that the engine can take at all. It refuses the others with these words: "up to 16 columns".
+    #[track_caller]
     pub fn holds(mut self, capacity: &'static str, holds: fn(&P::Case) -> bool) -> Self {
-        (self.info.capacity, self.holds) = (capacity, holds);
+        self.info.origin.needed.push(Site::of("holds"));
+        self.holding(capacity, Box::new(holds))
+    }
+
+    pub(crate) fn holding(mut self, capacity: &'static str, holds: Box<Holds<P::Case>>) -> Self {
+        self.info.capacity = capacity;
+        self.holds = holds;
         self
     }
 
     /// About how many bytes a case would take. The refusal of one that the engine cannot hold says so.
+    #[track_caller]
     pub fn needs(mut self, bytes: fn(&P::Case) -> f64) -> Self {
+        self.info.origin.spare.push(Site::of("needs"));
         self.needs = Some(bytes);
         self
     }
 
-    /// The cases for which `auto` takes the engine, and why. `suits` also gets the number of cases in the batch.
-    pub fn when(mut self, occasion: &'static str, suits: fn(&P::Case, usize) -> bool) -> Self {
-        (self.info.occasion, self.suits) = (occasion, suits);
+    /// About how many nanoseconds a case takes. In a [plan](crate::plan), `auto` sets this against the estimates of
+    /// the other engines; without it, the engine is only a second opinion.
+    #[track_caller]
+    pub fn costs(mut self, nanos: fn(&P::Case) -> f64) -> Self {
+        self.info.origin.spare.push(Site::of("costs"));
+        self.costs = Some(nanos);
         self
     }
 
-    /// `auto` gives the engine this many states, and then goes on to the next: for one that is best on easy cases.
+    /// In a list of [`Problem::engines`]: the cases for which `auto` takes the engine, and why.
+    /// `suits` also gets the number of cases in the batch.
+    #[track_caller]
+    pub fn when(mut self, occasion: &'static str, suits: fn(&P::Case, usize) -> bool) -> Self {
+        self.info.origin.spare.push(Site::of("when"));
+        self.info.occasion = occasion;
+        self.suits = suits;
+        self
+    }
+
+    /// In a list of [`Problem::engines`]: `auto` gives the engine this many states, and then goes on to the next.
+    #[track_caller]
     pub fn try_for(mut self, states: u64) -> Self {
+        self.info.origin.spare.push(Site::of("try_for"));
         self.info.trial_states = Some(states);
         self
     }
 
     /// `auto` falls back to this engine when another runs short of memory.
+    #[track_caller]
     pub fn fallback(mut self) -> Self {
+        self.info.origin.spare.push(Site::of("fallback"));
         self.info.is_fallback = true;
         self
+    }
+
+    /// The same engine for another problem with the same cases, whose answers `convert` makes.
+    pub fn adapt<Q: Problem<Case = P::Case>>(self, convert: fn(&P::Case, P::Answer) -> Q::Answer) -> Engine<Q> {
+        let Engine { info, solve, table, settle, holds, suits, needs, costs, estimator } = self;
+        let solve = Box::new(move |table: &dyn Any, case: &P::Case, budget: &Budget| {
+            solve(table, case, budget).map(|answer| convert(case, answer))
+        });
+        let settle = settle.map(|settle| {
+            Box::new(move |case: &P::Case| settle(case).map(|answer| convert(case, answer))) as Box<Settle<_, _>>
+        });
+        Engine { info, solve, table, settle, holds, suits, needs, costs, estimator }
     }
 }

@@ -219,7 +219,8 @@ impl Film {
 
     /// The runs of steps that have no frame.
     pub(crate) fn left_out(&self) -> Vec<(u64, u64)> {
-        let (mut gaps, mut next) = (Vec::new(), 0);
+        let mut gaps = Vec::new();
+        let mut next = 0;
         for step in self.deltas.frames.iter().map(|frame| u128::from(frame.step)).chain([u128::from(self.length) + 1]) {
             gaps.extend((step > next).then(|| (next as u64, (step - 1) as u64)));
             next = step + 1;

@@ -29,7 +29,8 @@ pub(crate) struct FrameDeltas {
 
 impl FrameDeltas {
     pub(crate) fn push(&mut self, step: u64, event: String, picture: Picture) {
-        let (cells, shape) = (picture.cells.cells(), (picture.cells.rows(), picture.cells.cols()));
+        let cells = picture.cells.cells();
+        let shape = (picture.cells.rows(), picture.cells.cols());
         if self.frames.last().is_none_or(|last| last.shape != shape) {
             self.shown = vec![u32::MAX; cells.len()];
         }

@@ -1,16 +1,30 @@
 //! [`Problem`], which ties a format to its engines, and [`Plugin`], its type-erased handle.
 
+#[cfg(not(export))]
 mod about;
+#[cfg(not(export))]
+pub(crate) mod cases;
+#[cfg(not(export))]
 mod choice;
-mod engine;
+pub(crate) mod engine;
+#[cfg(not(export))]
 pub(crate) mod fan_out;
+#[cfg(not(export))]
 pub(crate) mod film;
+#[cfg(not(export))]
 mod frame_deltas;
+#[cfg(not(export))]
 pub(crate) mod guard;
+#[cfg(not(export))]
+pub(crate) mod halt;
+#[cfg(not(export))]
 pub(crate) mod model;
+#[cfg(not(export))]
 pub(crate) mod plugin;
+pub(crate) mod site;
+#[cfg(not(export))]
 pub(crate) mod solver;
-mod table_cache;
+pub(crate) mod table_cache;
 
 use std::fmt::Display;
 
@@ -23,6 +37,8 @@ pub use plugin::Plugin;
 use crate::{InputError, Source};
 
 /// A problem: its input format, its engines and how its answer is written.
+///
+/// This is the low layer, on which engines are listed by hand. With a [plan](crate::plan), they follow from the model.
 ///
 /// ```
 /// use statewalk::{About, Engine, InputError, Plugin, Problem, Source};
@@ -56,6 +72,7 @@ pub trait Problem: Sized + 'static {
     type Answer: Display;
 
     /// The name, the format and the samples.
+    #[cfg(not(export))]
     fn about() -> About;
 
     /// Reads one case. The same function validates, generates and shrinks inputs.
@@ -76,21 +93,25 @@ pub trait Problem: Sized + 'static {
 
     /// Decides an answer that differs from the expected one, where more than one is right.
     /// In a file of many cases, each case gets one line of each.
+    #[cfg(not(export))]
     fn judge(_case: &Self::Case, _expected: &str, _found: &str) -> Option<Result<(), String>> {
         None
     }
 
     /// Declares the case's models, their capabilities and their pictures: for `census`, `check`, `trace` and
     /// `--explain`.
+    #[cfg(not(export))]
     fn model<'a>(_case: &'a Self::Case, _model: &mut Model<'a>) {}
 
     /// Writes a whole input from values that it draws from `dice`, for a format where drawing through
     /// [`read`](Problem::read) would almost never give a valid one. Such inputs still shrink.
+    #[cfg(not(export))]
     fn generate(_dice: &mut impl Source) -> Result<Option<String>, InputError> {
         Ok(None)
     }
 
     /// Shows how an answer comes about that no [`model`](Problem::model) plays, such as that of a DP.
     /// The answer holds its witness. If this only adds notes, the frames still come from the model.
+    #[cfg(not(export))]
     fn replay(_case: &Self::Case, _answer: &Self::Answer, _film: &mut Film) {}
 }

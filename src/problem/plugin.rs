@@ -2,12 +2,12 @@
 
 use std::error::Error;
 
-use super::choice::solve_case;
+use super::cases::{Cases, Declare, Input};
 use super::engine::EngineInfo;
 use super::guard::guarded;
-use super::model::{Counted, Model};
-use super::solver::{Call, Halt, Solver, solve_all};
-use super::{About, Engine, Film, Problem};
+use super::halt::Halt;
+use super::solver::{Selection, Solver};
+use super::{About, Engine, Problem};
 use crate::input::chooser::Chooser;
 use crate::input::{Params, heading, read_whole};
 use crate::{Budget, InputError};
@@ -41,7 +41,7 @@ impl std::fmt::Display for ParseFailure {
 }
 
 impl Plugin {
-    /// A problem with its own engines.
+    /// A problem with its own engines. For a problem with a plan, write [`plugin!`](crate::plugin).
     pub fn of<P: Problem>() -> Self {
         Self::with_engines::<P>([])
     }
@@ -49,17 +49,24 @@ impl Plugin {
     /// A problem with more engines after its own: the way to race an engine of yours on a bundled model.
     /// One that has the name of an earlier engine takes its place.
     pub fn with_engines<P: Problem>(more: impl IntoIterator<Item = Engine<P>>) -> Self {
-        let mut engines = P::engines();
+        Self::declared_by::<P>(P::model, Vec::from_iter(more))
+    }
 
+    pub(crate) fn declared_by<P: Problem>(declare: Declare<P>, more: Vec<Engine<P>>) -> Self {
+        let mut engines = P::engines();
         for mut engine in more {
-            engine.info.is_added = true;
+            engine.info.origin.is_added = true;
             match engines.iter_mut().find(|other| other.info.name == engine.info.name) {
-                Some(namesake) => *namesake = engine,
+                Some(namesake) => *namesake = Engine { estimator: namesake.estimator.take(), ..engine },
                 None => engines.push(engine),
             }
         }
-        let info = engines.iter().map(|engine| engine.info.clone()).collect();
-        Plugin { about: P::about(), engines: info, type_name: std::any::type_name::<P>(), problem: Box::new(engines) }
+        Plugin {
+            about: P::about(),
+            engines: engines.iter().map(|engine| engine.info.clone()).collect(),
+            type_name: std::any::type_name::<P>(),
+            problem: Box::new(Typed { engines, declare }),
+        }
     }
 
     /// With another default for a parameter: the way for a test to [`solve`](Plugin::solve) a second part.
@@ -100,9 +107,13 @@ impl Plugin {
         })
     }
 
-    /// The engine's place in the list, or `Some(None)` for `auto`.
-    pub(crate) fn engine_named(&self, name: &str) -> Option<Option<usize>> {
-        if name == "auto" { Some(None) } else { self.engines().position(|other| other == name).map(Some) }
+    /// The engine of this name, or `auto`.
+    pub(crate) fn engine_named(&self, name: &str) -> Option<Selection> {
+        if name == "auto" {
+            Some(Selection::Auto)
+        } else {
+            self.engines().position(|other| other == name).map(Selection::Engine)
+        }
     }
 
     pub(crate) fn parse(
@@ -131,9 +142,15 @@ trait Erased: Send + Sync {
     fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError>;
 }
 
-impl<P: Problem> Erased for Vec<Engine<P>> {
+struct Typed<P: Problem> {
+    engines: Vec<Engine<P>>,
+    declare: Declare<P>,
+}
+
+impl<P: Problem> Erased for Typed<P> {
     fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, InputError> {
-        Ok(Box::new(Cases { engines: self, cases: read_whole(bytes, strict, params, |input| P::read_all(input))? }))
+        let cases = read_whole(bytes, strict, params, |input| P::read_all(input))?;
+        Ok(Box::new(Cases { engines: &self.engines, declare: self.declare, cases }))
     }
 
     fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError> {
@@ -143,143 +160,4 @@ impl<P: Problem> Erased for Vec<Engine<P>> {
         }
         self.parse(chooser.text.as_bytes(), false, chooser.params).map(drop)
     }
-}
-
-/// The cases of one file. No method lets a plugin's panic through.
-pub(crate) trait Input: Sync {
-    fn case_count(&self) -> usize;
-
-    /// Whether the engine can take every case.
-    fn fits(&self, engine: usize) -> bool;
-
-    /// Whether `auto` would consider the engine for every case.
-    fn suits(&self, engine: usize) -> bool;
-
-    /// Whether `auto` chooses otherwise in this call's batch than it would for this input alone.
-    fn is_swayed_by_batch(&self, call: &Call) -> bool;
-
-    /// The whole output.
-    fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt>;
-
-    /// One case's answer, with its replay put on `film`.
-    fn replay(&self, case: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt>;
-
-    /// Builds the tables that `auto` would use.
-    fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt>;
-
-    /// `None` unless there is one case, with a search model.
-    fn census(&self, budget: &Budget) -> Option<Result<Counted, Halt>>;
-
-    /// The first promise that a model breaks; without one, the promises that could not be tested.
-    fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
-
-    /// The plugin's own verdict on an output, if it has a judge.
-    fn judge(&self, expected: &str, found: &str) -> Ruling;
-}
-
-struct Cases<'a, P: Problem> {
-    engines: &'a [Engine<P>],
-    cases: Vec<P::Case>,
-}
-
-fn model_of<P: Problem>(case: &P::Case) -> Model<'_> {
-    let mut model = Model::new();
-    P::model(case, &mut model);
-    model
-}
-
-impl<P: Problem> Input for Cases<'_, P> {
-    fn case_count(&self) -> usize {
-        self.cases.len()
-    }
-
-    fn fits(&self, engine: usize) -> bool {
-        guarded(|| self.cases.iter().all(self.engines[engine].holds)).unwrap_or(true)
-    }
-
-    fn suits(&self, engine: usize) -> bool {
-        guarded(|| self.cases.iter().all(|case| (self.engines[engine].suits)(case, self.cases.len()))).unwrap_or(true)
-    }
-
-    fn is_swayed_by_batch(&self, call: &Call) -> bool {
-        let count = self.cases.len();
-        let differs = |case: &P::Case| {
-            self.engines.iter().any(|engine| (engine.suits)(case, count * call.inputs) != (engine.suits)(case, count))
-        };
-        call.solver.engine.is_none() && guarded(|| self.cases.iter().any(differs)).unwrap_or(false)
-    }
-
-    fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
-        let answer = |index: usize, call: &Call| {
-            let answer = solve_case(self.engines, &self.cases[index], self.cases.len(), call, budget)?;
-            Ok(P::write(&answer, index + 1) + "\n")
-        };
-        let output = guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)??;
-        budget.check_time()?;
-        Ok(output)
-    }
-
-    fn replay(&self, index: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt> {
-        let case = &self.cases[index];
-        guarded(|| {
-            let answer = solve_case(self.engines, case, self.cases.len(), call, &budget.clone().with_witness())?;
-            budget.check_time()?;
-            film.area().apply(|| {
-                P::replay(case, &answer, film);
-                model_of::<P>(case).complete(&answer, film, &budget.off_the_record());
-            });
-            film.stop.take().map_or(Ok(P::write(&answer, index + 1) + "\n"), |stop| Err(stop.into()))
-        })
-        .map_err(Halt::Panicked)?
-    }
-
-    fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt> {
-        let pairs = self.cases.iter().flat_map(|case| self.engines.iter().map(move |engine| (case, engine)));
-        let wanted = pairs.filter(|(case, engine)| (engine.holds)(case) && (engine.suits)(case, 1));
-        let mut steps = wanted.filter_map(|(case, engine)| Some((case, engine.prepare.as_ref()?)));
-        guarded(|| steps.try_for_each(|(case, prepare)| prepare(case, call, budget))).map_err(Halt::Panicked)?
-    }
-
-    fn census(&self, budget: &Budget) -> Option<Result<Counted, Halt>> {
-        let [case] = &self.cases[..] else { return None };
-        guarded(|| Some(model_of::<P>(case).census(budget)?.map_err(Halt::from)))
-            .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
-    }
-
-    fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {
-        let check_all = || {
-            let mut untested = Vec::new();
-            for case in &self.cases {
-                for check in &model_of::<P>(case).checks {
-                    untested.extend(check(budget)?);
-                }
-            }
-            Ok(untested)
-        };
-        guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?
-    }
-
-    fn judge(&self, expected: &str, found: &str) -> Ruling {
-        let judge = |case: usize, expected: &str, found: &str| P::judge(&self.cases[case], expected, found);
-        judge_all(self.cases.len(), &judge, expected.trim_end(), found.trim_end())
-    }
-}
-
-pub(crate) type Ruling = Option<Result<(), String>>;
-
-/// In a file of many cases, each case is judged on its own line.
-fn judge_all(cases: usize, judge: &dyn Fn(usize, &str, &str) -> Ruling, expected: &str, found: &str) -> Ruling {
-    guarded(|| match cases {
-        1 => judge(0, expected, found),
-        _ if [expected, found].iter().any(|text| text.lines().count() != cases) => None,
-        _ => {
-            let lines = expected.lines().map(str::trim_end).zip(found.lines().map(str::trim_end));
-            let differing = lines.enumerate().filter(|(_, (expected, found))| expected != found);
-            differing
-                .map(|(case, (expected, found))| judge(case, expected, found))
-                .find(|verdict| *verdict != Some(Ok(())))
-                .unwrap_or(Some(Ok(())))
-        }
-    })
-    .unwrap_or_else(|panic| Some(Err(format!("the plugin's judge panicked: {panic}"))))
 }

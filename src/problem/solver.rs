@@ -1,20 +1,38 @@
 //! The settings of a run, and the cases of one file in parallel.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use super::fan_out::{Flow, fan_out};
+use super::halt::Halt;
 use super::table_cache::TableCache;
+use crate::Budget;
 use crate::platform::{on_idle_threads, threads};
-use crate::{Budget, Stop};
+
+/// Which engine a run uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selection {
+    Auto,
+    /// By its place in the plugin's list.
+    Engine(usize),
+}
 
 /// The settings and the shared tables of one run over one plugin.
 pub(crate) struct Solver {
-    /// The engine's place in the plugin's list; `None` for `auto`.
-    pub(crate) engine: Option<usize>,
+    pub(crate) selection: Selection,
     /// How many inputs the run has, which tells `auto` whether a shared table will pay.
     pub(crate) inputs: usize,
-    pub(crate) table_charge: TableCharge,
-    pub(crate) tables: TableCache,
+    pub(super) table_charge: TableCharge,
+    pub(super) tables: TableCache,
+    table_cost: Mutex<TableCost>,
+}
+
+/// What building a run's tables has cost.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TableCost {
+    pub(crate) time: Duration,
+    pub(crate) peak_memory: u64,
 }
 
 /// What a shared table costs the case that happens to need it first.
@@ -30,17 +48,18 @@ pub(crate) enum TableCharge {
 
 impl Solver {
     /// For one input.
-    pub(crate) fn single(engine: Option<usize>) -> Self {
-        Solver { engine, inputs: 1, table_charge: TableCharge::Full, tables: TableCache::default() }
+    pub(crate) fn single(selection: Selection) -> Self {
+        let tables = TableCache::default();
+        Solver { selection, inputs: 1, table_charge: TableCharge::Full, tables, table_cost: Mutex::default() }
     }
 
     /// For inputs that are tried one after another, each as if it were the only one.
-    pub(crate) fn for_trials(engine: Option<usize>) -> Self {
-        Solver { table_charge: TableCharge::LimitsOnly, ..Solver::single(engine) }
+    pub(crate) fn for_trials(selection: Selection) -> Self {
+        Solver { table_charge: TableCharge::LimitsOnly, ..Solver::single(selection) }
     }
 
-    pub(crate) fn for_batch(engine: Option<usize>, inputs: usize) -> Self {
-        Solver { inputs, table_charge: TableCharge::Free, ..Solver::single(engine) }
+    pub(crate) fn for_batch(selection: Selection, inputs: usize) -> Self {
+        Solver { inputs, table_charge: TableCharge::Free, ..Solver::single(selection) }
     }
 
     /// A call for when nothing else is running.
@@ -49,56 +68,50 @@ impl Solver {
     }
 
     pub(crate) fn call(&self, alone: bool) -> Call<'_> {
-        Call { solver: self, inputs: self.inputs, alone, shares_budget: false }
+        let remembers = self.table_charge != TableCharge::LimitsOnly;
+        Call { solver: self, inputs: self.inputs, remembers, alone, shares_budget: false, is_swayed: None }
+    }
+
+    pub(crate) fn table_cost(&self) -> TableCost {
+        *self.table_cost.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn record_table(&self, time: Duration, peak_memory: u64) {
+        let mut cost = self.table_cost.lock().unwrap_or_else(PoisonError::into_inner);
+        cost.time += time;
+        cost.peak_memory = cost.peak_memory.max(peak_memory);
     }
 }
 
 /// The circumstances of one attempt.
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
-    pub(crate) solver: &'a Solver,
+    pub(super) solver: &'a Solver,
     /// The number of inputs that `auto` reckons with.
     pub(super) inputs: usize,
+    /// Whether `auto` goes by the tables and the work of earlier cases.
+    pub(super) remembers: bool,
     /// Whether no other case of the run is being solved.
-    pub(crate) alone: bool,
+    pub(super) alone: bool,
     /// Whether other cases of the same file are drawing on the same budget.
     pub(super) shares_budget: bool,
+    is_swayed: Option<&'a AtomicBool>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    /// The same call, which sets the flag if `auto` may have chosen otherwise for this input alone.
+    pub(crate) fn reporting_sway(self, flag: &'a AtomicBool) -> Self {
+        Call { is_swayed: Some(flag), ..self }
+    }
+
     /// The same call, with `auto` choosing as if this input were the only one.
     pub(crate) fn without_batch(self) -> Self {
-        Call { inputs: 1, ..self }
+        Call { inputs: 1, remembers: false, ..self }
     }
-}
 
-/// Why an attempt gave no answer.
-#[derive(Clone, Debug)]
-pub(crate) enum Halt {
-    Stopped(Stop),
-    Panicked(String),
-    /// It must be repeated alone. So a verdict never depends on what else was running.
-    RunAlone,
-}
-
-impl Halt {
-    pub(crate) fn stop(&self) -> Option<&Stop> {
-        if let Halt::Stopped(stop) = self { Some(stop) } else { None }
-    }
-}
-
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Self {
-        Halt::Stopped(stop)
-    }
-}
-
-impl std::fmt::Display for Halt {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Halt::Stopped(stop) => stop.fmt(f),
-            Halt::Panicked(message) => write!(f, "the plugin panicked: {message}"),
-            Halt::RunAlone => f.write_str("the case must be run alone"),
+    pub(super) fn note_swayed(&self) {
+        if let Some(flag) = self.is_swayed.filter(|_| self.inputs > 1) {
+            flag.store(true, Relaxed);
         }
     }
 }

@@ -1,86 +1,103 @@
-//! The tables that the cases of one run share.
+//! The tables that the cases of one run share, in memory.
 
 use std::any::Any;
-use std::sync::{Arc, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use super::solver::{Call, Halt, TableCharge};
-use crate::{Budget, Reason, Stop};
+use crate::{Budget, Stop};
 
-pub(crate) struct CachedTable<K, T> {
-    key: K,
+pub(crate) type AnyTable = Box<dyn Any + Send + Sync>;
+
+pub(crate) struct Built {
     /// A failure is kept too, or every case would run into it again.
-    pub(crate) table: Result<T, Stop>,
+    pub(crate) table: Result<AnyTable, Stop>,
     /// What it counts against the limit of each case that uses it.
     pub(crate) bytes: u64,
 }
 
-/// What building a run's tables has cost.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct TableCost {
-    pub(crate) time: Duration,
-    pub(crate) peak_memory: u64,
+/// The work that cases have done without a table.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    pub(crate) cases: usize,
+    pub(crate) nanos: f64,
+    /// The table's size, once an attempt to build it has told that.
+    pub(crate) quoted_states: Option<u64>,
+}
+
+/// The place of one table, built or not.
+#[derive(Default)]
+pub(crate) struct Slot {
+    built: RwLock<Option<Arc<Built>>>,
+    ledger: Mutex<Ledger>,
+}
+
+impl Slot {
+    pub(crate) fn built(&self) -> Option<Arc<Built>> {
+        self.built.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn keep(&self, built: Built) -> Arc<Built> {
+        self.built.write().unwrap_or_else(PoisonError::into_inner).insert(Arc::new(built)).clone()
+    }
+
+    pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Entry {
+    name: &'static str,
+    key: Box<dyn Any + Send + Sync>,
+    slot: Arc<Slot>,
 }
 
 #[derive(Default)]
 pub(crate) struct TableCache {
-    tables: RwLock<Vec<(&'static str, Arc<dyn Any + Send + Sync>)>>,
-    cost: RwLock<TableCost>,
+    entries: RwLock<Vec<Entry>>,
 }
 
 impl TableCache {
-    /// The engine's table for a key. A missing one is built only when no other case is running.
-    ///
-    /// A lock around a parallel build would not do: a thread that waits for its helpers may steal another case,
-    /// which then waits for the lock that this thread holds.
-    pub(crate) fn get<K: PartialEq + Send + Sync + 'static, T: Send + Sync + 'static>(
-        &self,
-        engine: &'static str,
-        key: K,
-        prepare: &dyn Fn(&K, &Budget) -> Result<T, Stop>,
-        call: &Call,
-        budget: &Budget,
-    ) -> Result<Arc<CachedTable<K, T>>, Halt> {
-        let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
-        let found = tables.iter().find(|(owner, cached)| {
-            *owner == engine && cached.downcast_ref::<CachedTable<K, T>>().is_some_and(|cached| cached.key == key)
-        });
-        if let Some(cached) = found.and_then(|entry| entry.1.clone().downcast().ok()) {
-            return Ok(cached);
+    fn slot<K: PartialEq + Send + Sync + 'static>(&self, name: &'static str, key: K) -> Arc<Slot> {
+        let find = |entries: &[Entry]| {
+            let found = entries.iter().find(|entry| entry.name == name && entry.key.downcast_ref() == Some(&key));
+            found.map(|entry| entry.slot.clone())
+        };
+        if let Some(slot) = find(&self.entries.read().unwrap_or_else(PoisonError::into_inner)) {
+            return slot;
         }
-        drop(tables);
-        if !call.alone {
-            return Err(Halt::RunAlone);
+        let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(slot) = find(&entries) {
+            return slot;
         }
-
-        let charge = call.solver.table_charge;
-        let own = if charge == TableCharge::Free { budget.for_free_tables() } else { budget.for_tables() };
-        let started = Instant::now();
-        let states = budget.states();
-        let mut table = prepare(&key, &own);
-        if table.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::MachineMemory { .. })) && self.clear() {
-            table = prepare(&key, &own);
-        }
-        let mut cost = self.cost.write().unwrap_or_else(PoisonError::into_inner);
-        cost.time += started.elapsed();
-        cost.peak_memory = cost.peak_memory.max(own.peak_memory());
-        budget.excuse(
-            if charge == TableCharge::Full { Duration::ZERO } else { started.elapsed() },
-            budget.states() - states,
-        );
-        let table = table.map_err(|stop| stop.advising(format!("that was while building the table of `{engine}`")));
-        let bytes = if charge == TableCharge::Free { 0 } else { own.memory_in_use() };
-        let cached = Arc::new(CachedTable { key, table, bytes });
-        self.tables.write().unwrap_or_else(PoisonError::into_inner).push((engine, cached.clone()));
-        Ok(cached)
+        let slot = Arc::<Slot>::default();
+        entries.push(Entry { name, key: Box::new(key), slot: slot.clone() });
+        slot
     }
 
     /// Drops every table, and tells whether there was one.
     pub(crate) fn clear(&self) -> bool {
-        self.tables.write().unwrap_or_else(PoisonError::into_inner).drain(..).count() > 0
+        let entries = std::mem::take(&mut *self.entries.write().unwrap_or_else(PoisonError::into_inner));
+        entries.iter().any(|entry| entry.slot.built().is_some())
     }
+}
 
-    pub(crate) fn cost(&self) -> TableCost {
-        *self.cost.read().unwrap_or_else(PoisonError::into_inner)
+type Locate<C> = dyn Fn(&C, &TableCache) -> Arc<Slot> + Send + Sync;
+type Build<C> = dyn Fn(&C, &Budget) -> Result<AnyTable, Stop> + Send + Sync;
+
+/// A kind of table: which cases share one, and how it is built from any of them.
+pub(crate) struct SharedTable<C> {
+    pub(crate) locate: Box<Locate<C>>,
+    pub(crate) build: Box<Build<C>>,
+}
+
+impl<C> SharedTable<C> {
+    pub(crate) fn new<K: PartialEq + Send + Sync + 'static, T: Send + Sync + 'static>(
+        name: &'static str,
+        key: impl Fn(&C) -> K + Send + Sync + 'static,
+        build: impl Fn(&C, &Budget) -> Result<T, Stop> + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(SharedTable {
+            locate: Box::new(move |case, cache| cache.slot(name, key(case))),
+            build: Box::new(move |case, budget| Ok(Box::new(build(case, budget)?))),
+        })
     }
 }

@@ -52,8 +52,9 @@ pub(crate) fn write(out: &mut impl Write, reports: &[Report], not_run: &[String]
         let details: Vec<String> = report.details().iter().map(|line| escaped(line)).collect();
         match element(report.verdict) {
             Some(name) => {
-                let (verdict, first, all) =
-                    (report.verdict, details.first().map_or("", String::as_str), details.join("\n"));
+                let verdict = report.verdict;
+                let first = details.first().map_or("", String::as_str);
+                let all = details.join("\n");
                 writeln!(
                     out,
                     ">\n      <{name} type=\"{verdict}\" message=\"{verdict}: {first}\">{all}</{name}>\n    </testcase>"

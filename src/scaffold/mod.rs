@@ -1,7 +1,12 @@
-//! A new plugin that already runs: in this repository, or as a crate of its own.
+//! A new plugin that already runs: in this repository, in a crate of plugins, or as a crate of its own.
+
+mod listing;
+mod source;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use source::Source;
 
 use crate::host::files::write_file;
 use crate::host::{Error, shown};
@@ -76,12 +81,13 @@ impl Scaffold {
 
     /// Adds the folder and the list's entry. Returns the plugin's file.
     pub(crate) fn add_to(&self, repository: &Path) -> Result<PathBuf, Error> {
-        let (folder, list) = (repository.join("problems").join(&self.module), repository.join("problems/mod.rs"));
+        let folder = repository.join("problems").join(&self.module);
+        let list = repository.join("problems/mod.rs");
         let mut lines: Vec<String> =
             fs::read_to_string(&list).map_err(Error::on("read", &list))?.lines().map(String::from).collect();
         for (start, line) in [
             ("mod ", format!("mod {};", self.module)),
-            ("        Plugin::of::<", format!("        Plugin::of::<{}::Puzzle>(),", self.module)),
+            ("        plugin!(", format!("        plugin!({}::Puzzle),", self.module)),
         ] {
             let module = |line: &str| {
                 line.trim_start_matches("pub ")
@@ -103,33 +109,41 @@ impl Scaffold {
         Ok(folder.join("mod.rs"))
     }
 
+    /// The `src/main.rs` of the crate that the current folder lies in, if that crate depends on statewalk.
+    pub(crate) fn plugin_crate() -> Option<PathBuf> {
+        let here = std::env::current_dir().ok()?;
+        let root = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file())?;
+        let manifest = fs::read_to_string(root.join("Cargo.toml")).ok()?;
+        let depends =
+            manifest.lines().any(|line| line.starts_with("statewalk") || line.starts_with("[dependencies.statewalk]"));
+        Some(root.join("src/main.rs")).filter(|main| depends && main.is_file())
+    }
+
+    /// Adds a module beside `main`, and its entry to the list there. Returns the plugin's file.
+    pub(crate) fn add_beside(&self, main: &Path) -> Result<PathBuf, Error> {
+        let folder = main.with_file_name(&self.module);
+        if folder.exists() || folder.with_extension("rs").exists() {
+            return Err(Error::Usage(format!("this crate has a module `{}` already", self.module)));
+        }
+        let text = fs::read_to_string(main).map_err(Error::on("read", main))?;
+        let text = listing::with_plugin(&text, &self.module)
+            .ok_or_else(|| Error::Usage(format!("{} has no list such as `[plugin!(..)]` to add to", shown(main))))?;
+        self.write_plugin(&folder)?;
+        write_file(main, text.as_bytes())?;
+        Ok(folder.join("mod.rs"))
+    }
+
     /// Creates a crate that depends on statewalk at `source`, a folder or a git URL. Returns the plugin's file.
     pub(crate) fn create_crate(&self, folder: &Path, source: Option<&str>) -> Result<PathBuf, Error> {
-        let source = source.unwrap_or(env!("CARGO_MANIFEST_DIR"));
-        let (key, place) = match Path::new(source).canonicalize() {
-            _ if source.contains("://") => ("git", source.to_string()),
-            Ok(path) if path.join("Cargo.toml").is_file() => ("path", crate::host::spelled(&path)),
-            _ => {
-                return Err(Error::Usage(format!(
-                    "statewalk's source is not at {}; pass --source with its folder or git URL",
-                    printable(source)
-                )));
-            }
-        };
+        let source = Source::new(source)?;
         let Scaffold { name, module, .. } = self;
-        // A JSON string is a TOML string.
-        let manifest = format!(
-            include_str!("Cargo.toml.txt"),
-            name = name,
-            key = key,
-            place = serde_json::Value::from(place.as_str())
-        );
+        let manifest = format!(include_str!("Cargo.toml.txt"), name = name, source = source.keys);
         fs::create_dir(folder).map_err(Error::on("create", folder))?;
         write_file(&folder.join("Cargo.toml"), manifest.as_bytes())?;
         write_file(&folder.join(".gitignore"), b"/target\n")?;
         write_file(&folder.join("src/main.rs"), include_str!("main.rs.txt").replace("MODULE", module).as_bytes())?;
         // The same versions of the same crates are known to build, and are on this machine already.
-        if let Ok(lock) = fs::read(Path::new(&place).join("Cargo.lock")) {
+        if let Some(lock) = source.folder.and_then(|known| fs::read(known.join("Cargo.lock")).ok()) {
             write_file(&folder.join("Cargo.lock"), &lock)?;
         }
         self.write_plugin(&folder.join("src").join(module))?;

@@ -1,8 +1,4 @@
 //! Dijkstra's algorithm and A*.
-//!
-//! Need nothing, and a [`Heuristic`] for A*. Find a cheapest path, or prove that there is none. A state is expanded
-//! again when a cheaper way to it turns up, so an inconsistent heuristic costs time but never optimality.
-//! Keep every state found, with about 40 bytes and the heuristic's memo for each, and 4 more for the path.
 
 use std::iter::successors;
 
@@ -12,6 +8,9 @@ use super::{Cost, Heuristic, Outcome, SearchState};
 use crate::{Budget, Lease, Stop};
 
 /// A cheapest path from any of the starts to a goal.
+///
+/// Needs nothing. Finds a cheapest path, or proves that there is none. Keeps every state that it finds, with about 40
+/// bytes for each, and 4 more for the path.
 pub fn dijkstra<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
@@ -21,6 +20,10 @@ pub fn dijkstra<S: SearchState>(
 }
 
 /// A cheapest path from any of the starts to a goal, trying the most promising states first.
+///
+/// Needs a [`Heuristic`]. Finds a cheapest path, or proves that there is none. A state is expanded again when a cheaper
+/// way to it turns up, so an inconsistent heuristic costs time but never optimality. Keeps what [`dijkstra`] keeps, and
+/// the heuristic's memo for each state.
 ///
 /// ```
 /// use statewalk::{Budget, SearchState, search};
@@ -163,7 +166,9 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
         cx: &S::Context,
         heuristic: &impl Heuristic<S, Memo = M>,
     ) -> Result<(), Stop> {
-        let (node, store, mut pending) = (self.nodes[parent], &self.store, std::mem::take(&mut self.pending));
+        let node = self.nodes[parent];
+        let store = &self.store;
+        let mut pending = std::mem::take(&mut self.pending);
         store.states()[parent]
             .successors(cx, |step, child, cost| pending.push((store.hash(&child), child, step, cost.weight())));
         self.store.make_room(pending.len())?;

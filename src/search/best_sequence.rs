@@ -1,7 +1,4 @@
 //! The best score over all sequences of a few choices.
-//!
-//! Needs nothing. Walks the whole tree of sequences depth first, but for the branches that a bound rules out, in
-//! memory proportional to the number of choices. Subtrees run in parallel; the result never depends on the threads.
 
 use std::mem::size_of;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
@@ -32,6 +29,17 @@ impl<S: SearchState> BestSequence<S> {
     }
 }
 
+/// An outcome that prints as the score.
+impl<S: SearchState> From<BestSequence<S>> for Outcome<S> {
+    fn from(best: BestSequence<S>) -> Self {
+        match (best.score, best.outcome) {
+            (Some(score), Outcome::Impossible) => Outcome::costing(0).scored(score),
+            (Some(score), solved) => solved.scored(score),
+            (None, _) => Outcome::Impossible,
+        }
+    }
+}
+
 impl<S: SearchState> std::fmt::Display for BestSequence<S> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", self.score.unwrap_or(-1))
@@ -42,6 +50,9 @@ impl<S: SearchState> std::fmt::Display for BestSequence<S> {
 ///
 /// A state whose score is `None` does not count. `bound(state, choices left)` must be at least every score that can
 /// still be reached, the state's own included; pass `|_, _| i64::MAX` to prune nothing.
+///
+/// Needs nothing. Walks the whole tree of sequences depth first, but for the branches that a bound rules out, in
+/// memory proportional to the number of choices. Subtrees run in parallel; the result never depends on the threads.
 pub fn best_sequence<S>(
     start: S,
     cx: &S::Context,
@@ -55,7 +66,8 @@ where
     S::Context: Sync,
 {
     // Each task is a trail, and how many moves to explore beyond it: none for the inner nodes of the split.
-    let (mut tasks, mut leaves) = (Vec::new(), vec![vec![start]]);
+    let mut tasks = Vec::new();
+    let mut leaves = vec![vec![start]];
     while (1..32).contains(&leaves.len()) && leaves[0].len() <= choices.min(8) {
         for trail in std::mem::take(&mut leaves) {
             trail[trail.len() - 1].successors(cx, |_, child, _| leaves.push([&trail[..], &[child]].concat()));
@@ -65,15 +77,22 @@ where
     let left = leaves.first().map_or(0, |trail| choices + 1 - trail.len());
     tasks.extend(leaves.into_iter().map(|trail| (trail, left)));
 
-    let (next, record, finds) = (AtomicUsize::new(0), AtomicI64::new(i64::MIN), Mutex::new(Vec::new()));
+    let next = AtomicUsize::new(0);
+    let record = AtomicI64::new(i64::MIN);
+    let finds = Mutex::new(Vec::new());
     let explore = |(trail, left): &(Vec<S>, usize)| {
         budget.spend(0)?;
-        let (mut trail, mut best) = (trail.clone(), None::<(i64, Vec<S>)>);
-        let (depth, mut meter, mut lease, mut paid) = (trail.len() - 1, budget.meter(), budget.empty_lease(), 0);
+        let mut trail = trail.clone();
+        let mut best = None::<(i64, Vec<S>)>;
+        let depth = trail.len() - 1;
+        let mut meter = budget.meter();
+        let mut lease = budget.empty_lease();
+        let mut paid = 0;
         let mut stack = vec![(trail[depth].clone(), *left)];
         while let Some((state, to_go)) = stack.pop() {
             meter.tick(1)?;
-            let (promise, known) = (bound(&state, to_go), record.load(Relaxed));
+            let promise = bound(&state, to_go);
+            let known = record.load(Relaxed);
             // For a witness, a tie with another task's find must not prune: which of them is first is a race.
             let tied = if budget.wants_witness() {
                 best.as_ref().map(|best| best.0)

@@ -1,7 +1,4 @@
 //! Breadth-first search from both ends.
-//!
-//! Needs unit costs and [`Reversible`]. Finds a shortest path, or proves that there is none. It always grows the
-//! smaller frontier, and keeps what hash BFS keeps, for often only the square root of the states.
 
 use super::hash_bfs::{Edges, Forwards, HashLayers};
 use super::layers::{Layers, retrace};
@@ -19,7 +16,19 @@ impl<S: Reversible> Edges<S> for Backwards<'_, S::Context> {
 }
 
 /// A shortest path from any of the starts to a goal.
+///
+/// Needs unit costs and [`Reversible`]. Finds a shortest path, or proves that there is none. It always grows the
+/// smaller frontier, and keeps what hash BFS keeps, for often only the square root of the states.
 pub fn bidirectional_bfs<S: Reversible<Cost = Unit>>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    bidirectional_search(starts, cx, budget)
+}
+
+/// As [`bidirectional_bfs`], for a caller that knows only at run time that every move costs one.
+pub(crate) fn bidirectional_search<S: Reversible>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
     budget: &Budget,
@@ -28,11 +37,13 @@ pub fn bidirectional_bfs<S: Reversible<Cost = Unit>>(
     S::goals(cx, |goal| goals.push(goal));
     let mut ahead = HashLayers::new(starts, Forwards(cx), budget)?;
     let mut behind = HashLayers::new(goals, Backwards(cx), budget)?;
-    let (mut forwards, mut backwards) = (0, 0);
+    let mut forwards = 0;
+    let mut backwards = 0;
     let mut meeting = ahead.layer(0).iter().find(|start| behind.store.find(start).is_some()).cloned();
     // Whole layers have not met so far, so the first meeting lies in the newest layer of both sides.
     let meeting = loop {
-        let (front, back) = (ahead.layer(forwards).len(), behind.layer(backwards).len());
+        let front = ahead.layer(forwards).len();
+        let back = behind.layer(backwards).len();
         match meeting {
             Some(state) => break state,
             None if front == 0 || back == 0 || (forwards + backwards) as u64 >= S::cost_cap(cx) => {

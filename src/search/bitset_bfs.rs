@@ -1,7 +1,4 @@
 //! Breadth-first search with one visited bit per rank.
-//!
-//! Needs unit costs and [`Rank`]. Finds a shortest path, or proves that there is none. Keeps a bit for every rank
-//! and the packed states of two layers; for the path, of all layers.
 
 use std::mem::take;
 
@@ -12,6 +9,9 @@ use crate::platform::{Bits, accelerated};
 use crate::{Budget, Lease, Meter, Stop};
 
 /// A shortest path from any of the starts to a goal.
+///
+/// Needs unit costs and [`Rank`]. Finds a shortest path, or proves that there is none. Keeps a bit for every rank
+/// and the packed states of two layers; for the path, of all layers.
 ///
 /// ```
 /// use statewalk::kit::Permutation;
@@ -46,12 +46,27 @@ pub fn bitset_bfs<S: Rank<Cost = Unit>>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
+    bitset_search(starts, cx, budget)
+}
+
+/// As [`bitset_bfs`], for a caller that knows only at run time that every move costs one.
+pub(crate) fn bitset_search<S: Rank>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
     find_goal(&mut BitsetLayers::new(starts, cx, budget.wants_witness(), budget)?, cx, budget)
 }
 
 /// The number of states at each number of moves from `start`.
+///
+/// Needs [`Rank`]. Keeps a bit for every rank, and the packed states of two layers.
 pub fn bitset_census<S: Rank>(start: S, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
-    count_layers(&mut BitsetLayers::new([start], cx, false, budget)?, budget)
+    bitset_census_from(vec![start], cx, budget)
+}
+
+pub(crate) fn bitset_census_from<S: Rank>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
+    count_layers(&mut BitsetLayers::new(starts, cx, false, budget)?, budget)
 }
 
 struct BitsetLayers<'a, S: Rank> {
@@ -77,7 +92,8 @@ impl<'a, S: Rank> BitsetLayers<'a, S> {
     ) -> Result<Self, Stop> {
         let count = S::rank_count(cx);
         let lease = budget.reserve(count / 8)?;
-        let (mut visited, mut newest) = (Bits::new(count as usize), Vec::new());
+        let mut visited = Bits::new(count as usize);
+        let mut newest = Vec::new();
         for start in starts {
             match start.rank(cx) {
                 rank if rank >= count => return Err(rank_out_of_range(rank, count)),
@@ -105,7 +121,9 @@ impl<'a, S: Rank> BitsetLayers<'a, S> {
 fn expand<S: Rank>(parents: &[S], cx: &S::Context, visited: &mut [usize], batch: &mut Vec<S>) -> Result<usize, Stop> {
     const BITS: u64 = usize::BITS as u64;
     let count = S::rank_count(cx);
-    let (mut fresh, mut highest, mut overflow) = (0, 0, Vec::new());
+    let mut fresh = 0;
+    let mut highest = 0;
+    let mut overflow = Vec::new();
     let room = &mut batch[..];
     for parent in parents {
         parent.successors(
@@ -151,7 +169,8 @@ impl<S: Rank> Layers<S> for BitsetLayers<'_, S> {
                 for parents in newest.chunks(64) {
                     meter.tick(parents.len() as u64)?;
                     let fresh = expand(parents, cx, visited.words_mut(), batch)?;
-                    let (fresh, held) = (&batch[..fresh], next.capacity());
+                    let fresh = &batch[..fresh];
+                    let held = next.capacity();
                     budget.make_room(&mut next, fresh.len(), lease)?;
                     if let Some(state) = fresh.first().filter(|_| next.capacity() > held) {
                         budget.extend(lease, state.owned_bytes() * (next.capacity() - held) as u64)?;

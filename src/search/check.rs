@@ -17,9 +17,12 @@ fn moves<S: SearchState>(state: &S, cx: &S::Context) -> Vec<(S::Move, S, u64)> {
 
 /// The states nearest to each seed, with their numbers.
 fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, HashMap<S, usize>) {
-    let (mut states, mut numbers) = (Vec::new(), HashMap::new());
+    let mut states = Vec::new();
+    let mut numbers = HashMap::new();
     for seed in seeds {
-        let (mut next, mut found, enough) = (states.len(), vec![seed.clone()], states.len() + STATES_PER_SEED);
+        let mut next = states.len();
+        let mut found = vec![seed.clone()];
+        let enough = states.len() + STATES_PER_SEED;
         loop {
             for state in found {
                 numbers.entry(state.clone()).or_insert_with(|| {
@@ -37,18 +40,19 @@ fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, HashMap<S, u
     (states, numbers)
 }
 
-pub(crate) fn determinism<S: SearchState + Debug>(start: &S, cx: &S::Context) -> Result<(), String> {
+pub(crate) fn determinism<S: SearchState + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
     let outcomes = |state: &S| Vec::from_iter(moves(state, cx).into_iter().map(|step| (step.1, step.2)));
-    match sample(std::slice::from_ref(start), cx).0.iter().find(|state| outcomes(state) != outcomes(state)) {
+    match sample(starts, cx).0.iter().find(|state| outcomes(state) != outcomes(state)) {
         Some(state) => Err(format!("`successors` is not deterministic: two calls differ on {state:?}")),
         None => Ok(()),
     }
 }
 
-pub(crate) fn rank<S: Rank + Debug>(start: &S, cx: &S::Context) -> Result<(), String> {
+pub(crate) fn rank<S: Rank + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
     let mut owners = HashMap::new();
-    for state in sample(std::slice::from_ref(start), cx).0 {
-        let (rank, count) = (state.rank(cx), S::rank_count(cx));
+    for state in sample(starts, cx).0 {
+        let rank = state.rank(cx);
+        let count = S::rank_count(cx);
         if rank >= count {
             return Err(format!("a rank is out of range: {state:?} has rank {rank}, but `rank_count` is {count}"));
         } else if let Some(other) = owners.insert(rank, state.clone()) {
@@ -58,15 +62,16 @@ pub(crate) fn rank<S: Rank + Debug>(start: &S, cx: &S::Context) -> Result<(), St
     Ok(())
 }
 
-pub(crate) fn unrank<S: Unrank + Debug>(start: &S, cx: &S::Context) -> Result<(), String> {
-    sample(std::slice::from_ref(start), cx).0.iter().try_for_each(|state| match S::unrank(state.rank(cx), cx) {
+pub(crate) fn unrank<S: Unrank + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
+    sample(starts, cx).0.iter().try_for_each(|state| match S::unrank(state.rank(cx), cx) {
         back if back == *state => Ok(()),
         back => Err(format!("`unrank` is no inverse: {state:?} has rank {}, which gives {back:?}", state.rank(cx))),
     })
 }
 
 pub(crate) fn reversal<S: Reversible + Debug>(seeds: &[S], cx: &S::Context) -> Result<(), String> {
-    let (mut goals, mirror) = (Vec::new(), "predecessors do not mirror successors");
+    let mut goals = Vec::new();
+    let mirror = "predecessors do not mirror successors";
     S::goals(cx, |goal| goals.push(goal));
     if let Some(state) = goals.iter().find(|goal| !goal.is_goal(cx)) {
         return Err(format!("`goals` emits {state:?}, which `is_goal` denies"));
@@ -103,7 +108,8 @@ pub(crate) fn heuristic<S: SearchState + Debug>(
 ) -> Result<(), String> {
     let (states, numbers) = sample(seeds, cx);
     let full: Vec<_> = states.iter().map(|state| heuristic.estimate(state, cx)).collect();
-    let (mut carried, mut arrivals) = (full.clone(), vec![Vec::new(); states.len()]);
+    let mut carried = full.clone();
+    let mut arrivals = vec![Vec::new(); states.len()];
     for (number, state) in states.iter().enumerate() {
         let (estimate, memo) = carried[number];
         if estimate != 0 && state.is_goal(cx) {
@@ -115,7 +121,8 @@ pub(crate) fn heuristic<S: SearchState + Debug>(
             if estimate != u64::MAX {
                 // The memo is handed on from update to update, as in a search, so that a slow drift shows too.
                 let mut memo = memo;
-                let (updated, wanted) = (heuristic.update(&mut memo, estimate, step, &next, cx), full[child].0);
+                let updated = heuristic.update(&mut memo, estimate, step, &next, cx);
+                let wanted = full[child].0;
                 if updated != wanted {
                     return Err(format!(
                         "the heuristic's update drifts: from {state:?} to {next:?} it gives {updated}, but the full estimate is {wanted}"

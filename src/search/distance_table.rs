@@ -1,7 +1,4 @@
 //! The distance from every state to the nearest goal, built once for a whole batch.
-//!
-//! Needs unit costs, [`Unrank`] and [`Reversible`]. Answers a case by one look-up, and gives its path by walking
-//! downhill. Keeps one byte per rank, and holds distances up to 254.
 
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -13,6 +10,9 @@ use crate::platform::zeroed;
 use crate::{Budget, Lease, Stop};
 
 /// Every state's distance to the goal. Build it in the `prepare` step of [`Engine::shared`](crate::Engine::shared).
+///
+/// Needs unit costs, [`Unrank`] and [`Reversible`]. Answers a case by one look-up, and gives its path by walking
+/// downhill. Keeps one byte per rank, and holds distances up to 254.
 pub struct DistanceTable<S> {
     /// One more than the distance, or 0 where no goal can be reached.
     entries: Vec<u8>,

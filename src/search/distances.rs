@@ -1,6 +1,4 @@
 //! The distance to every state, and all shortest paths at once.
-//!
-//! Need nothing, and take weighted moves. Both run Dijkstra's algorithm, and keep what it keeps.
 
 use super::best_first::BestFirst;
 use super::{Cost, SearchState};
@@ -25,13 +23,16 @@ impl<S: SearchState> Distances<'_, S> {
 }
 
 /// The distance from the nearest start to every state. Goals play no part.
+///
+/// Needs nothing, and takes weighted moves. It runs [`dijkstra`](super::dijkstra), and keeps what that keeps.
 pub fn distances<'a, S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
     budget: &'a Budget,
 ) -> Result<Distances<'a, S>, Stop> {
     let none = |_: &S, _: &S::Context| 0;
-    let (mut search, mut meter) = (BestFirst::new(starts, cx, &none, budget)?, budget.meter());
+    let mut search = BestFirst::new(starts, cx, &none, budget)?;
+    let mut meter = budget.meter();
     while let Some(number) = search.next_cheapest() {
         meter.tick(1)?;
         search.expand(number, cx, &none)?;
@@ -51,16 +52,31 @@ pub struct ShortestPaths<S> {
     pub states: Vec<S>,
 }
 
+/// The cost, and then the count.
+impl<S> std::fmt::Display for ShortestPaths<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.count {
+            Some(count) => write!(f, "{} {count}", self.cost),
+            None => write!(f, "{} overflow", self.cost),
+        }
+    }
+}
+
 /// How many cheapest paths lead from the starts to a goal, and through which states; `None` if there is none.
 /// Every move must cost something.
+///
+/// Needs nothing, and takes weighted moves. It runs [`dijkstra`](super::dijkstra), and keeps what that keeps.
 pub fn shortest_paths<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Option<ShortestPaths<S>>, Stop> {
     let none = |_: &S, _: &S::Context| 0;
-    let (mut search, mut meter) = (BestFirst::new(starts, cx, &none, budget)?, budget.meter());
-    let (mut settled, mut lease, mut best) = (Vec::new(), budget.empty_lease(), None);
+    let mut search = BestFirst::new(starts, cx, &none, budget)?;
+    let mut meter = budget.meter();
+    let mut settled = Vec::new();
+    let mut lease = budget.empty_lease();
+    let mut best = None;
     while let Some(number) = search.next_cheapest() {
         let cost = search.nodes[number].cost;
         if best.is_some_and(|best| cost > best) {
@@ -76,7 +92,9 @@ pub fn shortest_paths<S: SearchState>(
 
     // Going backwards, count the cheapest ways on from each state. Those that have some lie on a shortest path.
     let _lease = budget.reserve_for::<u128>(search.nodes.len() as u64)?;
-    let (states, mut ways, mut free_move) = (search.store.states(), vec![0u128; search.nodes.len()], false);
+    let states = search.store.states();
+    let mut ways = vec![0u128; search.nodes.len()];
+    let mut free_move = false;
     for &number in settled.iter().rev() {
         meter.tick(1)?;
         ways[number] = u128::from(states[number].is_goal(cx));

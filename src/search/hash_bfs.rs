@@ -1,7 +1,4 @@
 //! Breadth-first search with a hash table.
-//!
-//! Needs unit costs and nothing else. Finds a shortest path, or proves that there is none. Keeps every state that it
-//! finds, and 13 to 26 bytes of table for each; the path costs nothing more.
 
 use super::layers::{Layers, count_layers, find_goal};
 use super::store::Store;
@@ -9,7 +6,19 @@ use super::{Census, Outcome, SearchState, Unit};
 use crate::{Budget, Lease, Meter, Stop};
 
 /// A shortest path from any of the starts to a goal. The [crate's front page](crate) has an example.
+///
+/// Needs unit costs and nothing else. Finds a shortest path, or proves that there is none. Keeps every state that it
+/// finds, and 13 to 26 bytes of table for each; the path costs nothing more.
 pub fn hash_bfs<S: SearchState<Cost = Unit>>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    hash_search(starts, cx, budget)
+}
+
+/// As [`hash_bfs`], for a caller that knows only at run time that every move costs one.
+pub(crate) fn hash_search<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
     budget: &Budget,
@@ -18,16 +27,27 @@ pub fn hash_bfs<S: SearchState<Cost = Unit>>(
 }
 
 /// The number of states at each number of moves from `start`, for any model.
+///
+/// Needs nothing. Keeps every state, and 13 to 26 bytes of table for each.
 pub fn hash_census<S: SearchState>(start: S, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
-    count_layers(&mut HashLayers::new([start], Forwards(cx), budget)?, budget)
+    hash_census_from(vec![start], cx, budget)
+}
+
+pub(crate) fn hash_census_from<S: SearchState>(
+    starts: Vec<S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Census<S>, Stop> {
+    count_layers(&mut HashLayers::new(starts, Forwards(cx), budget)?, budget)
 }
 
 /// The sizes of the layers down to `depth`, as far as the budget goes.
-pub(crate) fn first_layers<S: SearchState>(start: S, cx: &S::Context, depth: u64, budget: &Budget) -> Vec<u64> {
-    let Ok(mut layers) = HashLayers::new([start], Forwards(cx), budget) else { return Vec::new() };
+pub(crate) fn first_layers<S: SearchState>(starts: Vec<S>, cx: &S::Context, depth: u64, budget: &Budget) -> Vec<u64> {
+    let Ok(mut layers) = HashLayers::new(starts, Forwards(cx), budget) else { return Vec::new() };
+    let first = layers.layer(0).len() as u64;
     let deeper = (1..=depth as usize)
         .map_while(|depth| layers.advance(|_| false).ok().map(|()| layers.layer(depth).len() as u64));
-    std::iter::once(1).chain(deeper).collect()
+    std::iter::once(first).chain(deeper).collect()
 }
 
 /// The moves that a search follows.
@@ -87,9 +107,11 @@ impl<S: SearchState, E: Edges<S>> Layers<S> for HashLayers<'_, S, E> {
     fn advance(&mut self, mut enough: impl FnMut(&[S]) -> bool) -> Result<(), Stop> {
         const IN_FLIGHT: usize = 96;
         let HashLayers { store, bounds, edges, pending, budget, meter, lease } = self;
-        let (mut next, end) = (bounds[bounds.len() - 2], bounds[bounds.len() - 1]);
+        let mut next = bounds[bounds.len() - 2];
+        let end = bounds[bounds.len() - 1];
         while next < end {
-            let (first, known) = (next, store.states().len());
+            let first = next;
+            let known = store.states().len();
             while next < end && pending.len() < IN_FLIGHT {
                 edges.follow(
                     &store.states()[next],

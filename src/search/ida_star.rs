@@ -1,9 +1,5 @@
 //! Iterative-deepening A*.
 //!
-//! Needs a [`Heuristic`], and every move must cost something. Finds a cheapest path in memory proportional to its
-//! length. It remembers only each state's parent, so in a space with cycles it proves a goal impossible only through
-//! the heuristic or a [cost cap](SearchState::cost_cap).
-//!
 //! It takes several nodes off its stack at once and keeps or drops their children without a branch. A pattern table's
 //! entry is asked for when a node goes on the stack and read when it comes off, so that the cache misses overlap.
 //! A large iteration is split into subtrees, which idle threads share.
@@ -60,6 +56,10 @@ struct Iteration<'a, S: SearchState, H> {
 }
 
 /// A cheapest path from any of the starts to a goal. [`a_star`](super::a_star) has an example.
+///
+/// Needs a [`Heuristic`], and every move must cost something. Finds a cheapest path in memory proportional to its
+/// length. It remembers only each state's parent, so in a space with cycles it proves a goal impossible only through
+/// the heuristic or a [cost cap](SearchState::cost_cap).
 pub fn ida_star<S, H>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
@@ -76,8 +76,9 @@ where
         (Node { parent: state.clone(), state, memo, cost: 0, estimate, depth: 0 }, Vec::new())
     };
     let starts: Vec<Root<S, H::Memo>> = starts.into_iter().map(start).collect();
-    let (mut bound, mut expanded, mut overflowed) =
-        (starts.iter().map(|start| start.0.estimate).min().unwrap_or(u64::MAX), 0, false);
+    let mut bound = starts.iter().map(|start| start.0.estimate).min().unwrap_or(u64::MAX);
+    let mut expanded = 0;
+    let mut overflowed = false;
     while bound < u64::MAX && bound <= S::cost_cap(cx) {
         budget.reach(bound);
         let iteration = Iteration { cx, heuristic, bound, budget, moot_from: AtomicUsize::new(usize::MAX) };
@@ -117,7 +118,8 @@ where
                 roots = self.split(roots, &mut all)?;
             }
         }
-        let (next, all) = (AtomicUsize::new(0), Mutex::new(Ok(all)));
+        let next = AtomicUsize::new(0);
+        let all = Mutex::new(Ok(all));
         let work = || {
             let result = accelerated(
                 #[inline(always)]
@@ -148,7 +150,8 @@ where
 
     /// Replaces each root that is no goal by its children.
     fn split(&self, roots: Vec<Root<S, H::Memo>>, findings: &mut Findings<S>) -> Result<Vec<Root<S, H::Memo>>, Stop> {
-        let (mut deeper, mut children) = (Vec::new(), Vec::new());
+        let mut deeper = Vec::new();
+        let mut children = Vec::new();
         for (node, mut trail) in roots {
             if node.state.is_goal(self.cx) {
                 deeper.push((node, trail));
@@ -228,15 +231,21 @@ where
 
     #[inline(always)]
     fn search_subtrees(&self, roots: &[Root<S, H::Memo>], next: &AtomicUsize) -> Result<Findings<S>, Stop> {
-        let (witness, mut findings) = (self.budget.wants_witness(), self.no_findings());
+        let witness = self.budget.wants_witness();
+        let mut findings = self.no_findings();
         // With one node at a time, the latest node at each depth is the path.
         let width = if witness || !Self::BRANCHLESS { 1 } else { 16 << usize::from(H::IS_STAGED) };
-        let (mut stack, mut active) = (Vec::new(), Vec::new());
-        let (mut meter, mut lease, mut paid) = (self.budget.meter(), self.budget.empty_lease(), 0);
+        let mut stack = Vec::new();
+        let mut active = Vec::new();
+        let mut meter = self.budget.meter();
+        let mut lease = self.budget.empty_lease();
+        let mut paid = 0;
         loop {
             let number = next.fetch_add(1, Relaxed);
             let Some((root, before)) = roots.get(number) else { return Ok(findings) };
-            let (mut trail, mut top, mut count) = (before.clone(), 0, 1);
+            let mut trail = before.clone();
+            let mut top = 0;
+            let mut count = 1;
             active.resize(width, root.clone());
             active[0].copy(root);
             while count + top > 0 {

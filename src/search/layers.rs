@@ -1,5 +1,7 @@
 //! Breadth-first search, layer by layer, whatever keeps the visited set.
 
+use std::fmt;
+
 use super::model::unrepeatable;
 use super::{Outcome, SearchState};
 use crate::{Budget, Stop};
@@ -23,6 +25,23 @@ pub struct Census<S> {
     pub farthest: S,
 }
 
+impl<S> Census<S> {
+    /// The result of an engine of your own.
+    pub fn new(counts: Vec<u64>, farthest: S) -> Self {
+        Census { counts, farthest }
+    }
+}
+
+/// One `DISTANCE COUNT` line for each distance, as the `census` command prints them.
+impl<S> fmt::Display for Census<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (distance, count) in self.counts.iter().enumerate() {
+            write!(f, "{}{distance} {count}", if distance > 0 { "\n" } else { "" })?;
+        }
+        Ok(())
+    }
+}
+
 /// Searches until a goal appears. For a witness, the layers must be kept.
 #[inline(always)]
 pub(crate) fn find_goal<S: SearchState>(
@@ -31,7 +50,8 @@ pub(crate) fn find_goal<S: SearchState>(
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
     let first_goal = |states: &[S]| states.iter().find(|state| state.is_goal(cx)).cloned();
-    let (mut goal, mut depth) = (first_goal(layers.layer(0)), 0);
+    let mut goal = first_goal(layers.layer(0));
+    let mut depth = 0;
     loop {
         match goal {
             Some(goal) if budget.wants_witness() => {

@@ -19,6 +19,7 @@ pub enum Outcome<S: SearchState> {
 #[derive(Clone)]
 pub struct Path<S: SearchState> {
     cost: u64,
+    score: Option<i64>,
     states: Vec<S>,
     moves: Vec<S::Move>,
 }
@@ -26,12 +27,13 @@ pub struct Path<S: SearchState> {
 impl<S: SearchState> Outcome<S> {
     /// Solved at this cost, with no moves to show.
     pub fn costing(cost: u64) -> Self {
-        Outcome::Solved(Path { cost, states: Vec::new(), moves: Vec::new() })
+        Outcome::Solved(Path { cost, score: None, states: Vec::new(), moves: Vec::new() })
     }
 
     /// Solved by the cheapest moves that lead through these states: the path of an engine of your own.
     pub fn through(states: Vec<S>, cx: &S::Context) -> Result<Self, Stop> {
-        let (mut cost, mut moves) = (0, Vec::new());
+        let mut cost = 0;
+        let mut moves = Vec::new();
         for pair in states.windows(2) {
             let mut best: Option<(S::Move, u64)> = None;
             pair[0].successors(cx, |step, next, price| {
@@ -43,7 +45,7 @@ impl<S: SearchState> Outcome<S> {
             moves.push(step);
             cost += price;
         }
-        Ok(Outcome::Solved(Path { cost, states, moves }))
+        Ok(Outcome::Solved(Path { cost, score: None, states, moves }))
     }
 
     /// The same outcome in another model of the same puzzle, so that engines over both can share an answer type.
@@ -53,6 +55,19 @@ impl<S: SearchState> Outcome<S> {
             Outcome::Solved(path) => Outcome::through(path.states.into_iter().map(state).collect(), cx),
             Outcome::Impossible => Ok(Outcome::Impossible),
         }
+    }
+
+    /// The same path as the way to a best score, which it then prints in place of its cost.
+    pub(super) fn scored(mut self, score: i64) -> Self {
+        if let Outcome::Solved(path) = &mut self {
+            path.score = Some(score);
+        }
+        self
+    }
+
+    /// The score, for an outcome that was made from a [`BestSequence`](super::BestSequence).
+    pub fn score(&self) -> Option<i64> {
+        self.path()?.score
     }
 
     /// The path, if there is one.
@@ -88,9 +103,10 @@ impl<S: SearchState> Path<S> {
 
 impl<S: SearchState> fmt::Display for Outcome<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.cost() {
-            Some(cost) => write!(f, "{cost}"),
-            None => f.write_str("-1"),
+        match (self.score(), self.cost()) {
+            (Some(score), _) => write!(f, "{score}"),
+            (None, Some(cost)) => write!(f, "{cost}"),
+            (None, None) => f.write_str("-1"),
         }
     }
 }

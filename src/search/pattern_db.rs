@@ -1,13 +1,8 @@
 //! Pattern databases: exact distances in smaller spaces, as a heuristic for a large one.
-//!
-//! Needs an [`Abstraction`]. Keeps two bits per abstract state: the distance modulo 3. That is enough, because one
-//! move changes a distance by at most 1, so a child's distance follows from its parent's; the start's is found by
-//! walking downhill. Building takes twice that memory, and uses every thread.
 
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::table_store::STORE;
 use super::two_bit::{RankGraph, sweep};
 use super::{Heuristic, SearchState};
 use crate::platform::{Bytes, prefetch, zeroed};
@@ -62,6 +57,10 @@ pub trait Abstraction<S: SearchState>: Sync {
 }
 
 /// An [`Abstraction`] with its tables: a [`Heuristic`]. `SLOTS` is at least its patterns times its views.
+///
+/// Needs an [`Abstraction`]. Keeps two bits per abstract state: the distance modulo 3. That is enough, because one
+/// move changes a distance by at most 1, so a child's distance follows from its parent's; the start's is found by
+/// walking downhill. Building takes twice that memory, and uses every thread.
 pub struct PatternDb<A, const SLOTS: usize> {
     abstraction: A,
     tables: Vec<Bytes>,
@@ -125,7 +124,8 @@ impl<S: SearchState, A: Abstraction<S>> RankGraph for PatternSpace<'_, S, A> {
 
 /// What a stored table must have been built for: the space's size, and a hash of its goals and of some of its moves.
 fn identity<S: SearchState>(abstraction: &impl Abstraction<S>, pattern: usize) -> String {
-    let (size, mut hash) = (abstraction.size(pattern), 0u64);
+    let size = abstraction.size(pattern);
+    let mut hash = 0u64;
     let mut absorb = |index: u64| hash = (hash.rotate_left(23) ^ index).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     abstraction.goals(pattern, &mut absorb);
     (1..=1024)
@@ -133,8 +133,24 @@ fn identity<S: SearchState>(abstraction: &impl Abstraction<S>, pattern: usize) -
     format!("distances modulo 3 of {size} states, moves {hash:016x}")
 }
 
+fn build_table<S: SearchState>(
+    abstraction: &impl Abstraction<S>,
+    pattern: usize,
+    budget: &Budget,
+) -> Result<Vec<u8>, Stop> {
+    let bytes = (abstraction.size(pattern) / 4 + 1) as usize;
+    let entries: Vec<AtomicU8> = zeroed::<u8>(bytes).into_iter().map(AtomicU8::new).collect();
+    let mut goals = Vec::new();
+    abstraction.goals(pattern, |goal| goals.push(goal));
+    let space = PatternSpace { abstraction, pattern, entries: &entries, of: PhantomData };
+    if sweep(&space, &goals, budget)?.0.len() > 255 {
+        return Err(Stop::capacity("a pattern database holds distances up to 254"));
+    }
+    Ok(entries.into_iter().map(AtomicU8::into_inner).collect())
+}
+
 impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
-    /// Builds the tables. The command line keeps those of a million states or more in its cache, under `name`.
+    /// Builds the tables. Those of a million states or more are kept in the budget's cache, under `name`.
     ///
     /// A cached table is used only if its size, its goals and a sample of its moves are unchanged.
     /// After a subtler change to the abstraction, change the name.
@@ -154,7 +170,7 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     where
         A: Abstraction<S>,
     {
-        let Some(store) = STORE.get() else { return Ok(None) };
+        let Some(store) = budget.table_store() else { return Ok(None) };
         let builds = store.builds_large_tables();
         let is_possible = builds || store.has(&format!("{name}-1"));
         let tables = if is_possible { Self::gather(name, abstraction()?, builds, budget)? } else { None };
@@ -174,13 +190,23 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
                 "a pattern database takes 1 to 4 views, and here {SLOTS} patterns over all views"
             )));
         }
-        let (mut tables, mut lease, mut loaded) = (Vec::new(), budget.empty_lease(), 0);
-        for pattern in 0..abstraction.patterns() {
-            let size = abstraction.size(pattern);
-            let store = STORE.get().filter(|_| size >= 1 << 20 || !builds);
-            let store = store.map(|store| (store, format!("{name}-{}", pattern + 1), identity(&abstraction, pattern)));
-            let stored = store.as_ref().and_then(|(store, file, identity)| store.load(file, identity));
-            if let Some(table) = stored.filter(|table| table.get().len() as u64 == size / 4 + 1) {
+        let patterns = 0..abstraction.patterns();
+        let store_for =
+            |pattern: usize| budget.table_store().filter(|_| abstraction.size(pattern) >= 1 << 20 || !builds);
+        let file_of = |pattern: usize| format!("{name}-{}", pattern + 1);
+        let is_missing = |&pattern: &usize| !store_for(pattern).is_some_and(|store| store.has(&file_of(pattern)));
+        if builds {
+            budget
+                .ask_for_tables(patterns.clone().filter(is_missing).map(|pattern| abstraction.size(pattern)).sum())?;
+        }
+        let mut tables = Vec::new();
+        let mut lease = budget.empty_lease();
+        let mut loaded = 0;
+        for pattern in patterns {
+            let bytes = abstraction.size(pattern) / 4 + 1;
+            let store = store_for(pattern).map(|store| (store, identity(&abstraction, pattern)));
+            let stored = store.as_ref().and_then(|(store, identity)| store.load(&file_of(pattern), identity));
+            if let Some(table) = stored.filter(|table| table.get().len() as u64 == bytes) {
                 budget.spend(0)?;
                 tables.push(table);
                 loaded += 1;
@@ -188,16 +214,11 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
             } else if !builds {
                 return Ok(None);
             }
-            budget.extend(&mut lease, size / 4 + 1)?;
-            let entries: Vec<AtomicU8> = zeroed::<u8>((size / 4 + 1) as usize).into_iter().map(AtomicU8::new).collect();
-            let mut goals = Vec::new();
-            abstraction.goals(pattern, |goal| goals.push(goal));
-            let space = PatternSpace { abstraction: &abstraction, pattern, entries: &entries, of: PhantomData };
-            if sweep(&space, &goals, budget)?.0.len() > 255 {
-                return Err(Stop::capacity("a pattern database holds distances up to 254"));
+            budget.extend(&mut lease, bytes)?;
+            let table = build_table(&abstraction, pattern, budget)?;
+            if let Some((store, identity)) = &store {
+                store.save(&file_of(pattern), identity, &table);
             }
-            let table: Vec<u8> = entries.into_iter().map(AtomicU8::into_inner).collect();
-            store.iter().for_each(|(store, file, identity)| store.save(file, identity, &table));
             tables.push(Bytes::Owned(table));
         }
         budget.note("pattern tables", || format!("{name}, {loaded} of {} from the cache", tables.len()));
@@ -211,7 +232,8 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     {
         let table = self.tables[pattern].get();
         for distance in 0..255 {
-            let (lower, mut next) = ((entry(table, index).checked_sub(1)? + 2) % 3 + 1, None);
+            let lower = (entry(table, index).checked_sub(1)? + 2) % 3 + 1;
+            let mut next = None;
             self.abstraction
                 .neighbours(pattern, index, |near| next = next.or((entry(table, near) == lower).then_some(near)));
             match next {
@@ -235,7 +257,8 @@ impl<S: SearchState, A: Abstraction<S>, const SLOTS: usize> Heuristic<S> for Pat
             indices: [0; 4],
         };
         for slot in 0..self.views * self.tables.len() {
-            let (view, pattern) = (slot / self.tables.len(), slot % self.tables.len());
+            let view = slot / self.tables.len();
+            let pattern = slot % self.tables.len();
             let key = self.abstraction.key(state, view, pattern);
             let Some(distance) = self.distance(pattern, self.abstraction.index(pattern, key)) else {
                 return (u64::MAX, images);

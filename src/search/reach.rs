@@ -1,6 +1,4 @@
 //! What can be reached in a number of moves.
-//!
-//! Need nothing; they count moves, whatever those cost. They keep what hash BFS keeps.
 
 use super::SearchState;
 use super::hash_bfs::{Forwards, HashLayers};
@@ -9,13 +7,16 @@ use super::store::Store;
 use crate::{Budget, Stop};
 
 /// Every state that at most `moves` moves reach from a start, nearest first.
+///
+/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](super::hash_bfs()) keeps.
 pub fn within<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
     moves: u64,
     budget: &Budget,
 ) -> Result<Vec<S>, Stop> {
-    let (mut layers, mut depth) = (HashLayers::new(starts, Forwards(cx), budget)?, 0);
+    let mut layers = HashLayers::new(starts, Forwards(cx), budget)?;
+    let mut depth = 0;
     while depth < moves && !layers.layer(depth as usize).is_empty() {
         budget.reach(depth);
         layers.advance(|_| false)?;
@@ -25,13 +26,17 @@ pub fn within<S: SearchState>(
 }
 
 /// Every state in which some walk of exactly `moves` moves from a start ends. A walk may return to a state.
+///
+/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](super::hash_bfs()) keeps.
 pub fn exactly<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
     moves: u64,
     budget: &Budget,
 ) -> Result<Vec<S>, Stop> {
-    let (mut layer, mut children, mut meter) = (Store::new(budget), Vec::new(), budget.meter());
+    let mut layer = Store::new(budget);
+    let mut children = Vec::new();
+    let mut meter = budget.meter();
     starts.into_iter().try_for_each(|start| layer.insert(start).map(drop))?;
     for depth in 0..moves {
         if layer.states().is_empty() {

@@ -1,8 +1,7 @@
-//! A set of states that numbers them in the order of their arrival.
+//! The set of states behind the hashing engines.
 //!
-//! The states lie in one list, which doubles as a queue. The table holds only `hash << 32 | number + 1`, at a place
-//! given by the hash's top bits. So a lookup can be prefetched, it touches a state only when 32 bits of hash agree,
-//! and growth is one sequential pass that reads no state.
+//! The table holds only `hash << 32 | number + 1`, at a place given by the hash's top bits. So a lookup can be
+//! prefetched, it touches a state only when 32 bits of hash agree, and growth is one sequential pass that reads no state.
 
 use std::mem::needs_drop;
 
@@ -10,7 +9,33 @@ use super::SearchState;
 use crate::platform::{Hashing, prefetch};
 use crate::{Budget, Lease, Stop};
 
-pub(crate) struct Store<'a, S> {
+/// A set of states that numbers them in the order of their arrival, so that its list doubles as a queue.
+///
+/// It keeps each state and 13 to 26 bytes more, and reserves them from its budget. With it, an engine for every model
+/// is short:
+///
+/// ```
+/// use statewalk::search::{Census, Store};
+/// use statewalk::{Budget, SearchState, Stop};
+///
+/// fn census<S: SearchState>(start: S, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
+///     let mut store = Store::new(budget);
+///     let mut counts = Vec::new();
+///     let mut done = 0;
+///     store.insert(start)?;
+///     while done < store.states().len() {
+///         let mut next = Vec::new();
+///         let layer = &store.states()[done..];
+///         layer.iter().for_each(|state| state.successors(cx, |_, child, _| next.push(child)));
+///         budget.spend(layer.len() as u64)?;
+///         counts.push(layer.len() as u64);
+///         done += layer.len();
+///         store.extend(next)?;
+///     }
+///     Ok(Census::new(counts, store.states()[done - 1].clone()))
+/// }
+/// ```
+pub struct Store<'a, S> {
     states: Vec<S>,
     slots: Vec<u64>,
     /// A hash's place is its top bits: this many are dropped.
@@ -22,21 +47,22 @@ pub(crate) struct Store<'a, S> {
 }
 
 impl<'a, S: SearchState> Store<'a, S> {
-    pub(crate) fn new(budget: &'a Budget) -> Self {
-        let (states_lease, slots_lease) = (budget.empty_lease(), budget.empty_lease());
+    /// An empty set.
+    pub fn new(budget: &'a Budget) -> Self {
         Store {
             states: Vec::new(),
             slots: vec![0; 2],
             shift: 31,
             hashing: Hashing::default(),
             budget,
-            states_lease,
-            slots_lease,
+            states_lease: budget.empty_lease(),
+            slots_lease: budget.empty_lease(),
         }
     }
 
+    /// Every state, by its number.
     #[inline(always)]
-    pub(crate) fn states(&self) -> &[S] {
+    pub fn states(&self) -> &[S] {
         &self.states
     }
 
@@ -67,8 +93,9 @@ impl<'a, S: SearchState> Store<'a, S> {
         }
     }
 
+    /// A state's number, if the set holds it.
     #[inline]
-    pub(crate) fn find(&self, state: &S) -> Option<usize> {
+    pub fn find(&self, state: &S) -> Option<usize> {
         self.probe(self.hash(state), state).ok()
     }
 
@@ -101,8 +128,25 @@ impl<'a, S: SearchState> Store<'a, S> {
         }
     }
 
+    /// Adds those of the states that are new. Their slots are fetched ahead, so this beats one `insert` for each.
+    pub fn extend(&mut self, states: impl IntoIterator<Item = S>) -> Result<(), Stop> {
+        let mut states = states.into_iter();
+        let mut pending = Vec::new();
+        loop {
+            pending.extend(states.by_ref().take(96).map(|state| (self.hash(&state), state)));
+            if pending.is_empty() {
+                return Ok(());
+            }
+            self.make_room(pending.len())?;
+            for (hash, state) in pending.drain(..) {
+                self.insert_hashed(hash, state)?;
+            }
+        }
+    }
+
+    /// Adds a state unless it is there. Returns its number, and whether it is new.
     #[inline]
-    pub(crate) fn insert(&mut self, state: S) -> Result<(usize, bool), Stop> {
+    pub fn insert(&mut self, state: S) -> Result<(usize, bool), Stop> {
         self.make_room(1)?;
         self.insert_hashed(self.hash(&state), state)
     }
@@ -125,7 +169,9 @@ impl<'a, S: SearchState> Store<'a, S> {
                 slots[place] = slot;
             }
         }
-        (self.slots, self.shift, self.slots_lease) = (slots, shift, lease);
+        self.slots = slots;
+        self.shift = shift;
+        self.slots_lease = lease;
         Ok(())
     }
 }

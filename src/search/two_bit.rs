@@ -1,7 +1,4 @@
 //! Breadth-first search in two bits per rank, in parallel: the engine behind large censuses and all tables.
-//!
-//! Needs [`Unrank`]. Keeps no state at all: a rank is unseen (0), done (3), or in this layer or the next (1 and 2,
-//! by turns). Each layer scans the whole table, so it suits spaces that are large and not very deep.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -34,11 +31,13 @@ pub(crate) fn sweep(graph: &impl RankGraph, starts: &[u64], budget: &Budget) -> 
     budget.expect(size);
     let cells: Vec<AtomicU64> = zeroed::<u64>((size / 32 + 1) as usize).into_iter().map(AtomicU64::new).collect();
     mark(&cells, size, &mut starts.to_vec(), 1)?;
-    let (mut counts, mut farthest) = (Vec::new(), 0);
+    let mut counts = Vec::new();
+    let mut farthest = 0;
     loop {
         let depth = counts.len();
         budget.reach(depth as u64);
-        let (next, layer) = (AtomicUsize::new(0), Mutex::new(Ok((0, u64::MAX))));
+        let next = AtomicUsize::new(0);
+        let layer = Mutex::new(Ok((0, u64::MAX)));
         let work = || {
             let own = accelerated(
                 #[inline(always)]
@@ -74,7 +73,10 @@ fn expand_layer(
     budget: &Budget,
 ) -> Result<(u64, u64), Stop> {
     let code = 1 + depth as u64 % 2;
-    let (mut count, mut lowest, mut meter, mut found) = (0, u64::MAX, budget.meter(), Vec::with_capacity(4 * BATCH));
+    let mut count = 0;
+    let mut lowest = u64::MAX;
+    let mut meter = budget.meter();
+    let mut found = Vec::with_capacity(4 * BATCH);
     loop {
         let first = next.fetch_add(WORDS_PER_TASK, Relaxed);
         if first >= cells.len() {
@@ -154,10 +156,25 @@ where
 }
 
 /// The number of states at each number of moves from `start`, in two bits per rank and on every thread.
+///
+/// Needs [`Unrank`]. Keeps no state at all: a rank is unseen (0), done (3), or in this layer or the next (1 and 2,
+/// by turns). Each layer scans the whole table, so it suits spaces that are large and not very deep.
 pub fn two_bit_census<S: Unrank>(start: S, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop>
 where
     S::Context: Sync,
 {
-    let (counts, farthest) = sweep(&Successors::<S>(cx), &[start.rank(cx)], budget)?;
+    two_bit_census_from(vec![start], cx, budget)
+}
+
+pub(crate) fn two_bit_census_from<S: Unrank>(
+    starts: Vec<S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Census<S>, Stop>
+where
+    S::Context: Sync,
+{
+    let ranks: Vec<u64> = starts.iter().map(|start| start.rank(cx)).collect();
+    let (counts, farthest) = sweep(&Successors::<S>(cx), &ranks, budget)?;
     Ok(Census { counts, farthest: S::unrank(farthest, cx) })
 }

@@ -1,13 +1,13 @@
 //! Stepping with Brent's cycle detection.
-//!
-//! Needs `Clone + Eq`. Proves that a simulation never ends, and reaches any step of one that cycles. Keeps two
-//! states, and plays at most about three times the steps up to the end of the first cycle.
 
 use super::stepwise::{play, stepwise};
 use super::{Run, Simulation};
 use crate::{Budget, Stop};
 
 /// Plays until the simulation ends, a state repeats, or `cap` steps are over.
+///
+/// Needs `Clone + Eq`. Proves that a simulation never ends. Keeps two states, and plays at most about three times the
+/// steps up to the end of the first cycle.
 pub fn detect_cycle<S: Simulation + Clone + Eq>(
     start: S,
     cx: &S::Context,
@@ -26,7 +26,7 @@ fn follow<S: Simulation + Clone + Eq>(
     worth: impl Fn(S::Event) -> i64,
     budget: &Budget,
 ) -> Result<(Run<S>, i128, i128), Stop> {
-    let mut run = Run { state: start.clone(), steps: 0, outcome: None, period: None };
+    let mut run = Run { state: start.clone(), steps: 0, outcome: None, period: None, total: 0 };
     let mut landmark = start.clone();
     let mut total = 0;
     let mut meter = budget.meter();
@@ -59,6 +59,9 @@ fn follow<S: Simulation + Clone + Eq>(
 }
 
 /// The state after `steps` steps, or at the end if that comes first. Whole cycles are skipped.
+///
+/// Needs `Clone + Eq`. Reaches any step of a simulation that cycles, at the cost of [`detect_cycle`] and one more
+/// cycle.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -107,7 +110,8 @@ pub fn jump_with_total<S: Simulation + Clone + Eq>(
         play(&mut run, cx, steps, &mut budget.meter(), |event| total += i128::from(worth(event)), |_| false)?;
     }
     let total = per_cycle.checked_mul(cycles.into()).and_then(|skipped| skipped.checked_add(total));
-    Ok((run, total.ok_or_else(Stop::overflow)?))
+    let total = total.ok_or_else(Stop::overflow)?;
+    Ok((Run { total, ..run }, total))
 }
 
 /// The number of steps before the first state that lies on the cycle.

@@ -11,6 +11,7 @@ use std::ops::ControlFlow;
 pub(crate) use cycle::cycle_start;
 pub use cycle::{detect_cycle, jump, jump_with_total};
 pub use stepwise::stepwise;
+pub(crate) use stepwise::stepwise_with_total;
 
 /// A state that changes by fixed rules, one step at a time.
 pub trait Simulation {
@@ -36,11 +37,23 @@ pub struct Run<S: Simulation> {
     pub outcome: Option<S::Outcome>,
     /// The length of its cycle, if a state repeated, which proves that it never ends.
     pub period: Option<u64>,
+    /// The total worth of the events, where a worth was given; else 0.
+    pub total: i128,
 }
 
 impl<S: Simulation> Run<S> {
     /// The step, from 1, in which the simulation ended.
     pub fn ended_in(&self) -> Option<u64> {
         self.outcome.as_ref().map(|_| self.steps)
+    }
+}
+
+/// It prints as judges expect: the step in which the simulation ended, or `-1`.
+impl<S: Simulation> std::fmt::Display for Run<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.ended_in() {
+            Some(step) => write!(f, "{step}"),
+            None => f.write_str("-1"),
+        }
     }
 }

@@ -1,6 +1,4 @@
 //! Plain stepping.
-//!
-//! Needs nothing. Plays every step, and keeps one state.
 
 use std::ops::ControlFlow;
 
@@ -9,6 +7,8 @@ use crate::platform::accelerated;
 use crate::{Budget, Meter, Stop};
 
 /// Plays until the simulation ends, or for `cap` steps. The cap belongs to the rules: reaching it is an answer.
+///
+/// Needs nothing. Plays every step, and keeps one state.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -31,9 +31,21 @@ use crate::{Budget, Meter, Stop};
 /// # Ok::<(), statewalk::Stop>(())
 /// ```
 pub fn stepwise<S: Simulation>(start: S, cx: &S::Context, cap: u64, budget: &Budget) -> Result<Run<S>, Stop> {
-    let mut run = Run { state: start, steps: 0, outcome: None, period: None };
-    play(&mut run, cx, cap, &mut budget.meter(), |_| {}, |_| false)?;
-    Ok(run)
+    stepwise_with_total(start, cx, cap, |_| 0, budget)
+}
+
+/// As [`stepwise`], with the sum of `worth` over the events.
+pub(crate) fn stepwise_with_total<S: Simulation>(
+    start: S,
+    cx: &S::Context,
+    cap: u64,
+    worth: impl Fn(S::Event) -> i64,
+    budget: &Budget,
+) -> Result<Run<S>, Stop> {
+    let mut run = Run { state: start, steps: 0, outcome: None, period: None, total: 0 };
+    let mut total = 0;
+    play(&mut run, cx, cap, &mut budget.meter(), |event| total += i128::from(worth(event)), |_| false)?;
+    Ok(Run { total, ..run })
 }
 
 /// Plays on until the run ends, has `cap` steps, or reaches a state that `halts`. Tells whether it was the last.

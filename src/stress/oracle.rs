@@ -11,8 +11,9 @@ use crate::judge::compare::Comparison;
 use crate::judge::limits::Limits;
 use crate::judge::process::Program;
 use crate::judge::verdict::{Fault, Verdict};
-use crate::problem::plugin::Input;
-use crate::problem::solver::{Halt, Solver};
+use crate::problem::cases::Input;
+use crate::problem::halt::Halt;
+use crate::problem::solver::{Selection, Solver};
 
 /// A fault, and the input that shows it.
 #[derive(Clone, Debug)]
@@ -57,7 +58,8 @@ const ENGINE_MEMORY: u64 = 256 << 20;
 
 fn broken_reference(name: &str, why: impl std::fmt::Display, input: &[u8]) -> Error {
     let shown = |text: &str| Vec::from_iter(text.lines().take(30).map(printable)).join("\n");
-    let (why, input) = (shown(&why.to_string()), shown(&String::from_utf8_lossy(&input[..input.len().min(2000)])));
+    let why = shown(&why.to_string());
+    let input = shown(&String::from_utf8_lossy(&input[..input.len().min(2000)]));
     Error::Usage(format!(
         "the reference ({}) failed, so the run cannot go on: {why}\nits input:\n{input}",
         printable(name)
@@ -67,7 +69,8 @@ fn broken_reference(name: &str, why: impl std::fmt::Display, input: &[u8]) -> Er
 impl<'a> Oracle<'a> {
     pub(crate) fn new(plugin: Option<Generator<'a>>, limits: Limits) -> Self {
         let engines = plugin.map_or(0, |generator| generator.plugin.engines.len());
-        let solvers = [None].into_iter().chain((0..engines).map(Some)).map(Solver::for_trials).collect();
+        let solvers =
+            [Selection::Auto].into_iter().chain((0..engines).map(Selection::Engine)).map(Solver::for_trials).collect();
         let comparison = Comparison::default();
         Oracle { plugin, suspect: None, reference: None, comparison, limits, deadline: Cell::new(None), solvers }
     }

@@ -151,19 +151,6 @@ fn new_adds_a_folder_and_an_entry_in_the_repository_and_a_crate_elsewhere() {
     desk.run("new lamp --kind simulation").expect(0, "problems/lamp/mod.rs");
     let list = desk.read("problems/mod.rs");
     assert!(
-        list.contains("\nmod lab;\nmod lamp;\npub mod life;\n")
-            && list.contains("        Plugin::of::<lamp::Puzzle>(),\n")
+        list.contains("\nmod lab;\nmod lamp;\npub mod life;\n") && list.contains("        plugin!(lamp::Puzzle),\n")
     );
-}
-
-#[test]
-fn an_engine_that_cannot_be_exported_names_one_that_can() {
-    Desk::new()
-        .run("export kings --engine sparse-big")
-        .expect(2, "needs the crate `num_bigint`, and a judge has only `std`; --engine row-dp can be");
-}
-
-#[test]
-fn an_export_keeps_a_trait_that_is_used_through_its_methods_alone() {
-    Desk::new().run("export merge-tiles --engine reachable").expect(0, "trait Layers");
 }

@@ -13,9 +13,15 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn the_code_in_the_readme_and_the_tutorial_is_that_of_the_examples() {
-    for (page, example) in [("README.md", "knight"), ("docs/tutorial.md", "tutorial")] {
-        let (page, source) = (read(page), read(&format!("examples/{example}.rs")));
+fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
+    for (page, source) in [
+        ("README.md", "examples/knight.rs"),
+        ("docs/tutorial.md", "examples/tutorial.rs"),
+        ("docs/search.md", "src/scaffold/search/mod.rs"),
+        ("docs/simulation.md", "src/scaffold/simulation/mod.rs"),
+        ("docs/dp.md", "src/scaffold/mask_dp/mod.rs"),
+    ] {
+        let (page, source) = (read(page), read(source));
         assert!(!blocks(&page, "rust").is_empty());
         blocks(&page, "rust").iter().for_each(|block| assert!(source.contains(block), "{block}"));
     }

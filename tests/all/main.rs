@@ -6,6 +6,8 @@ mod check;
 mod commands;
 mod docs;
 mod dp;
+#[cfg(unix)]
+mod export;
 mod fuzz;
 mod graphs;
 mod input;
@@ -18,6 +20,7 @@ mod layouts;
 mod limits;
 #[cfg(unix)]
 mod packages;
+mod plans;
 #[cfg(unix)]
 mod programs;
 mod scaffolds;

@@ -7,11 +7,32 @@ mod search;
 #[path = "../../src/scaffold/simulation/mod.rs"]
 mod simulation;
 
-use statewalk::Plugin;
+use statewalk::plugin;
+
+use crate::support::Desk;
 
 #[test]
 fn every_kind_passes_its_check() {
-    Plugin::of::<mask_dp::Puzzle>().check();
-    Plugin::of::<search::Puzzle>().check();
-    Plugin::of::<simulation::Puzzle>().check();
+    plugin!(mask_dp::Puzzle).check();
+    plugin!(search::Puzzle).check();
+    plugin!(simulation::Puzzle).check();
+}
+
+#[cfg(unix)]
+#[test]
+fn here_adds_a_module_and_its_entry() {
+    let desk = Desk::new();
+    desk.run("new second --kind search --here").expect(2, "needs a crate that depends on statewalk");
+    desk.run("new first --kind search").expect(0, "cd first");
+    desk.shell("cd first/src && statewalk new the-dial --kind simulation --here").expect(0, "the_dial/mod.rs");
+    let main = desk.read("first/src/main.rs");
+    assert!(main.starts_with("mod the_dial;\nmod first;\n"), "{main}");
+    assert!(main.contains("vec![statewalk::plugin!(the_dial::Puzzle), plugin!(first::Puzzle)]"), "{main}");
+    desk.shell("cd first && statewalk new the-dial --kind search --here").expect(2, "module `the_dial` already");
+    desk.shell("cd first && statewalk new third --kind search").expect(0, "With --here");
+    assert_eq!(desk.read("first/src/main.rs"), main);
+
+    desk.write("first/src/main.rs", "fn main() {}\n");
+    desk.shell("cd first && statewalk new fourth --kind search --here").expect(2, "has no list");
+    assert!(!desk.path("first/src/fourth").exists());
 }

@@ -50,7 +50,8 @@ impl Rules {
         let uses = [("read", input), ("write", output)].into_iter();
         let uses = Vec::from_iter(uses.filter_map(|(verb, file)| Some(format!("{verb} `{}`", printable(file?)))));
         if !uses.is_empty() {
-            let (source, uses) = (&self.source, uses.join(" and "));
+            let source = &self.source;
+            let uses = uses.join(" and ");
             self.named_files = Some(format!("{source}: a program must {uses}, and named files cannot be judged"));
         }
     }

@@ -22,14 +22,17 @@ fn children(pid: &str) -> Vec<String> {
 /// The most that a process and its descendants are known to have held at once.
 pub(super) fn resident(pid: libc::pid_t) -> Option<u64> {
     const MOST_PROCESSES: usize = 256;
-    let (mut family, mut sizes, mut peak) = (vec![pid.to_string()], Vec::new(), None);
+    let mut family = vec![pid.to_string()];
+    let mut sizes = Vec::new();
+    let mut peak = None;
     while let Some(pid) = family.get(sizes.len()).filter(|_| sizes.len() < MOST_PROCESSES) {
         let status = proc_file(pid, "status");
         sizes.push(kilobyte_field(&status, "VmRSS").unwrap_or(0));
         peak = peak.max(kilobyte_field(&status, "VmHWM"));
         family.extend(children(pid));
     }
-    let (peak, sum) = (peak?, sizes.iter().sum::<u64>());
+    let peak = peak?;
+    let sum = sizes.iter().sum::<u64>();
     if sum < peak + (4 << 20) {
         return Some(peak.max(sum));
     }

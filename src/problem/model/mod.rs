@@ -5,11 +5,12 @@ mod simulation;
 
 use std::any::Any;
 
+pub(crate) use search::Draw;
 pub use search::SearchModel;
 pub use simulation::SimulationModel;
 
 use crate::kit::Picture;
-use crate::{Budget, Film, Reason, Stop};
+use crate::{Budget, Film, Stop};
 
 /// The states at each distance, and one of the farthest.
 pub(crate) type Counted = (Vec<u64>, Picture);
@@ -61,10 +62,26 @@ pub struct Model<'a> {
     layers: Option<Layers<'a>>,
 }
 
-impl Model<'_> {
+impl<'a> Model<'a> {
     pub(crate) fn new() -> Self {
-        let (counters, checks, answer_replays) = Default::default();
-        Model { searches: 0, counters, checks, answer_replays, own_replay: None, layers: None }
+        Model {
+            searches: 0,
+            counters: Vec::new(),
+            checks: Vec::new(),
+            answer_replays: Vec::new(),
+            own_replay: None,
+            layers: None,
+        }
+    }
+
+    /// Adds a test of a promise.
+    pub(crate) fn check(&mut self, check: impl Fn() -> Result<(), String> + 'a) {
+        self.checks.push(Box::new(move |_| check().map(|()| None)));
+    }
+
+    /// Adds a census engine, which is preferred to the earlier ones.
+    pub(crate) fn count_by(&mut self, engine: &'static str, count: impl Fn(&Budget) -> Result<Counted, Stop> + 'a) {
+        self.counters.push((engine, Box::new(count)));
     }
 
     /// Adds to a film what the plugin's own replay does not give: frames if it has none, and the states per depth.
@@ -88,19 +105,14 @@ impl Model<'_> {
         }
     }
 
-    /// The census by the best engine that fits; `None` without a search model.
+    /// The census by the best engine that fits; `None` without a model.
     pub(crate) fn census(&self, budget: &Budget) -> Option<Result<Counted, Stop>> {
         let mut refusal = None;
         for (engine, count) in self.counters.iter().rev() {
             budget.note("engine", || engine.to_string());
             match count(budget) {
                 // A table that is refused outright may be far larger than the part of it that can be reached.
-                Err(stop)
-                    if budget.states() == 0
-                        && matches!(stop.reason(), Reason::Memory { .. } | Reason::MachineMemory { .. }) =>
-                {
-                    refusal = Some(Err(stop))
-                }
+                Err(stop) if budget.states() == 0 && stop.lacks_memory() => refusal = Some(Err(stop)),
                 result => return Some(result),
             }
         }

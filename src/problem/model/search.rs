@@ -12,16 +12,21 @@ use crate::{Budget, Film, Heuristic, Outcome, Rank, Reason, Reversible, SearchSt
 /// A search model that is being declared: `model.search(start, &cx).ranked().heuristic(h)`.
 pub struct SearchModel<'m, 'a, S: SearchState> {
     model: &'m mut Model<'a>,
-    start: S,
+    starts: Vec<S>,
     cx: &'a S::Context,
-    /// The start and a few goals: the states around which checks look.
+    /// A few starts and goals: the states around which checks look.
     seeds: Rc<RefCell<Vec<S>>>,
     look: Rc<RefCell<Look<'a, S>>>,
 }
 
+/// Checks look around this many starts, and as many goals.
+const SEEDS_OF_A_KIND: usize = 2;
+
+pub(crate) type Draw<'a, S> = Box<dyn Fn(&S) -> Picture + 'a>;
+
 /// How a model's states and moves are shown.
 struct Look<'a, S: SearchState> {
-    draw: Box<dyn Fn(&S) -> Picture + 'a>,
+    draw: Draw<'a, S>,
     name: Option<fn(&S::Move) -> String>,
 }
 
@@ -38,51 +43,85 @@ impl<'a> Model<'a> {
         start: S,
         cx: &'a S::Context,
     ) -> SearchModel<'m, 'a, S> {
+        self.search_from(vec![start], cx)
+    }
+
+    /// Declares a search from these starts, of which there must be one.
+    pub(crate) fn search_from<'m, S: SearchState + Debug + 'static>(
+        &'m mut self,
+        starts: Vec<S>,
+        cx: &'a S::Context,
+    ) -> SearchModel<'m, 'a, S> {
         self.searches += 1;
         let look = Look { draw: Box::new(|state: &S| Picture::text(format_args!("{state:?}"))), name: None };
-        let (seeds, look) = (Rc::new(RefCell::new(vec![start.clone()])), Rc::new(RefCell::new(look)));
+        let look = Rc::new(RefCell::new(look));
 
-        let from = start.clone();
+        let from = starts.clone();
         self.layers.get_or_insert(Box::new(move |depth, budget| search::first_layers(from.clone(), cx, depth, budget)));
 
-        let (from, shown) = (start.clone(), look.clone());
+        let first = starts[0].clone();
+        let shown = look.clone();
         self.answer_replays.push(Box::new(move |answer, film| {
             let best = answer.downcast_ref::<BestSequence<S>>().map(|best| &best.outcome);
-            best.or(answer.downcast_ref()).into_iter().for_each(|outcome| shown.borrow().play(&from, outcome, film));
+            if let Some(outcome) = best.or(answer.downcast_ref()) {
+                shown.borrow().play(&first, outcome, film);
+            }
         }));
 
-        let (from, shown) = (start.clone(), look.clone());
+        let from = starts.clone();
+        let shown = look.clone();
         self.own_replay.get_or_insert(Box::new(move |film, budget| {
-            match search::dijkstra([from.clone()], cx, &budget.clone().with_witness()) {
-                Ok(outcome) => shown.borrow().play(&from, &outcome, film),
+            match search::dijkstra(from.clone(), cx, &budget.clone().with_witness()) {
+                Ok(outcome) => shown.borrow().play(&from[0], &outcome, film),
                 Err(stop) => film.note(format_args!("the answer holds no path, and a plain search {stop}")),
             }
         }));
-        SearchModel { model: self, start, cx, seeds, look }
-            .counted("hash-bfs (the model has no rank, or its bits do not fit)", search::hash_census)
-            .checked(|seeds, cx, _| check::determinism(&seeds[0], cx))
+        let seeds = Rc::new(RefCell::new(Vec::from_iter(starts.iter().take(SEEDS_OF_A_KIND).cloned())));
+        SearchModel { model: self, starts, cx, seeds, look }
+            .counted("hash-bfs (the model has no rank, or its bits do not fit)", search::hash_census_from)
+            .checked_from_starts(check::determinism)
     }
 }
 
+/// A census engine.
+pub(crate) type Count<S> = fn(Vec<S>, &<S as SearchState>::Context, &Budget) -> Result<Census<S>, Stop>;
+
 impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
-    fn counted(
-        self,
-        engine: &'static str,
-        count: impl Fn(S, &S::Context, &Budget) -> Result<Census<S>, Stop> + 'a,
-    ) -> Self {
-        let (start, cx, look) = (self.start.clone(), self.cx, self.look.clone());
+    pub(crate) fn counted(self, engine: &'static str, count: Count<S>) -> Self {
+        let starts = self.starts.clone();
+        let cx = self.cx;
+        let look = self.look.clone();
         if self.model.searches == 1 {
-            let counter = move |budget: &Budget| {
-                count(start.clone(), cx, budget).map(|census| (census.counts, (look.borrow().draw)(&census.farthest)))
-            };
-            self.model.counters.push((engine, Box::new(counter)));
+            self.model.count_by(engine, move |budget| {
+                let census = count(starts.clone(), cx, budget)?;
+                Ok((census.counts, (look.borrow().draw)(&census.farthest)))
+            });
         }
         self
     }
 
-    fn checked(self, check: impl Fn(&[S], &S::Context, &Budget) -> Result<(), String> + 'a) -> Self {
-        let (seeds, cx) = (self.seeds.clone(), self.cx);
-        self.model.checks.push(Box::new(move |budget| check(&seeds.borrow(), cx, budget).map(|()| None)));
+    /// Adds a test of the states around the starts and the goals.
+    pub(crate) fn checked(self, check: impl Fn(&[S], &S::Context) -> Result<(), String> + 'a) -> Self {
+        let seeds = self.seeds.clone();
+        let cx = self.cx;
+        self.model.check(move || check(&seeds.borrow(), cx));
+        self
+    }
+
+    /// Adds a test of a promise that holds only for what the starts can reach.
+    pub(crate) fn checked_from_starts(self, check: fn(&[S], &S::Context) -> Result<(), String>) -> Self {
+        let count = self.starts.len().min(SEEDS_OF_A_KIND);
+        self.checked(move |seeds, cx| check(&seeds[..count], cx))
+    }
+
+    /// How to draw a state, and how to name a move.
+    pub(crate) fn shown(self, draw: Option<Draw<'a, S>>, name: Option<fn(&S::Move) -> String>) -> Self {
+        let mut look = self.look.borrow_mut();
+        look.name = name;
+        if let Some(draw) = draw {
+            look.draw = draw;
+        }
+        drop(look);
         self
     }
 
@@ -91,8 +130,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S::Move: Display,
     {
-        *self.look.borrow_mut() = Look { draw: Box::new(draw), name: Some(S::Move::to_string) };
-        self
+        self.shown(Some(Box::new(draw)), Some(S::Move::to_string))
     }
 
     /// The model implements [`Rank`].
@@ -100,8 +138,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Rank,
     {
-        self.counted("bitset-bfs (the model has a rank)", search::bitset_census)
-            .checked(|seeds, cx, _| check::rank(&seeds[0], cx))
+        self.counted("bitset-bfs (the model has a rank)", search::bitset_census_from).checked_from_starts(check::rank)
     }
 
     /// The model implements [`Rank`] and [`Unrank`].
@@ -109,11 +146,11 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Unrank<Context: Sync>,
     {
-        let this = self.ranked().checked(|seeds, cx, _| check::unrank(&seeds[0], cx));
+        let this = self.ranked().checked_from_starts(check::unrank);
         if S::rank_count(this.cx) < 1 << 22 {
             this
         } else {
-            this.counted("two-bit (the model has an unrank, and a large space)", search::two_bit_census)
+            this.counted("two-bit (the model has an unrank, and a large space)", search::two_bit_census_from)
         }
     }
 
@@ -122,18 +159,19 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Reversible,
     {
+        let most = self.seeds.borrow().len() + SEEDS_OF_A_KIND;
         S::goals(self.cx, |goal| {
             let mut seeds = self.seeds.borrow_mut();
-            if seeds.len() < 3 {
+            if seeds.len() < most {
                 seeds.push(goal);
             }
         });
-        self.checked(|seeds, cx, _| check::reversal(seeds, cx))
+        self.checked(check::reversal)
     }
 
     /// The model has this heuristic.
     pub fn heuristic(self, heuristic: impl Heuristic<S> + 'a) -> Self {
-        self.checked(move |seeds, cx, _| check::heuristic(seeds, cx, &heuristic))
+        self.checked(move |seeds, cx| check::heuristic(seeds, cx, &heuristic))
     }
 
     /// The model has a heuristic that takes work to build, such as a pattern database.

@@ -2,9 +2,9 @@
 
 use std::fmt::{Debug, Display};
 
-use super::Model;
-use crate::Simulation;
+use super::{Counted, Model};
 use crate::kit::Picture;
+use crate::{Budget, Simulation, Stop, sim};
 
 /// A simulation that is being declared: `model.simulation(start, &cx, steps).draw(picture)`.
 pub struct SimulationModel<'m, 'a, S: Simulation> {
@@ -24,15 +24,39 @@ impl<'a> Model<'a> {
         steps: u64,
     ) -> SimulationModel<'m, 'a, S> {
         let from = start.clone();
-        self.checks.push(Box::new(move |_| determinism(from.clone(), cx).map(|()| None)));
+        self.check(move || determinism(from.clone(), cx));
+        if self.counters.is_empty() {
+            let from = start.clone();
+            self.count_by("cycle (a simulation has one state at each distance)", move |budget| {
+                census(&from, cx, steps, budget)
+            });
+        }
         SimulationModel { is_first: self.own_replay.is_none(), model: self, start, cx, steps }
             .shown(|_| String::new(), |state| Picture::text(format_args!("{state:?}")))
     }
 }
 
+/// One state for each step, until the simulation ends or a state repeats.
+fn census<S: Simulation + Clone + Eq + Debug>(
+    start: &S,
+    cx: &S::Context,
+    steps: u64,
+    budget: &Budget,
+) -> Result<Counted, Stop> {
+    let run = sim::detect_cycle(start.clone(), cx, steps, budget)?;
+    let last = match run.period {
+        Some(period) => sim::cycle_start(start.clone(), cx, period, budget)? + period - 1,
+        None => run.steps,
+    };
+    let _lease = budget.reserve_for::<u64>(last)?;
+    let farthest = sim::stepwise(start.clone(), cx, last, budget)?.state;
+    Ok((vec![1; last as usize + 1], Picture::text(format_args!("{farthest:?}"))))
+}
+
 fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context) -> Result<(), String> {
     for _ in 0..200 {
-        let (before, mut twin) = (state.clone(), state.clone());
+        let before = state.clone();
+        let mut twin = state.clone();
         let ends = [&mut state, &mut twin].map(|state| state.step(cx, |_, _| {}).is_break());
         if state != twin || ends[0] != ends[1] {
             return Err(format!("`step` is not deterministic: two calls differ on {before:?}"));
@@ -44,8 +68,9 @@ fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context
 }
 
 impl<'a, S: Simulation + Clone + Eq + 'a> SimulationModel<'_, 'a, S> {
-    fn shown(self, name: fn(S::Event) -> String, draw: impl Fn(&S) -> Picture + 'a) -> Self {
-        let (start, cx, steps) = (self.start.clone(), self.cx, self.steps);
+    pub(crate) fn shown(self, name: fn(S::Event) -> String, draw: impl Fn(&S) -> Picture + 'a) -> Self {
+        let start = self.start.clone();
+        let SimulationModel { cx, steps, .. } = self;
         if self.is_first {
             self.model.own_replay = Some(Box::new(move |film, _| film.record(&start, cx, steps, name, &draw)));
         }

@@ -1,8 +1,9 @@
 //! A starting point: pick cells of a grid, no two of them side neighbours, for the greatest sum.
 
-use statewalk::dp::{self, Solution};
+use statewalk::dp::{MAX, Max};
 use statewalk::kit::{Grid, Paint, Picture, low_bits, ones, spaced_subsets};
-use statewalk::{About, Engine, Film, Gain, InputError, Mask, MaskDp, Problem, Source, samples};
+use statewalk::plan::Masks;
+use statewalk::{About, DpPlan, DpProblem, Gain, InputError, Mask, MaskDp, Source, samples};
 
 /// The plugin, and its case. As a model it takes one row in each step, and the mask is the cells picked there.
 pub struct Puzzle(Grid<Gain>);
@@ -28,9 +29,10 @@ impl MaskDp for Puzzle {
     }
 }
 
-impl Problem for Puzzle {
+impl DpProblem for Puzzle {
     type Case = Puzzle;
-    type Answer = Solution<Option<i64>>;
+    type Kind = Masks;
+    type Semiring = Max;
 
     fn about() -> About {
         About::new("NAME", "The greatest sum of cells that do not touch")
@@ -39,27 +41,22 @@ impl Problem for Puzzle {
     }
 
     fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
-        let (rows, cols) = (input.len("R", 1..=20)?, input.len("C", 1..=10)?);
+        let rows = input.len("R", 1..=20)?;
+        let cols = input.len("C", 1..=10)?;
         input.end_line()?;
         Ok(Puzzle(input.grid(rows, cols, |input, _| input.int("value", 0..=99))?))
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("sparse-dp", |puzzle, budget| dp::sparse_dp(puzzle, &dp::MAX, budget)),
-            // Put a brute force here, so that `check` and `stress` have a real second opinion.
-            // It returns `Solution::new(Some(best), None)`.
-            Engine::<Self>::new("sparse-dp-32", |puzzle, budget| dp::sparse_dp(puzzle, &dp::MAX_32, budget)),
-        ]
+    fn semiring(_: &Puzzle) -> Max {
+        MAX
     }
 
-    fn replay(puzzle: &Puzzle, best: &Self::Answer, film: &mut Film) {
-        let rows = best.witness.clone().unwrap_or_default();
-        film.steps(rows.len(), |done| {
-            Picture::of(&puzzle.0, |at, value| match at.row < done && rows[at.row] >> at.col & 1 == 1 {
-                true => Paint::Green.cell(format_args!("*{value}")),
-                false => Paint::Plain.cell(value),
+    fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
+        plan.draw(|puzzle, rows| {
+            Picture::of(&puzzle.0, |at, value| match rows.get(at.row) {
+                Some(picked) if picked >> at.col & 1 == 1 => Paint::Green.cell(format_args!("*{value}")),
+                _ => Paint::Plain.cell(value),
             })
-        });
+        })
     }
 }

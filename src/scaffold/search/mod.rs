@@ -1,7 +1,7 @@
 //! A starting point: get from one number to another by adding 1, taking 1, or halving a multiple of 4.
 
-use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchState, Source, Unit};
-use statewalk::{kit::Picture, samples, search};
+use statewalk::kit::Picture;
+use statewalk::{About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
 
 /// The plugin, and its case: what never changes during a search.
 pub struct Puzzle {
@@ -33,9 +33,20 @@ impl SearchState for State {
     }
 }
 
-impl Problem for Puzzle {
+impl Rank for State {
+    fn rank_count(_: &Puzzle) -> u64 {
+        1001
+    }
+
+    #[inline]
+    fn rank(&self, _: &Puzzle) -> u64 {
+        self.0.into()
+    }
+}
+
+impl SearchProblem for Puzzle {
     type Case = Puzzle;
-    type Answer = Outcome<State>;
+    type State = State;
 
     fn about() -> About {
         About::new("NAME", "Fewest moves from one number to another")
@@ -47,14 +58,12 @@ impl Problem for Puzzle {
         Ok(Puzzle { start: input.int("start", 0..=1000)?, goal: input.int("goal", 0..=1000)? })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("hash-bfs", |puzzle, budget| search::hash_bfs([State(puzzle.start)], puzzle, budget)),
-            Engine::<Self>::new("dijkstra", |puzzle, budget| search::dijkstra([State(puzzle.start)], puzzle, budget)),
-        ]
+    fn starts(puzzle: &Puzzle) -> (Vec<State>, &Puzzle) {
+        (vec![State(puzzle.start)], puzzle)
     }
 
-    fn model<'a>(puzzle: &'a Puzzle, model: &mut Model<'a>) {
-        model.search(State(puzzle.start), puzzle).draw(|state| Picture::text(state.0));
+    // The plan is optional. Each word says what else the model can do; without `ranked`, it needs no `Rank`.
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.ranked().draw(|_puzzle, state| Picture::text(state.0))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use statewalk::{About, Engine, InputError, Model, Problem, Simulation, Source};
-use statewalk::{kit::Picture, samples, sim};
+use statewalk::kit::Picture;
+use statewalk::sim::Run;
+use statewalk::{About, InputError, Simulation, SimulationPlan, SimulationProblem, Source, samples};
 
 /// The plugin, and its case: what never changes during a run.
 pub struct Puzzle {
@@ -29,8 +30,9 @@ impl Simulation for State {
     }
 }
 
-impl Problem for Puzzle {
+impl SimulationProblem for Puzzle {
     type Case = Puzzle;
+    type State = State;
     type Answer = u64;
 
     fn about() -> About {
@@ -40,21 +42,20 @@ impl Problem for Puzzle {
     }
 
     fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
-        let (size, factor) = (input.int("size", 2..=10_000)?, input.int("factor", 0..=100)?);
+        let size = input.int("size", 2..=10_000)?;
+        let factor = input.int("factor", 0..=100)?;
         Ok(Puzzle { size, factor, steps: input.int("steps", 0..=10u64.pow(18))? })
     }
 
-    fn engines() -> Vec<Engine<Self>> {
-        vec![
-            Engine::<Self>::new("cycle", |case, budget| Ok(sim::jump(State(1), case, case.steps, budget)?.state.0)),
-            Engine::<Self>::new("stepwise", |case, budget| {
-                Ok(sim::stepwise(State(1), case, case.steps, budget)?.state.0)
-            })
-            .holds("up to 10^8 steps", |case| case.steps <= 100_000_000),
-        ]
+    fn start(puzzle: &Puzzle) -> (State, &Puzzle, u64) {
+        (State(1), puzzle, puzzle.steps)
     }
 
-    fn model<'a>(puzzle: &'a Puzzle, model: &mut Model<'a>) {
-        model.simulation(State(1), puzzle, puzzle.steps).draw(|state| Picture::text(state.0));
+    fn answer(_puzzle: &Puzzle, run: Run<State>) -> u64 {
+        run.state.0
+    }
+
+    fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
+        plan.draw(|_puzzle, state| Picture::text(state.0))
     }
 }

@@ -2,10 +2,12 @@
 
 mod cpu;
 
-pub(crate) use cpu::{accelerated, prefetch};
+pub use cpu::{accelerated, prefetch};
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<Mixer>>;
+
+pub(crate) type ShortVec<T, const N: usize> = Vec<T>;
 
 #[derive(Default)]
 pub(crate) struct Mixer(u64);

@@ -1,6 +1,4 @@
-//! Where tables are kept between runs. The engines know only this trait; files are the harness's business.
-
-use std::sync::OnceLock;
+//! Where tables are kept between runs. The engines know only this trait, and nothing of files.
 
 use crate::platform::Bytes;
 
@@ -20,6 +18,3 @@ pub(crate) trait TableStore: Send + Sync {
     /// Whether the user asked for the large tables to be built.
     fn builds_large_tables(&self) -> bool;
 }
-
-/// Set by the command line. Without it, every table is built anew.
-pub(crate) static STORE: OnceLock<Box<dyn TableStore>> = OnceLock::new();

@@ -1,0 +1,92 @@
+//! What [`plugin!`](crate::plugin) expands to. It is no part of the public API.
+//!
+//! A generic function cannot ask whether a type has `Display`, but a method call on a concrete type can: the compiler
+//! tries the traits for `&Probe` before those for `Probe`, and takes the one whose bounds hold.
+
+use std::fmt::Display;
+use std::marker::PhantomData;
+
+use crate::plan::{Dp, DpProblem, Search, SearchProblem, Simulated, SimulationProblem};
+use crate::{Plugin, Problem, SearchState, Simulation};
+
+/// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`] or [`Problem`].
+///
+/// Moves and events are shown by their names if they have `Display`. [`SearchProblem`] has an example.
+#[macro_export]
+macro_rules! plugin {
+    ($problem:ty) => {{
+        #[allow(unused_imports)]
+        use $crate::registration::{
+            AsDp as _, AsNamedSearch as _, AsNamedSimulation as _, AsProblem as _, AsSearch as _, AsSimulation as _,
+        };
+        (&&$crate::registration::Probe::<$problem>(::std::marker::PhantomData)).plugin()
+    }};
+}
+
+pub struct Probe<P>(pub PhantomData<P>);
+
+pub trait AsNamedSearch {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: SearchProblem<State: SearchState<Move: Display>>> AsNamedSearch for &Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::declared_by::<Search<P>>(
+            |case, model| Search::<P>::plan().named_moves().declare_to(case, model),
+            Vec::new(),
+        )
+    }
+}
+
+pub trait AsSearch {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: SearchProblem> AsSearch for Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::of::<Search<P>>()
+    }
+}
+
+pub trait AsNamedSimulation {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: SimulationProblem<State: Simulation<Event: Display>>> AsNamedSimulation for &Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::declared_by::<Simulated<P>>(
+            |case, model| Simulated::<P>::plan().named_events().declare_to(case, model),
+            Vec::new(),
+        )
+    }
+}
+
+pub trait AsSimulation {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: SimulationProblem> AsSimulation for Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::of::<Simulated<P>>()
+    }
+}
+
+pub trait AsDp {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: DpProblem> AsDp for Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::of::<Dp<P>>()
+    }
+}
+
+pub trait AsProblem {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: Problem> AsProblem for Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::of::<P>()
+    }
+}

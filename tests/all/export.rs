@@ -1,0 +1,62 @@
+//! An export compiles with a bare `rustc`, and answers as the plugin does.
+
+use crate::support::{Desk, ROOT, Ran};
+
+fn export_outside(desk: &Desk, words: &str) -> Ran {
+    desk.example("exported", &format!("export {words} --source '{ROOT}/tests/fixtures/exported.rs'"))
+}
+
+fn output_of(desk: &Desk, exported: Ran, input: &str) -> String {
+    desk.write("main.rs", exported.expect(0, "exported").out).write("case.txt", input);
+    desk.shell("rustc --edition 2018 main.rs && ./main < case.txt").expect(0, "").out
+}
+
+#[test]
+fn exports_of_each_family_give_the_samples_answers() {
+    let desk = Desk::new();
+    for (problem, engine, sample) in [
+        ("merge-tiles", "reachable", "chain"),
+        ("sliding-puzzle", "table", "two-by-three"),
+        ("life", "auto", "glider"),
+        ("no-cheating", "row-dp", "rooms"),
+    ] {
+        let folder = format!("{ROOT}/problems/{}/samples", problem.replace('-', "_"));
+        let [input, answer] =
+            ["in", "ans"].map(|end| std::fs::read_to_string(format!("{folder}/{sample}.{end}")).unwrap());
+        assert_eq!(output_of(&desk, desk.run(&format!("export {problem} -e {engine}")), &input), answer, "{problem}");
+    }
+}
+
+#[test]
+fn features_raw_lines_and_the_budget_work_as_in_the_crate() {
+    let desk = Desk::new();
+    assert_eq!(output_of(&desk, export_outside(&desk, "commas -e plain"), ",a, b;c,\r\n"), "3\n");
+}
+
+#[test]
+fn the_words_of_other_engines_are_cut_out_of_a_plan() {
+    let desk = Desk::new();
+    assert_eq!(output_of(&desk, export_outside(&desk, "countdown -e a-star-thirds"), "9"), "Some([3, 3, 3])\n");
+}
+
+#[test]
+fn an_engine_that_cannot_be_exported_names_one_that_can() {
+    export_outside(&Desk::new(), "commas -e big")
+        .expect(2, "needs the crate `num_bigint`, and a judge has only `std`; --engine plain can be");
+}
+
+#[test]
+fn a_file_that_its_own_compile_line_would_fail_on_is_not_passed_off_as_good() {
+    let desk = Desk::new();
+    export_outside(&desk, "commas -e chained").expect(0, "compiles only with --edition 2024");
+    let mut bare = desk.command(crate::support::example("exported"), "export commas -e built-in --source");
+    bare.arg(format!("{ROOT}/tests/fixtures/exported.rs")).env_remove("CARGO_PKG_NAME");
+    assert_eq!(Desk::finish(&mut bare).expect(2, "the export does not compile").out, "");
+    Desk::finish(bare.arg("--unchecked")).expect(0, "fn main");
+    Desk::finish(
+        desk.command(crate::support::example("knight"), "export knight")
+            .current_dir(ROOT)
+            .env("RUSTC", "no-such-rustc"),
+    )
+    .expect(0, "the file is untried");
+}
