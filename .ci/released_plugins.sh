@@ -19,7 +19,7 @@ edition = "2024"
 [dependencies]
 statewalk = { path = "../.." }
 
-$(sed -n '/^\[profile.dev\]/,/^\[profile.release\]/p' Cargo.toml)
+$(sed -n '/^\[profile.dev\]/,/^opt-level = 0/p' Cargo.toml)
 
 [workspace]
 TOML

@@ -34,7 +34,7 @@ impl Lamps {
     /// Each row's presses when the first row's are given, and then what a row below the board would have to press.
     #[inline(always)]
     fn chase(&self, first: Mask) -> impl Iterator<Item = Mask> + '_ {
-        let rest = (0..self.lit.len()).scan((0, first), |(above, pressed), row| {
+        let rest = (0..self.lit.len()).scan((0, first), move |(above, pressed), row| {
             (*above, *pressed) = (*pressed, self.left_lit(row, *above, *pressed));
             Some(*pressed)
         });

@@ -132,6 +132,14 @@ pub(crate) fn in_units(bytes: u64) -> String {
     "over 1000 TiB".to_string()
 }
 
+#[cfg(export)]
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0.reason, f)
+    }
+}
+
+#[cfg(not(export))]
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.reason() {

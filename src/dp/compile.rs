@@ -159,9 +159,11 @@ impl Sums<'_> {
             _ => sources.len() / 2,
         };
         let halves = [self.slot_of(&sources[..split]), self.slot_of(&sources[split..])];
-        *self.known.entry(halves).or_insert_with(|| {
+        let new_slot = (self.masks.len() + self.list.len()) as u32;
+        let slot = *self.known.entry(halves).or_insert(new_slot);
+        if slot == new_slot {
             self.list.push(halves);
-            (self.masks.len() + self.list.len() - 1) as u32
-        })
+        }
+        slot
     }
 }

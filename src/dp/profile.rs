@@ -205,16 +205,17 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
         let forbidden = self.model.forbidden(step);
         let mut rows = Vec::with_capacity(self.rows.len());
         let mut stray = None;
-        self.places.clear();
-        self.moves.clear();
-        for (from, &mask) in self.rows.iter().enumerate() {
-            self.model.transitions(step, mask, |to, gain| {
-                stray = stray.or(((to ^ mask) & (!touched | outside(self.model)) != 0).then_some(to));
+        let Self { model, rows: sources, places, moves, largest_gain, .. } = self;
+        places.clear();
+        moves.clear();
+        for (from, &mask) in sources.iter().enumerate() {
+            model.transitions(step, mask, |to, gain| {
+                stray = stray.or(((to ^ mask) & (!touched | outside(*model)) != 0).then_some(to));
                 if to & forbidden == 0 {
-                    let place = *self.places.entry(to).or_insert(rows.len());
+                    let place = *places.entry(to).or_insert(rows.len());
                     rows.extend((place == rows.len()).then_some(to));
-                    self.moves.push((from, place, gain));
-                    self.largest_gain = self.largest_gain.max(gain.unsigned_abs());
+                    moves.push((from, place, gain));
+                    *largest_gain = gain.unsigned_abs().max(*largest_gain);
                 }
             });
         }
@@ -246,12 +247,13 @@ impl<M: Profile, R: Semiring> Sweep<R::Value> for Matrix<'_, M, R> {
         self.next.clear();
         self.budget.make_room(&mut self.next, self.rows.len() * width, &mut self.lease)?;
         let values = &self.values[..];
+        let moves = &self.moves;
         let next = &mut self.next;
         accelerated(
             #[inline(always)]
             || {
                 // Rows are numbered as they are first reached, so a row's first arrival always goes at the end.
-                for &(from, to, gain) in &self.moves {
+                for &(from, to, gain) in moves {
                     let arriving = &values[from * width..][..width];
                     if to * width == next.len() {
                         next.extend(arriving.iter().map(|value| semiring.extend(value, gain)));

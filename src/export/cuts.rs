@@ -101,7 +101,9 @@ impl Cuts {
                 (Some(TokenTree::Literal(offered)), Some(kind)) => offered.to_string().trim_matches('"') != kind,
                 _ => false,
             };
-            let serves_commands = ["declare", "survey", "estimated"].iter().any(|start| name.starts_with(start));
+            let serves_commands = ["declare", "survey", "estimated", "word", "frugal", "cacheable"]
+                .iter()
+                .any(|start| name.starts_with(start));
             call.is_method && (serves_commands || name.starts_with("offer") && offers_another)
         })
     }

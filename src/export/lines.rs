@@ -4,6 +4,9 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 const WIDTH: usize = 120;
 
+/// Two marks that would be read as one, or as a comment, if nothing came between them.
+const JOINED: &str = ":: -> => <- == != <= >= << .. += -= *= /= %= ^= &= |= && // /* .=";
+
 struct Line {
     depth: usize,
     code: String,
@@ -86,11 +89,13 @@ pub(super) fn write_densely(code: TokenStream, text: &mut String) {
     for token in code {
         let needs_space = match (&token, spacing) {
             (TokenTree::Group(_), _) | (_, Some(Spacing::Joint)) => false,
-            (TokenTree::Punct(_), Some(Spacing::Alone)) => !text.ends_with([',', ';']),
+            (TokenTree::Punct(_), Some(Spacing::Alone)) => {
+                text.ends_with(|last| JOINED.contains(&format!("{last}{token}")))
+            }
             (TokenTree::Punct(mark), None) if !"'#".contains(mark.as_char()) => false,
             _ => text.ends_with(is_word),
         };
-        if text.ends_with([';', '{', '}']) && text.len() - text.rfind('\n').unwrap_or(0) > WIDTH {
+        if text.ends_with([';', '{', '}']) && text.len() - text.rfind('\n').unwrap_or(0) > 2 * WIDTH {
             text.push('\n');
         } else if needs_space {
             text.push(' ');
@@ -105,6 +110,9 @@ pub(super) fn write_densely(code: TokenStream, text: &mut String) {
                 };
                 text.push(open);
                 write_densely(group.stream(), text);
+                if close == '}' && text.ends_with(',') {
+                    text.pop();
+                }
                 text.push(close);
             }
             token => *text += &token.to_string(),

@@ -89,7 +89,7 @@ impl Export<'_> {
             .collect();
         let mut engines: Vec<usize> = (0..plugin.engines.len()).collect();
         engines.sort_by_cached_key(|&engine| {
-            let distances = inputs.iter().take(LARGEST).map(|input| input.distance_from_choice(engine) as u128);
+            let distances = inputs.iter().map(|input| input.distance_from_choice(engine) as u128);
             (!inputs.iter().all(|input| input.fits(engine)), distances.max())
         });
         engines
@@ -142,12 +142,15 @@ impl Export<'_> {
         let [problem, engine] = [plugin.name(), engine.name].map(printable);
         let heading =
             format!("// {problem}{settings}, solved by {engine}. Exported by statewalk (MIT OR Apache-2.0).\n");
-        let print = |layout: Layout| {
-            let code = print::program(&tree, &needs, &format!("fn main() {{ {path}::exported_main() }}"), layout);
-            Ok(heading.clone() + &code.map_err(Refusal::Engine)?)
-        };
-        print(Layout::Readable)
-            .and_then(|code: String| if is_too_long(&code) { print(Layout::DenseLibrary) } else { Ok(code) })
+        let main = format!("fn main() {{ {path}::exported_main() }}");
+        let mut file = String::new();
+        for layout in [Layout::Readable, Layout::DenseLibrary, Layout::Dense] {
+            file = heading.clone() + &print::program(&tree, &needs, &main, layout).map_err(Refusal::Engine)?;
+            if !is_too_long(&file) {
+                break;
+            }
+        }
+        Ok(file)
     }
 
     /// The file for this engine, or for the first that can be exported; and that engine's name.

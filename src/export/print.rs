@@ -16,6 +16,8 @@ pub(super) enum Layout {
     Readable,
     /// Only the plugin is laid out for reading.
     DenseLibrary,
+    /// Nothing is, and the library's errors have no words.
+    Dense,
 }
 
 /// Before edition 2021, `.into_iter()` on an array borrows it. A method of another name does the same in all.
@@ -51,7 +53,7 @@ fn tokens_of(code: &str) -> Result<TokenStream, String> {
 fn cleaned(code: TokenStream, is_external: bool) -> TokenStream {
     let is_dropped = |attribute: &Group| {
         let text = attribute.stream().to_string().replace(' ', "");
-        ["doc", "diagnostic", "clippy", "allow", "expect", "must_use", "non_exhaustive", "track_caller"]
+        ["doc", "diagnostic", "clippy", "allow", "expect", "must_use", "non_exhaustive", "track_caller", "cold"]
             .iter()
             .any(|start| text.starts_with(start))
             || syn::parse2(attribute.stream()).is_ok_and(|condition| holds(&condition) == Some(true))
@@ -187,6 +189,25 @@ fn modules_in(
     Ok(code)
 }
 
+/// The code with an empty text in the place of each `format!` that is the message of an error.
+fn without_messages(code: TokenStream) -> TokenStream {
+    let mut takes_message = false;
+    let shorten = |token: TokenTree| {
+        let is_message = std::mem::replace(
+            &mut takes_message,
+            ["model", "capacity", "objection", "error"].contains(&token.to_string().as_str()),
+        );
+        match token {
+            TokenTree::Group(group) if is_message && group.stream().to_string().starts_with("format") => {
+                Group::new(group.delimiter(), quote!(String::new())).into()
+            }
+            TokenTree::Group(group) => Group::new(group.delimiter(), without_messages(group.stream())).into(),
+            token => token,
+        }
+    };
+    code.into_iter().map(shorten).collect()
+}
+
 fn readable(code: TokenStream) -> Result<String, String> {
     Ok(compact(&prettyplease::unparse(&syn::parse2(code).map_err(|error| error.to_string())?)))
 }
@@ -195,12 +216,15 @@ fn readable(code: TokenStream) -> Result<String, String> {
 pub(super) fn program(tree: &Tree, needs: &Needs, main: &str, layout: Layout) -> Result<String, String> {
     let main = tokens_of(main)?;
     let plugin = modules_in(tree, needs, 0, |module| module.is_plugin)?;
-    let mut text = readable(quote!(#![allow(warnings)] extern crate self as statewalk; #main #plugin))? + "\n";
+    let head = quote!(#![allow(warnings)] extern crate self as statewalk; #main #plugin);
     let mut library = own_code(tree, needs, 0)?;
     library.extend([tokens_of(BY_VALUE)?, modules_in(tree, needs, 0, |module| !module.is_plugin)?]);
-    if layout == Layout::Readable {
-        return Ok(text + &readable(library)?);
-    }
-    write_densely(library, &mut text);
-    Ok(text + "\n")
+    let dense = |code: TokenStream| {
+        let mut text = String::new();
+        write_densely(code, &mut text);
+        text + "\n"
+    };
+    let library = if layout == Layout::Dense { without_messages(library) } else { library };
+    let head = if layout == Layout::Dense { dense(head) } else { readable(head)? };
+    Ok(head + "\n" + &if layout == Layout::Readable { readable(library)? } else { dense(library) })
 }

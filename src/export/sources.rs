@@ -1,6 +1,7 @@
 //! The library's source, as an export sees it.
 //!
-//! An export is made of the real modules, read with `cfg(export)` set. Only what needs other crates has a twin.
+//! An export is made of the real modules, read with `cfg(export)` set. What needs other crates has a twin, and so
+//! has what a judge has no use for: the limits, and the places of errors.
 
 use std::path::Path;
 
@@ -28,10 +29,30 @@ pub(super) fn library_file(path: &Path) -> Option<String> {
     let text = match (parts.next()?.to_str()?, parts.as_path()) {
         ("lib.rs", _) => concat!(include_str!("../lib.rs"), "mod program;"),
         ("program.rs", _) => include_str!("twins/program.rs"),
+        ("budget.rs", _) => include_str!("twins/budget.rs"),
+        ("input", file) if file == Path::new("error.rs") => include_str!("twins/error.rs"),
         ("platform.rs", _) => include_str!("twins/platform.rs"),
         ("platform", file) if file == Path::new("cpu.rs") => include_str!("../platform/cpu.rs"),
         ("input", file) if file == Path::new("reader.rs") => include_str!("twins/reader.rs"),
         (folder, file) => LIBRARY.iter().find(|known| known.0 == folder)?.1.get_file(file)?.contents_utf8()?,
     };
     Some(text.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_twin_has_every_public_function_of_the_real_module() {
+        let budget =
+            ["mod.rs", "memory.rs", "meter.rs", "resources.rs"].map(|file| ("budget.rs", format!("budget/{file}")));
+        for (twin, real) in budget.into_iter().chain([("input/error.rs", "input/error.rs".to_string())]) {
+            let twin = library_file(Path::new(twin)).unwrap();
+            let real = std::fs::read_to_string(format!("{}/src/{real}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+            for name in real.split("pub fn ").skip(1).map(|rest| rest.split(['(', '<']).next().unwrap()) {
+                assert!(twin.contains(&format!("pub fn {name}(")), "the twin lacks `{name}`");
+            }
+        }
+    }
 }

@@ -168,7 +168,7 @@ impl<T> Grid<T> {
     #[inline]
     pub fn neighbours(&self, at: Point) -> impl Iterator<Item = (Direction, Point)> + '_ {
         let steps = Direction::ALL.into_iter().map(move |direction| (direction, at.step(direction)));
-        steps.filter(|step| self.get(step.1).is_some())
+        steps.filter(move |step| self.get(step.1).is_some())
     }
 
     /// The first point that holds `value`.

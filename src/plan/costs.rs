@@ -101,7 +101,7 @@ pub(super) fn a_star(Survey { search, .. }: &Survey) -> Estimate {
 }
 
 pub(super) fn ida_star(Survey { search, .. }: &Survey) -> Estimate {
-    let walk = search.expanding(2.0 * search.reach().sqrt(), 5.0);
+    let walk = search.expanding(8.0 * search.reach().sqrt(), 5.0);
     // With weighted moves, each iteration may add only a few states to those of the last.
     if search.is_weighted { search.expanding(search.reach(), 100.0) } else { walk }
 }

@@ -12,7 +12,8 @@
 //! The order of the words does not matter, unless a word says so.
 
 // `export` prints this module as it is, but for the calls that it cuts out by their names: those whose name begins
-// with `declare`, `survey` or `estimated`, and those that begin with `offer` and name another engine than its own.
+// with `declare`, `survey`, `estimated`, `word`, `frugal` or `cacheable`, and
+// those that begin with `offer` and name another engine than its own.
 
 #[cfg(not(export))]
 mod costs;
@@ -67,6 +68,7 @@ impl<W: Problem> Offer<W> {
 struct Amendment<W: Problem> {
     engines: Vec<&'static str>,
     change: Box<dyn Fn(Engine<W>) -> Engine<W>>,
+    #[cfg(not(export))]
     word: Site,
 }
 
@@ -87,6 +89,7 @@ struct List<W: Problem> {
     surveyors: Vec<Surveyor<W::Case>>,
     wants_witness: bool,
     /// Every word so far.
+    #[cfg(not(export))]
     words: Vec<Site>,
     /// The word that is being said, after those that enclose it.
     open_words: Vec<Option<Site>>,
@@ -102,6 +105,7 @@ impl<W: Problem, D> Plan<W, D> {
             #[cfg(not(export))]
             surveyors: Vec::new(),
             wants_witness: false,
+            #[cfg(not(export))]
             words: Vec::new(),
             open_words: vec![None],
             #[cfg(not(export))]
@@ -112,6 +116,7 @@ impl<W: Problem, D> Plan<W, D> {
 
     /// Begins a word that an export can do without, unless its engine comes from it.
     #[track_caller]
+    #[cfg(not(export))]
     fn word(mut self, word: &'static str) -> Self {
         let site = Site::of(word);
         self.list.words.push(site);
@@ -124,6 +129,7 @@ impl<W: Problem, D> Plan<W, D> {
     fn offer(mut self, kind: &'static str, mut offer: Offer<W>) -> Self {
         let info = &mut offer.engine.info;
         info.origin.kind = kind;
+        #[cfg(not(export))]
         info.origin.needed.extend(self.list.open_words.iter().flatten());
         match self.list.offers.iter_mut().find(|other| other.engine.info.name == info.name) {
             Some(namesake) => *namesake = offer,
@@ -152,8 +158,12 @@ impl<W: Problem, D> Plan<W, D> {
             let own = std::mem::replace(&mut engine.holds, Box::new(holds));
             engine.holding(words, Box::new(move |case| holds(case) && own(case)))
         };
-        let word = Site::of("capacity");
-        self.list.amendments.push(Amendment { engines: engines.to_vec(), change: Box::new(change), word });
+        self.list.amendments.push(Amendment {
+            engines: engines.to_vec(),
+            change: Box::new(change),
+            #[cfg(not(export))]
+            word: Site::of("capacity"),
+        });
         self
     }
 
@@ -170,8 +180,12 @@ impl<W: Problem, D> Plan<W, D> {
             engine.info.name = name;
             engine
         };
-        let word = Site::of("rename");
-        self.list.amendments.push(Amendment { engines: vec![engine], change: Box::new(change), word });
+        self.list.amendments.push(Amendment {
+            engines: vec![engine],
+            change: Box::new(change),
+            #[cfg(not(export))]
+            word: Site::of("rename"),
+        });
         self
     }
 }
@@ -179,8 +193,9 @@ impl<W: Problem, D> Plan<W, D> {
 impl<W: Problem> List<W> {
     /// The engines, each with what `auto` and `export` need to know of the plan.
     fn into_engines(self) -> Vec<Engine<W>> {
-        let List { offers, amendments, wants_witness, mut words, .. } = self;
-        words.extend(amendments.iter().map(|amendment| amendment.word));
+        let List { offers, amendments, wants_witness, .. } = self;
+        #[cfg(not(export))]
+        let words = Vec::from_iter(self.words.into_iter().chain(amendments.iter().map(|amendment| amendment.word)));
         let names: Vec<&str> = offers.iter().map(|offer| offer.engine.info.name).collect();
         #[cfg(not(export))]
         for name in amendments.iter().flat_map(|amendment| &amendment.engines) {
@@ -195,12 +210,14 @@ impl<W: Problem> List<W> {
         let finish = |(Offer { mut engine, .. }, name): (Offer<W>, &'static str)| {
             for amendment in amendments.iter().filter(|amendment| amendment.engines.contains(&name)) {
                 engine = (amendment.change)(engine);
+                #[cfg(not(export))]
                 engine.info.origin.needed.push(amendment.word);
             }
             if wants_witness {
                 let solve = engine.solve;
                 engine.solve = Box::new(move |table, case, budget| solve(table, case, &budget.clone().with_witness()));
             }
+            #[cfg(not(export))]
             engine.info.origin.spare.extend(&words);
             #[cfg(not(export))]
             engine.estimator.replace(estimator.clone());

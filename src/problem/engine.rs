@@ -40,6 +40,7 @@ pub struct Engine<P: Problem> {
     pub(crate) needs: Option<fn(&P::Case) -> f64>,
     pub(crate) costs: Option<fn(&P::Case) -> f64>,
     /// For an engine of a plan. Its own estimate is at its place in the list.
+    #[cfg(not(export))]
     pub(crate) estimator: Option<Arc<Estimator<P::Case>>>,
 }
 
@@ -117,6 +118,7 @@ impl<P: Problem> Engine<P> {
             suits: |_, _| true,
             needs: None,
             costs: None,
+            #[cfg(not(export))]
             estimator: None,
         }
     }
@@ -179,13 +181,24 @@ impl<P: Problem> Engine<P> {
 
     /// The same engine for another problem with the same cases, whose answers `convert` makes.
     pub fn adapt<Q: Problem<Case = P::Case>>(self, convert: fn(&P::Case, P::Answer) -> Q::Answer) -> Engine<Q> {
-        let Engine { info, solve, table, settle, holds, suits, needs, costs, estimator } = self;
+        let Engine { info, solve, table, settle, holds, .. } = self;
         let solve = Box::new(move |table: &dyn Any, case: &P::Case, budget: &Budget| {
             solve(table, case, budget).map(|answer| convert(case, answer))
         });
         let settle = settle.map(|settle| {
             Box::new(move |case: &P::Case| settle(case).map(|answer| convert(case, answer))) as Box<Settle<_, _>>
         });
-        Engine { info, solve, table, settle, holds, suits, needs, costs, estimator }
+        Engine {
+            info,
+            solve,
+            table,
+            settle,
+            holds,
+            suits: self.suits,
+            needs: self.needs,
+            costs: self.costs,
+            #[cfg(not(export))]
+            estimator: self.estimator,
+        }
     }
 }

@@ -27,6 +27,7 @@ pub(crate) struct Ledger {
 #[derive(Default)]
 pub(crate) struct Slot {
     built: RwLock<Option<Arc<Built>>>,
+    #[cfg(not(export))]
     ledger: Mutex<Ledger>,
 }
 
@@ -39,6 +40,7 @@ impl Slot {
         self.built.write().unwrap_or_else(PoisonError::into_inner).insert(Arc::new(built)).clone()
     }
 
+    #[cfg(not(export))]
     pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
         self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -74,6 +76,7 @@ impl TableCache {
     }
 
     /// Drops every table, and tells whether there was one.
+    #[cfg(not(export))]
     pub(crate) fn clear(&self) -> bool {
         let entries = std::mem::take(&mut *self.entries.write().unwrap_or_else(PoisonError::into_inner));
         entries.iter().any(|entry| entry.slot.built().is_some())

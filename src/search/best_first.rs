@@ -151,7 +151,8 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
     #[inline]
     pub(super) fn next_cheapest(&mut self) -> Option<usize> {
         loop {
-            let (priority, number) = self.queue.pop(&|number| self.nodes[number as usize].estimate)?;
+            let nodes = &self.nodes;
+            let (priority, number) = self.queue.pop(&|number| nodes[number as usize].estimate)?;
             if self.nodes[number].cost + self.nodes[number].estimate == priority {
                 self.budget.reach(priority);
                 return Some(number);

@@ -18,7 +18,7 @@ fn moves<S: SearchState>(state: &S, cx: &S::Context) -> Vec<(S::Move, S, u64)> {
 /// The states nearest to each seed, with their numbers.
 fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, HashMap<S, usize>) {
     let mut states = Vec::new();
-    let mut numbers = HashMap::new();
+    let mut numbers: HashMap<_, _> = HashMap::default();
     for seed in seeds {
         let mut next = states.len();
         let mut found = vec![seed.clone()];
@@ -49,7 +49,7 @@ pub(crate) fn determinism<S: SearchState + Debug>(starts: &[S], cx: &S::Context)
 }
 
 pub(crate) fn rank<S: Rank + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
-    let mut owners = HashMap::new();
+    let mut owners: HashMap<_, _> = HashMap::default();
     for state in sample(starts, cx).0 {
         let rank = state.rank(cx);
         let count = S::rank_count(cx);

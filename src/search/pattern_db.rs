@@ -123,6 +123,7 @@ impl<S: SearchState, A: Abstraction<S>> RankGraph for PatternSpace<'_, S, A> {
 }
 
 /// What a stored table must have been built for: the space's size, and a hash of its goals and of some of its moves.
+#[cfg(not(export))]
 fn identity<S: SearchState>(abstraction: &impl Abstraction<S>, pattern: usize) -> String {
     let size = abstraction.size(pattern);
     let mut hash = 0u64;
@@ -170,6 +171,21 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     where
         A: Abstraction<S>,
     {
+        #[cfg(export)]
+        return Ok(None);
+        #[cfg(not(export))]
+        Self::large_from_cache(name, abstraction, budget)
+    }
+
+    #[cfg(not(export))]
+    fn large_from_cache<S: SearchState>(
+        name: &str,
+        abstraction: impl FnOnce() -> Result<A, Stop>,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Stop>
+    where
+        A: Abstraction<S>,
+    {
         let Some(store) = budget.table_store() else { return Ok(None) };
         let builds = store.builds_large_tables();
         let is_possible = builds || store.has(&format!("{name}-1"));
@@ -191,10 +207,14 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
             )));
         }
         let patterns = 0..abstraction.patterns();
+        #[cfg(not(export))]
         let store_for =
             |pattern: usize| budget.table_store().filter(|_| abstraction.size(pattern) >= 1 << 20 || !builds);
+        #[cfg(not(export))]
         let file_of = |pattern: usize| format!("{name}-{}", pattern + 1);
+        #[cfg(not(export))]
         let is_missing = |&pattern: &usize| !store_for(pattern).is_some_and(|store| store.has(&file_of(pattern)));
+        #[cfg(not(export))]
         if builds {
             budget
                 .ask_for_tables(patterns.clone().filter(is_missing).map(|pattern| abstraction.size(pattern)).sum())?;
@@ -204,8 +224,11 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
         let mut loaded = 0;
         for pattern in patterns {
             let bytes = abstraction.size(pattern) / 4 + 1;
+            #[cfg(not(export))]
             let store = store_for(pattern).map(|store| (store, identity(&abstraction, pattern)));
+            #[cfg(not(export))]
             let stored = store.as_ref().and_then(|(store, identity)| store.load(&file_of(pattern), identity));
+            #[cfg(not(export))]
             if let Some(table) = stored.filter(|table| table.get().len() as u64 == bytes) {
                 budget.spend(0)?;
                 tables.push(table);
@@ -216,11 +239,13 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
             }
             budget.extend(&mut lease, bytes)?;
             let table = build_table(&abstraction, pattern, budget)?;
+            #[cfg(not(export))]
             if let Some((store, identity)) = &store {
                 store.save(&file_of(pattern), identity, &table);
             }
             tables.push(Bytes::Owned(table));
         }
+        #[cfg(not(export))]
         budget.note("pattern tables", || format!("{name}, {loaded} of {} from the cache", tables.len()));
         Ok(Some(PatternDb { abstraction, tables, views, _lease: lease }))
     }

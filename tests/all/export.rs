@@ -18,7 +18,7 @@ fn exports_of_each_family_give_the_samples_answers() {
         ("merge-tiles", "reachable", "chain"),
         ("sliding-puzzle", "table", "two-by-three"),
         ("life", "auto", "glider"),
-        ("no-cheating", "row-dp", "rooms"),
+        ("kings", "row-dp", "three-by-three"),
     ] {
         let folder = format!("{ROOT}/problems/{}/samples", problem.replace('-', "_"));
         let [input, answer] =

@@ -163,7 +163,7 @@ fn complaint(plugin: fn() -> Plugin) -> String {
 fn check_tests_the_promises_of_a_dp() {
     plugin!(Bits<0>).check();
     let [period, touches] = [complaint(|| plugin!(Bits<1>)), complaint(|| plugin!(Bits<2>))];
-    assert!(period.contains("period"), "{period}");
+    assert!(period.contains("not `Periodic`"), "{period}");
     assert!(touches.contains("touches"), "{touches}");
 }
 

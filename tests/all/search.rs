@@ -45,7 +45,9 @@ fn a_parallel_search_gives_the_same_path_on_any_number_of_threads() {
 
 #[test]
 fn auto_says_what_it_chose_and_falls_back_when_memory_is_short() {
-    Desk::new().solve("1525 --stats --memory-limit 200K", "8 6 7 2 5 4 3 0 1").expect(0, "engine: bitset-bfs (auto: ");
+    Desk::new()
+        .solve("1525 --stats --memory-limit 300K", "8 6 7 2 5 4 3 0 1")
+        .expect(0, "engine: table (auto: bidirectional-bfs stopped at the memory limit");
 }
 
 #[test]

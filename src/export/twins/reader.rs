@@ -114,6 +114,6 @@ impl Primitives for Reader<'_> {
         self.params.iter().find(|param| param.0 == name).map(|param| param.1)
     }
     fn objection(&self, cause: String) -> InputError {
-        InputError::at_offset(self.bytes, self.bytes.len() - self.rest.len(), cause)
+        InputError(cause)
     }
 }

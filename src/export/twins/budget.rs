@@ -1,0 +1,66 @@
+//! The twin of `budget` without limits: the judge has its own.
+
+mod stop;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+pub use stop::{Reason, Stop};
+
+#[derive(Clone)]
+pub struct Budget {
+    witness: bool,
+    states: Arc<AtomicU64>,
+}
+
+#[derive(Debug)]
+pub struct Lease;
+
+#[derive(Clone, Debug)]
+pub struct MemoryPool;
+
+pub struct Meter<'a> {
+    budget: &'a Budget,
+    pending: u64,
+}
+
+impl MemoryPool {
+    pub fn new(_: u64) -> Self { MemoryPool }
+}
+
+impl Budget {
+    pub fn unlimited() -> Self { Budget { witness: false, states: Arc::default() } }
+    pub fn with_time(self, _: Duration) -> Self { self }
+    pub fn with_memory(self, _: u64) -> Self { self }
+    pub fn with_states(self, _: u64) -> Self { self }
+    pub fn with_cancel(self, _: Arc<AtomicBool>) -> Self { self }
+    pub fn with_pool(self, _: MemoryPool) -> Self { self }
+    pub fn with_witness(self) -> Self { Budget { witness: true, ..self } }
+    pub fn wants_witness(&self) -> bool { self.witness }
+    pub fn states(&self) -> u64 { self.states.load(Relaxed) }
+    pub fn peak_memory(&self) -> u64 { 0 }
+    pub fn spend(&self, states: u64) -> Result<(), Stop> { Ok(self.count(states)) }
+    pub fn meter(&self) -> Meter<'_> { Meter { budget: self, pending: 0 } }
+    pub fn note(&self, _: &str, _: impl FnOnce() -> String) {}
+    pub fn reserve(&self, _: u64) -> Result<Lease, Stop> { Ok(Lease) }
+
+    pub fn count(&self, states: u64) { self.states.fetch_add(states, Relaxed); }
+    pub fn off_the_record(&self) -> Self { Budget::unlimited() }
+    pub fn finish_layer(&self, _: u64) {}
+    pub fn reach(&self, _: u64) {}
+    pub fn expect(&self, _: u64) {}
+    pub fn reserve_for<T>(&self, _: u64) -> Result<Lease, Stop> { Ok(Lease) }
+    pub fn empty_lease(&self) -> Lease { Lease }
+    pub fn extend(&self, _: &mut Lease, _: u64) -> Result<(), Stop> { Ok(()) }
+    pub fn make_room<T>(&self, items: &mut Vec<T>, more: usize, _: &mut Lease) -> Result<(), Stop> { Ok(items.reserve(more)) }
+}
+
+impl Meter<'_> {
+    pub fn allowance(&self) -> u64 { u64::MAX }
+    pub fn tick(&mut self, states: u64) -> Result<(), Stop> { Ok(self.pending += states) }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) { self.budget.count(self.pending) }
+}
