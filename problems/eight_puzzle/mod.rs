@@ -23,7 +23,7 @@ pub struct Puzzle {
 }
 
 /// The plan, to which the public type hands everything on.
-struct Planned;
+pub(super) struct Planned;
 
 impl SearchProblem for Planned {
     type Case = Puzzle;

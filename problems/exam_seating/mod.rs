@@ -101,7 +101,7 @@ pub(super) fn plan<P: DpProblem<Case = Room, Kind = Masks, Semiring = Max>>(plan
         )
         .engine(
             Engine::new("matching", by_matching::solve)
-                .costs(|room: &Room| 40.0 * room.0.cells().len() as f64)
+                .costs(|room: &Room| 30.0 * room.0.cells().len() as f64)
                 .fallback(),
         )
         .capacity(&["row-dp", "sparse-dp"], "up to 16 columns", |room| room.0.cols() <= 16)
@@ -112,7 +112,7 @@ pub(super) fn plan<P: DpProblem<Case = Room, Kind = Masks, Semiring = Max>>(plan
 }
 
 /// The plan, to which the public type hands everything on.
-struct Planned;
+pub(super) struct Planned;
 
 impl DpProblem for Planned {
     type Case = Room;

@@ -74,7 +74,7 @@ fn draw(life: &Life, cells: &Cells) -> Picture {
 }
 
 /// The plan, to which the public type hands everything on.
-struct Planned;
+pub(super) struct Planned;
 
 impl SimulationProblem for Planned {
     type Case = Life;

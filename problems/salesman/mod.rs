@@ -47,7 +47,7 @@ fn replay(roads: &Roads, tour: &Tour, film: &mut Film) {
 }
 
 /// The plan, to which the public type hands everything on.
-struct Planned;
+pub(super) struct Planned;
 
 impl DpProblem for Planned {
     type Case = Roads;

@@ -47,7 +47,7 @@ impl Puzzle {
 }
 
 /// The plan, to which the public type hands everything on.
-struct Planned;
+pub(super) struct Planned;
 
 impl SearchProblem for Planned {
     type Case = Puzzle;

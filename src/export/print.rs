@@ -37,9 +37,7 @@ const PRELUDE: [(&str, &str); 6] = [
 
 fn prelude_for(code: &TokenStream) -> Result<TokenStream, String> {
     let text = code.to_string();
-    let is_wanted = |&(sign, path): &(&str, &str)| {
-        text.contains(sign) && !text.contains(&format!("use {}", path.replace("::", " :: ")))
-    };
+    let is_wanted = |&(sign, path): &(&str, &str)| text.contains(sign) && !text.contains(&path.replace("::", " :: "));
     let paths = BTreeSet::from_iter(PRELUDE.into_iter().filter(is_wanted).map(|(_, path)| path));
     tokens_of(&paths.into_iter().map(|path| format!("use {path};")).collect::<String>())
 }
@@ -104,7 +102,10 @@ fn keeps(tree: &Tree, needs: &Needs, module: usize, index: usize, import: &Impor
     let is_named = needs.imports.contains(&(module, index));
     let has_code = needs.items.iter().any(|item| item.0 == module);
     let targets = tree.resolve(module, &import.path, &mut |_, _| {});
-    let may_be_trait = import.name == "*" || import.name == "_" || import.name.starts_with(char::is_uppercase);
+    let may_be_trait = match import.name.as_str() {
+        "*" | "_" | "Hash" | "Hasher" | "Read" | "Write" => true,
+        name => tree.0[module].is_plugin && name.starts_with(char::is_uppercase),
+    };
     targets.iter().any(|&target| match target {
         Target::Item(owner, item) => {
             needs.items.contains(&(owner, item)) && (is_named || matches!(tree.0[owner].items[item], Item::Trait(_)))
@@ -132,11 +133,21 @@ fn imports(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream, Str
             format!("{last} as {}", import.name)
         });
     }
-    let line = |((is_public, folder), names): ((bool, &[String]), Vec<String>)| {
-        let list = if names.len() == 1 { names.concat() } else { format!("{{{}}}", names.join(", ")) };
-        format!("{} use {};", if is_public { "pub" } else { "" }, [folder, &[list]].concat().join("::"))
+    let statement = |is_public: bool| {
+        let group =
+            |((_, folder), names): (&(bool, &[String]), &Vec<String>)| [*folder, &[braced(names)]].concat().join("::");
+        let groups = Vec::from_iter(groups.iter().filter(|(key, _)| key.0 == is_public).map(group));
+        if groups.is_empty() {
+            String::new()
+        } else {
+            format!("{} use {};", if is_public { "pub" } else { "" }, braced(&groups))
+        }
     };
-    tokens_of(&groups.into_iter().map(line).collect::<String>())
+    tokens_of(&(statement(false) + &statement(true)))
+}
+
+fn braced(names: &[String]) -> String {
+    if names.len() == 1 { names.concat() } else { format!("{{{}}}", names.join(", ")) }
 }
 
 /// A module's own items, without the modules in it.

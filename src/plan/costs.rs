@@ -169,7 +169,7 @@ pub(super) fn sparse_dp(Survey { masks, .. }: &Survey) -> Estimate {
 }
 
 pub(super) fn dense_dp(Survey { masks, .. }: &Survey) -> Estimate {
-    let step = 1.5 * masks.transitions() + masks.all_masks();
+    let step = 60.0 + 0.6 * masks.transitions() + masks.all_masks();
     Estimate { bytes: Some(16.0 * masks.all_masks()), ..taking(masks.steps * step) }
 }
 

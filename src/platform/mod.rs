@@ -2,6 +2,7 @@
 //!
 //! Engines use nothing else outside `std`, so a one-file export only has to replace this module.
 
+mod bits;
 #[clippy::msrv = "1.70"]
 mod cpu;
 
@@ -9,9 +10,9 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use bitvec::vec::BitVec;
 use rayon::prelude::*;
 
+pub(crate) use bits::Bits;
 pub use cpu::{accelerated, prefetch};
 pub(crate) use hashbrown::HashMap;
 
@@ -26,28 +27,6 @@ impl Hashing {
     #[inline(always)]
     pub(crate) fn of(&self, value: &impl Hash) -> u64 {
         self.0.hash_one(value)
-    }
-}
-
-/// A fixed number of bits, all clear at first.
-pub(crate) struct Bits(BitVec<usize>);
-
-impl Bits {
-    pub(crate) fn new(len: usize) -> Self {
-        // Zeroed words come from the system untouched, so only the pages in use cost anything.
-        Bits(BitVec::from_vec(vec![0; len / usize::BITS as usize + 1]))
-    }
-
-    /// The raw words, for inner loops: bit `i` is in word `i / usize::BITS`.
-    #[inline(always)]
-    pub(crate) fn words_mut(&mut self) -> &mut [usize] {
-        self.0.as_raw_mut_slice()
-    }
-
-    /// Sets a bit, and tells whether it was clear.
-    #[inline]
-    pub(crate) fn insert(&mut self, index: usize) -> bool {
-        !self.0.replace(index, true)
     }
 }
 

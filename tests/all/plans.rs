@@ -212,3 +212,22 @@ fn every_released_engine_name_is_still_listed() {
         engines.split(' ').for_each(|engine| assert!(listed.contains(&engine), "{problem} has no {engine}"));
     }
 }
+
+#[test]
+fn the_public_types_answer_as_their_plans_do() {
+    use statewalk::problems::*;
+    for public in [
+        Plugin::of::<eight_puzzle::EightPuzzle>(),
+        Plugin::of::<exam_seating::ExamSeating>(),
+        Plugin::of::<life::Life>(),
+        Plugin::of::<salesman::Roads>(),
+        Plugin::of::<sliding_puzzle::SlidingPuzzle>(),
+    ] {
+        let planned = plugin(public.name());
+        assert!(public.engines().eq(planned.engines()));
+        let input = planned.small_input(1, 2).unwrap();
+        let [ours, theirs] =
+            [public, planned].map(|plugin| plugin.solve(input.as_bytes(), "auto", &Budget::unlimited()).unwrap());
+        assert_eq!(ours, theirs);
+    }
+}

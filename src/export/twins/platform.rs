@@ -1,7 +1,9 @@
 //! The twin of `platform` that uses `std` alone, and one thread.
 
+mod bits;
 mod cpu;
 
+pub(crate) use bits::Bits;
 pub use cpu::{accelerated, prefetch};
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
@@ -36,23 +38,6 @@ impl Hashing {
         let mut mixer = Mixer(0);
         value.hash(&mut mixer);
         mixer.0
-    }
-}
-
-pub(crate) struct Bits(Vec<usize>);
-
-impl Bits {
-    pub(crate) fn new(len: usize) -> Self {
-        Bits(vec![0; len / usize::BITS as usize + 1])
-    }
-
-    pub(crate) fn words_mut(&mut self) -> &mut [usize] {
-        &mut self.0
-    }
-
-    pub(crate) fn insert(&mut self, index: usize) -> bool {
-        let word = &mut self.0[index / usize::BITS as usize];
-        std::mem::replace(word, *word | 1 << (index % usize::BITS as usize)) != *word
     }
 }
 

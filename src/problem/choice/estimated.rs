@@ -14,8 +14,12 @@ use crate::problem::halt::Halt;
 use crate::problem::solver::TableCharge;
 use crate::problem::table_cache::Slot;
 
-/// What a state of a pattern table takes to build.
-const NANOS_PER_TABLE_STATE: f64 = 40.0;
+/// What a state of a pattern table is charged: under half of its time, since a guided search that has not ended early
+/// is likely to go on for very long.
+const NANOS_PER_TABLE_STATE: f64 = 8.0;
+
+/// The cases of a run may need many different tables, so none is built before this much work has gone without it.
+const LEAST_NANOS_WITHOUT_TABLE: f64 = 30e3;
 
 /// Tables of up to this many states are built without asking for their size first.
 const SMALL_TABLE_STATES: u64 = 200_000;
@@ -67,7 +71,8 @@ impl Attempts<'_> {
     fn allowance(&self, upgrade: &Upgrade) -> f64 {
         let ledger = upgrade.slot.ledger();
         let (earlier_cases, spent) = if self.call.remembers { (ledger.cases, ledger.nanos) } else { (0, 0.0) };
-        upgrade.table_nanos * ((earlier_cases + 1) as f64 / self.cases_in_run()).min(1.0) - spent
+        let share = upgrade.table_nanos * (earlier_cases + 1) as f64 / self.cases_in_run();
+        share.max(LEAST_NANOS_WITHOUT_TABLE).min(upgrade.table_nanos) - spent
     }
 
     /// Runs `ready` as far as the allowance goes, and tells whether it has answered.
