@@ -1,6 +1,6 @@
 //! The fewest moves of a knight from a corner to a given square.
 
-use statewalk::{About, InputError, SearchProblem, SearchState, Source, Unit, plugin};
+use statewalk::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Knight(i32, i32);

@@ -1,7 +1,7 @@
 //! The puzzle of `docs/tutorial.md`: sort a row of cards by reversing stretches of it.
 
-use statewalk::kit::{Paint, Permutation, Picture, factorial};
-use statewalk::{About, InputError, Rank, Sample, SearchPlan, SearchProblem, SearchState, Source, Unit, plugin};
+use statewalk::Sample;
+use statewalk::prelude::*;
 
 /// The first draft: the cards in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -14,6 +14,7 @@
 
 mod bridge;
 mod counting_tilings;
+mod delegate;
 mod domino_tilings;
 mod dust;
 pub mod eight_puzzle;
@@ -67,8 +68,8 @@ pub fn all() -> Vec<Plugin> {
         plugin!(salesman::Planned),
         plugin!(sliding_puzzle::Planned),
         plugin!(snake::Game),
-        plugin!(stacking_game::StackingGame),
-        plugin!(stacking_game_2::StackingGame2),
+        plugin!(stacking_game::Game<false>),
+        plugin!(stacking_game::Game<true>),
         plugin!(swap_game::SwapGame),
     ]
 }

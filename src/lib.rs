@@ -84,6 +84,7 @@ mod host;
 #[cfg(feature = "cli")]
 mod judge;
 mod platform;
+pub mod prelude;
 mod problem;
 #[cfg(not(export))]
 #[doc(hidden)]

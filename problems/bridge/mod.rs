@@ -5,8 +5,7 @@
 
 use std::fmt;
 
-use statewalk::kit::{Cell, Paint, Picture, low_bits, ones};
-use statewalk::{About, InputError, SearchPlan, SearchProblem, SearchState, Source, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case: the crossing times, slowest first.
 pub struct Bridge(Vec<u32>);

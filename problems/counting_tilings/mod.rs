@@ -2,9 +2,7 @@
 //!
 //! The counts of a narrow floor obey a linear recurrence, which the first few hundred of them reveal. Input: `n m`.
 
-use statewalk::dp::CountMod;
-use statewalk::plan::Masks;
-use statewalk::{About, DpPlan, DpProblem, InputError, Source, limit, samples};
+use statewalk::prelude::*;
 
 use super::domino_tilings::floor::{self, Floor};
 

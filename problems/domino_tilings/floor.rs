@@ -1,9 +1,6 @@
 //! Domino tilings, row by row and cell by cell. In both models a bit says that its column's next cell is covered.
 
-use statewalk::dp::CountMod;
-use statewalk::kit::{Cell, Paint, Picture, low_bits, spaced_subsets};
-use statewalk::plan::Masks;
-use statewalk::{DpPlan, DpProblem, Gain, Mask, MaskDp, Periodic, Profile};
+use statewalk::prelude::*;
 
 /// A floor, turned so that its short side is the mask. As a model it lays one row in each step.
 #[derive(Clone, Copy)]

@@ -5,9 +5,7 @@
 pub(super) mod floor;
 
 use floor::Floor;
-use statewalk::dp::CountMod;
-use statewalk::plan::Masks;
-use statewalk::{About, DpPlan, DpProblem, InputError, Source, limit, samples};
+use statewalk::prelude::*;
 
 /// The plugin.
 pub struct DominoTilings;

@@ -5,9 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use statewalk::kit::{Cell, Grid, Paint, Picture, Point};
-use statewalk::sim::Run;
-use statewalk::{About, InputError, Simulation, SimulationPlan, SimulationProblem, Source, limit, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Room {

@@ -6,8 +6,8 @@
 
 use std::sync::OnceLock;
 
-use statewalk::kit::{Cell, Direction, Grid, Paint, Permutation, Picture, Point, Reordering, Shift, factorial, is_odd};
-use statewalk::{Rank, SearchState, Undirected, Unit, Unrank};
+use statewalk::kit::{Reordering, Shift, is_odd};
+use statewalk::prelude::*;
 
 /// A position: `rank of the tiles' order << 4 | the blank's cell`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

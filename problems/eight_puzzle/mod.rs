@@ -6,9 +6,8 @@
 pub(super) mod board;
 
 pub use board::{Board, Frame};
-use statewalk::kit::Grid;
 use statewalk::plan::Search;
-use statewalk::{About, Engine, InputError, Model, Outcome, Problem, SearchPlan, SearchProblem, Source, samples};
+use statewalk::prelude::*;
 
 /// The plugin.
 pub struct EightPuzzle;
@@ -61,23 +60,4 @@ impl SearchProblem for Planned {
     }
 }
 
-impl Problem for EightPuzzle {
-    type Case = Puzzle;
-    type Answer = Outcome<Board>;
-
-    fn about() -> About {
-        Planned::about()
-    }
-
-    fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
-        Planned::read(input)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        Search::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
-    }
-
-    fn model<'a>(case: &'a Puzzle, model: &mut Model<'a>) {
-        Search::<Planned>::model(case, model);
-    }
-}
+super::delegate::delegate!(EightPuzzle: Puzzle => Outcome<Board>, to Search<Planned>);

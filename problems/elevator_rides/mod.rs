@@ -3,10 +3,8 @@
 //! For a set of people, fewer rides are always better, and then a lighter last ride. So each set keeps one pair, and
 //! people board one at a time. Input: `n x`, then n weights.
 
-use statewalk::dp::{MIN, Min, Solution, SubsetDp};
-use statewalk::kit::{Paint, Picture, low_bits, ones, subsets};
-use statewalk::plan::Masks;
-use statewalk::{About, DpPlan, DpProblem, Film, Gain, InputError, Mask, MaskDp, Source, limit, samples};
+use statewalk::dp::SubsetDp;
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Elevator {

@@ -1,8 +1,7 @@
 //! Seating as an independent set: seats in even columns conflict only with seats in odd ones.
 
-use statewalk::dp::Solution;
-use statewalk::kit::{Grid, Matching, Point};
-use statewalk::{Budget, Stop};
+use statewalk::kit::Matching;
+use statewalk::prelude::*;
 
 use super::{Room, Rows};
 

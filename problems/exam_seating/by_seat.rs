@@ -1,7 +1,6 @@
 //! The seating rules, one seat at a time.
 
-use statewalk::kit::Grid;
-use statewalk::{Gain, Mask, MaskDp, Profile};
+use statewalk::prelude::*;
 
 /// Bit `c` is the latest seat of column `c`. Bit `cols` keeps the seat that the last step replaced: the one in front
 /// of the next seat and to its left.

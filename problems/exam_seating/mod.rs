@@ -10,13 +10,9 @@ mod by_matching;
 mod by_seat;
 
 use by_seat::BySeat;
-use statewalk::dp::{MAX, Max, Solution};
-use statewalk::kit::{Cell, Grid, Paint, Picture, Point, low_bits, spaced_subsets};
-use statewalk::plan::{Dp, Masks};
-use statewalk::{
-    About, DpPlan, DpProblem, Engine, Film, Gain, InputError, Mask, MaskDp, Model, Periodic, Problem, Source, limit,
-    samples,
-};
+use statewalk::plan::Dp;
+use statewalk::prelude::*;
+use statewalk::{Model, Problem};
 
 /// The plugin.
 pub struct ExamSeating;

@@ -2,10 +2,7 @@
 //!
 //! The two ends are the outside of a walk through the other cities. Input: `n m`, then m one-way flights `a b`.
 
-use statewalk::dp::{CountMod, Solution, TourDp};
-use statewalk::kit::{Cell, Grid, Paint, Picture, Point};
-use statewalk::plan::Tours;
-use statewalk::{About, DpPlan, DpProblem, Film, Gain, InputError, Source, limit, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case: the number of flights from each city to each.
 pub struct Flights(Grid<u32>);

@@ -3,9 +3,7 @@
 //! A cell is worth visiting again with other keys, so a state is the cell and six bits of keys.
 //! Input: `N M`, then N rows of `.`, `#`, keys `a` to `f`, doors `A` to `F`, `0` the start and `1` an exit.
 
-use statewalk::input::Legend;
-use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point, ones};
-use statewalk::{About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Unit, limit, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Maze {

@@ -3,10 +3,7 @@
 //! A row's kings rule out their own and the neighbouring columns of the next row. The count for 16 x 16 has 116 bits.
 //! Input: `R C`.
 
-use statewalk::dp::{Count128, Solution};
-use statewalk::kit::{Cell, Paint, Picture, low_bits, spaced_subsets};
-use statewalk::plan::Masks;
-use statewalk::{About, DpPlan, DpProblem, Film, Gain, InputError, Mask, MaskDp, Periodic, Source, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case. As a model it is turned so that its short side is the mask, and fills a line a step.
 pub struct Kings {

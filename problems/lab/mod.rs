@@ -3,12 +3,9 @@
 //! The whole lab fits in one word, so a flood fill is a few shifts, and all placements can be tried.
 //! Input: `N M`, then N rows of 0 (empty), 1 (wall) and 2 (virus).
 
-use statewalk::input::Legend;
-use statewalk::kit::{BitBoard, Cell, Grid, Paint, Picture, Point, combinations, low_bits, ones};
+use statewalk::kit::{BitBoard, combinations};
+use statewalk::prelude::*;
 use statewalk::search::BestSequence;
-use statewalk::{
-    About, Budget, Engine, InputError, Outcome, SearchPlan, SearchProblem, SearchState, Source, Stop, Unit, samples,
-};
 
 /// The plugin, and its case.
 pub struct Lab {

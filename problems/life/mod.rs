@@ -5,12 +5,8 @@
 
 use std::ops::ControlFlow;
 
-use statewalk::kit::{Cell, Paint, Picture, low_bits};
 use statewalk::plan::Simulated;
-use statewalk::sim::Run;
-use statewalk::{
-    About, Engine, InputError, Model, Problem, Simulation, SimulationPlan, SimulationProblem, Source, samples,
-};
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 #[non_exhaustive]
@@ -116,23 +112,4 @@ impl SimulationProblem for Planned {
     }
 }
 
-impl Problem for Life {
-    type Case = Life;
-    type Answer = u32;
-
-    fn about() -> About {
-        Planned::about()
-    }
-
-    fn read(input: &mut impl Source) -> Result<Life, InputError> {
-        Planned::read(input)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        Simulated::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
-    }
-
-    fn model<'a>(case: &'a Life, model: &mut Model<'a>) {
-        Simulated::<Planned>::model(case, model);
-    }
-}
+super::delegate::delegate!(Life: Life => u32, to Simulated<Planned>);

@@ -3,12 +3,7 @@
 //! Once a row's presses are chosen, only the row below can still fix its lamps, so the first row decides all the
 //! others. Input: rows of `#` (off) and `O` (on), with no size line.
 
-use statewalk::dp::{MIN, Min, Solution};
-use statewalk::kit::{Paint, Picture, Point, low_bits, ones};
-use statewalk::plan::Masks;
-use statewalk::{
-    About, Budget, DpPlan, DpProblem, Engine, Film, Gain, InputError, Mask, MaskDp, Source, Stop, limit, samples,
-};
+use statewalk::prelude::*;
 
 /// The plugin.
 pub struct LightsOut;

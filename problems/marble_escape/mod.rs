@@ -3,9 +3,7 @@
 //! The ten tilts are a rule, not a budget: a longer solution is the answer -1.
 //! Input: `N M`, then N rows of `#` wall, `.` floor, `O` the hole, `R` and `B` the marbles.
 
-use statewalk::input::Legend;
-use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point};
-use statewalk::{About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Unit, limit, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Tray {

@@ -3,8 +3,7 @@
 //! A move at most doubles the largest tile, and no tile can pass the sum of all: that bound prunes most sequences.
 //! Input: `N`, then N rows of 0 or powers of two.
 
-use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point};
-use statewalk::{About, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
+use statewalk::prelude::*;
 
 const MOVES: usize = 5;
 const TILES: [&str; 11] = ["0", "2", "4", "8", "16", "32", "64", "128", "256", "512", "1024"];

@@ -1,8 +1,6 @@
 //! [`exam_seating`] in Code Jam's format, with rooms of up to 80 x 80.
 
-use statewalk::dp::{MAX, Max};
-use statewalk::plan::{DpAnswer, Masks};
-use statewalk::{About, DpPlan, DpProblem, InputError, Source, samples};
+use statewalk::prelude::*;
 
 use super::exam_seating::{self, Room};
 

@@ -8,8 +8,7 @@ mod short;
 use std::fmt;
 
 use short::Short;
-use statewalk::kit::{Cell, Paint, Permutation, Picture};
-use statewalk::{About, Heuristic, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Pancakes {

@@ -1,7 +1,6 @@
 //! A stack of up to 16 pancakes as a packed permutation, which has a rank: the model for a census.
 
-use statewalk::kit::{Permutation, factorial};
-use statewalk::{Rank, SearchState, Unit, Unrank};
+use statewalk::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Short(pub Permutation);

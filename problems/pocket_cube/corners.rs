@@ -3,7 +3,7 @@
 //! Axes 0, 1 and 2 point up, front and right. A face, and its colour, is `2 * axis`, plus 1 on the far side. Bit `axis`
 //! of a corner's number is set on the far side, so corner 7 is down, back and left: the one that is held still.
 
-use statewalk::kit::{Cell, Paint, Permutation, Picture};
+use statewalk::prelude::*;
 
 /// For each corner, the colour that shows along each axis.
 #[derive(Clone, Copy)]

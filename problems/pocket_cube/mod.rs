@@ -10,11 +10,8 @@ use std::sync::OnceLock;
 
 use corners::Corners;
 use notation::NAMES;
+use statewalk::prelude::*;
 use statewalk::search::{Abstraction, PatternDb};
-use statewalk::{
-    About, Budget, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Stop, Undirected, Unit, Unrank,
-    samples,
-};
 
 /// The plugin, and a position: the order of seven corners, and the twist of six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! Scrambles in the usual notation. Faces are numbered as in [`FACES`](super::corners::FACES).
 
-use statewalk::{InputError, Source, limit};
+use statewalk::prelude::*;
 
 /// A quarter, a half and three quarters of a turn, for each face.
 pub const NAMES: [&str; 18] =

@@ -4,10 +4,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use statewalk::input::Legend;
-use statewalk::kit::{Direction, Grid, Paint, Picture, Point};
-use statewalk::sim::Run;
-use statewalk::{About, InputError, Simulation, SimulationPlan, SimulationProblem, Source, limit, samples};
+use statewalk::prelude::*;
 
 const DIRTY: u8 = b'0';
 const WALL: u8 = b'1';

@@ -5,8 +5,7 @@
 
 use std::fmt;
 
-use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, low_bits, ones};
-use statewalk::{About, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
+use statewalk::prelude::*;
 
 const SYMBOLS: &str = ".oxABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// The cell after the third row.

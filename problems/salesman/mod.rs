@@ -5,10 +5,8 @@
 
 mod tsplib;
 
-use statewalk::dp::{MIN, Min, Solution, TourDp};
-use statewalk::kit::{Cell, Grid, Paint, Picture, Point};
-use statewalk::plan::{Dp, Tours};
-use statewalk::{About, DpPlan, DpProblem, Engine, Film, Gain, InputError, Model, Problem, Source, limit, samples};
+use statewalk::plan::Dp;
+use statewalk::prelude::*;
 
 const MOST_CITIES: usize = 26;
 const DEAREST_ROAD: Gain = 1_000_000_000;
@@ -90,27 +88,4 @@ impl DpProblem for Planned {
     }
 }
 
-impl Problem for Roads {
-    type Case = Roads;
-    type Answer = Tour;
-
-    fn about() -> About {
-        Planned::about()
-    }
-
-    fn read(input: &mut impl Source) -> Result<Roads, InputError> {
-        Planned::read(input)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        Dp::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
-    }
-
-    fn model<'a>(case: &'a Roads, model: &mut Model<'a>) {
-        Dp::<Planned>::model(case, model);
-    }
-
-    fn replay(roads: &Roads, tour: &Tour, film: &mut Film) {
-        Dp::<Planned>::replay(roads, tour, film);
-    }
-}
+super::delegate::delegate!(Roads: Roads => Tour, to Dp<Planned>);

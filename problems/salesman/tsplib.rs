@@ -1,7 +1,6 @@
 //! TSPLIB95 files. A feature that is not read here is named in an error, never skipped.
 
-use statewalk::kit::{Grid, Point};
-use statewalk::{Gain, InputError, Source};
+use statewalk::prelude::*;
 
 use super::{DEAREST_ROAD, MOST_CITIES};
 

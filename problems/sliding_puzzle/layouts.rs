@@ -3,8 +3,9 @@
 //! A state is the order of the pattern's tiles, read row by row, and a layout: the cells that they occupy, and which
 //! of the regions between them holds the blank. What can move depends on the layout alone, so that is tabulated once.
 
-use statewalk::kit::{BitBoard, Reordering, combinations, factorial, low_bits, ones};
-use statewalk::{Budget, Lease, Stop};
+use statewalk::Lease;
+use statewalk::kit::{BitBoard, Reordering, combinations};
+use statewalk::prelude::*;
 
 /// A state of the pattern, in a form that follows a slide cheaply.
 #[derive(Clone, Copy, Default)]

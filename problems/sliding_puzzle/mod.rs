@@ -8,11 +8,8 @@ mod patterns;
 mod tiles;
 
 use patterns::database;
-use statewalk::kit::Grid;
 use statewalk::plan::Search;
-use statewalk::{
-    About, Engine, InputError, Model, Outcome, Problem, SearchPlan, SearchProblem, Source, limit, samples,
-};
+use statewalk::prelude::*;
 pub use tiles::{Manhattan, Shape, Slide, Tiles};
 
 use super::eight_puzzle::board::{self, Board, Frame};
@@ -109,23 +106,4 @@ impl SearchProblem for Planned {
     }
 }
 
-impl Problem for SlidingPuzzle {
-    type Case = Puzzle;
-    type Answer = Outcome<Tiles>;
-
-    fn about() -> About {
-        Planned::about()
-    }
-
-    fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
-        Planned::read(input)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        Search::<Planned>::engines().into_iter().map(|engine| engine.adapt(|_, answer| answer)).collect()
-    }
-
-    fn model<'a>(case: &'a Puzzle, model: &mut Model<'a>) {
-        Search::<Planned>::model(case, model);
-    }
-}
+super::delegate::delegate!(SlidingPuzzle: Puzzle => Outcome<Tiles>, to Search<Planned>);

@@ -4,9 +4,8 @@
 
 use std::sync::Arc;
 
-use statewalk::kit::Permutation;
+use statewalk::prelude::*;
 use statewalk::search::{Abstraction, PatternDb};
-use statewalk::{Budget, Stop};
 
 use super::layouts::{Layouts, Placing};
 use super::tiles::{Slide, Tiles};

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use statewalk::kit::{Direction, Grid, Point};
-use statewalk::{Heuristic, SearchState, Undirected, Unit};
+use statewalk::prelude::*;
 
 /// A position: five bits for the tile on each cell, twelve cells to a word, and the blank's cell.
 #[derive(Clone, Copy, Debug, Eq)]

@@ -6,11 +6,7 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use statewalk::kit::{Cell, Direction, Grid, Paint, Picture, Point};
-use statewalk::sim::Run;
-use statewalk::{
-    About, Budget, Engine, InputError, Simulation, SimulationPlan, SimulationProblem, Source, Stop, limit, samples,
-};
+use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Game {

@@ -6,13 +6,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use statewalk::kit::{Direction, Paint, Picture, Point};
-use statewalk::{InputError, Simulation, Source, limit};
-
-pub const INPUT: &str = "`N K`; N rows of N colours (0 white, 1 red, 2 blue); K lines `row column direction` \
-                         (1 right, 2 left, 3 up, 4 down)";
-pub const OUTPUT: &str = "the turn in which a cell first holds four pieces, or -1 if 1000 turns pass";
-pub const TURNS: u64 = 1000;
+use statewalk::prelude::*;
 
 const RED: u8 = 1;
 const BLUE: u8 = 2;
@@ -59,26 +53,22 @@ fn filled(stack: u32) -> u32 {
     (35 - stack.leading_zeros()) & !3
 }
 
-impl<const ANY: bool> Game<ANY> {
-    pub fn read(input: &mut impl Source) -> Result<Self, InputError> {
-        let side = input.len("N", limit(4..=12).capacity(2..=14))?;
-        let count = input.len("K", limit(4..=10).capacity(1..=15))?;
-        input.end_line()?;
-        let mut board = Board { colours: [BLUE; 256], side: side.get(), pieces: count.get() };
-        input.grid(side, side, |input, at| {
-            input.int("colour", 0..=2).map(|colour| board.colours[cell_of(at)] = colour)
-        })?;
-        let mut start = Pieces { cells: [0; 16], steps: [0; 16], stacks: [0; 256] };
-        let mut taken = Vec::with_capacity(16);
-        input.each("piece", count, |input, index| {
-            let piece = index + 1;
-            let cell = cell_of(input.distinct_point(side, side, 1, &mut taken)?);
-            (start.cells[piece], start.stacks[cell]) = (cell as u8, piece as u32);
-            start.steps[piece] = STEPS[input.int("direction", 1..=4usize)? - 1].0;
-            input.end_line()
-        })?;
-        Ok(Game { board, start })
-    }
+pub fn read<const ANY: bool>(input: &mut impl Source) -> Result<Game<ANY>, InputError> {
+    let side = input.len("N", limit(4..=12).capacity(2..=14))?;
+    let count = input.len("K", limit(4..=10).capacity(1..=15))?;
+    input.end_line()?;
+    let mut board = Board { colours: [BLUE; 256], side: side.get(), pieces: count.get() };
+    input.grid(side, side, |input, at| input.int("colour", 0..=2).map(|colour| board.colours[cell_of(at)] = colour))?;
+    let mut start = Pieces { cells: [0; 16], steps: [0; 16], stacks: [0; 256] };
+    let mut taken = Vec::with_capacity(16);
+    input.each("piece", count, |input, index| {
+        let piece = index + 1;
+        let cell = cell_of(input.distinct_point(side, side, 1, &mut taken)?);
+        (start.cells[piece], start.stacks[cell]) = (cell as u8, piece as u32);
+        start.steps[piece] = STEPS[input.int("direction", 1..=4usize)? - 1].0;
+        input.end_line()
+    })?;
+    Ok(Game { board, start })
 }
 
 impl<const ANY: bool> Simulation for Pieces<ANY> {

@@ -4,10 +4,7 @@
 
 use std::fmt;
 
-use statewalk::kit::{Paint, Permutation, Picture, factorial};
-use statewalk::{
-    About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Undirected, Unit, Unrank, samples,
-};
+use statewalk::prelude::*;
 
 /// The plugin, and a position of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -95,7 +95,7 @@ pub(super) fn write_densely(code: TokenStream, text: &mut String) {
             (TokenTree::Punct(mark), None) if !"'#".contains(mark.as_char()) => false,
             _ => text.ends_with(is_word),
         };
-        if text.ends_with([';', '{', '}']) && text.len() - text.rfind('\n').unwrap_or(0) > 2 * WIDTH {
+        if text.ends_with([';', '{', '}']) && text.len() - text.rfind('\n').unwrap_or(0) > 8 * WIDTH {
             text.push('\n');
         } else if needs_space {
             text.push(' ');

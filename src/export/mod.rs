@@ -18,6 +18,7 @@ use shake::Needs;
 use tree::{EXTERNAL, Tree};
 pub(crate) use trial::Trial;
 
+use crate::Plugin;
 use crate::generate::Generator;
 use crate::host::Error;
 use crate::input::chooser::{Recipe, Scale};
@@ -59,6 +60,17 @@ impl TypeName {
         let own = [self.path.rsplit("::").next().unwrap_or_default(), self.arguments].concat();
         self.wrapper.map_or(own.clone(), |wrapper| format!("statewalk::plan::{wrapper}<{own}>"))
     }
+}
+
+/// A bundled problem's public type hands everything on to the type that has its plan, so that one is exported.
+fn type_name_of(plugin: &Plugin) -> &'static str {
+    #[cfg(feature = "problems")]
+    if plugin.type_name.starts_with("statewalk::problems::")
+        && let Some(planned) = crate::problems::all().iter().find(|other| other.name() == plugin.name())
+    {
+        return planned.type_name;
+    }
+    plugin.type_name
 }
 
 /// The source that holds a plugin's type.
@@ -124,7 +136,7 @@ impl Export<'_> {
         if engine.origin.is_added {
             return Err(Refusal::Engine("it was added from outside the problem's own list".to_string()));
         }
-        let name = TypeName::new(plugin.type_name);
+        let name = TypeName::new(type_name_of(plugin));
         let Located { mut tree, home, path } =
             self.locate(&name, &Cuts::leaving(engine, &plugin.engines)).map_err(Refusal::Plugin)?;
         // The plugin's type may be private, so the entry point goes beside it.

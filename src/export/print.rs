@@ -93,7 +93,12 @@ fn cleaned(code: TokenStream, is_external: bool) -> TokenStream {
 }
 
 fn is_filled(tree: &Tree, needs: &Needs, module: usize) -> bool {
+    let is_public = |import: usize| tree.0[module].imports[import].is_public;
+    let passes_on = |&(owner, import): &(usize, usize)| {
+        owner == module && is_public(import) && tree.0[module].items.is_empty() && tree.0[module].children.is_empty()
+    };
     needs.items.iter().any(|item| item.0 == module)
+        || needs.imports.iter().any(passes_on)
         || tree.0[module].children.iter().any(|&child| is_filled(tree, needs, child))
 }
 

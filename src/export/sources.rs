@@ -28,6 +28,7 @@ pub(super) fn library_file(path: &Path) -> Option<String> {
     let mut parts = path.iter();
     let text = match (parts.next()?.to_str()?, parts.as_path()) {
         ("lib.rs", _) => concat!(include_str!("../lib.rs"), "mod program;"),
+        ("prelude.rs", _) => include_str!("../prelude.rs"),
         ("program.rs", _) => include_str!("twins/program.rs"),
         ("budget.rs", _) => include_str!("twins/budget.rs"),
         ("input", file) if file == Path::new("error.rs") => include_str!("twins/error.rs"),

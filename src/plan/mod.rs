@@ -233,11 +233,11 @@ fn estimator<W: Problem>(offers: &[Offer<W>], surveyors: Vec<Surveyor<W::Case>>)
     Arc::new(move |case| {
         let mut survey = Survey::default();
         surveyors.iter().for_each(|surveyor| surveyor(case, &mut survey));
-        let estimate = |&(planned, own): &(Option<Cost>, Option<fn(&W::Case) -> f64>)| match own {
+        let estimates = costs.iter().map(|&(planned, own)| match own {
             Some(nanos) => Some(Estimate { nanos: nanos(case), ..Estimate::default() }),
             None => planned.map(|cost| cost(&survey)),
-        };
-        costs.iter().map(estimate).collect()
+        });
+        estimates.collect()
     })
 }
 

@@ -1,9 +1,6 @@
 //! A starting point: pick cells of a grid, no two of them side neighbours, for the greatest sum.
 
-use statewalk::dp::{MAX, Max};
-use statewalk::kit::{Grid, Paint, Picture, low_bits, ones, spaced_subsets};
-use statewalk::plan::Masks;
-use statewalk::{About, DpPlan, DpProblem, Gain, InputError, Mask, MaskDp, Source, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case. As a model it takes one row in each step, and the mask is the cells picked there.
 pub struct Puzzle(Grid<Gain>);

@@ -1,7 +1,6 @@
 //! A starting point: get from one number to another by adding 1, taking 1, or halving a multiple of 4.
 
-use statewalk::kit::Picture;
-use statewalk::{About, InputError, Rank, SearchPlan, SearchProblem, SearchState, Source, Unit, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case: what never changes during a search.
 pub struct Puzzle {

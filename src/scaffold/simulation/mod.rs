@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use statewalk::kit::Picture;
-use statewalk::sim::Run;
-use statewalk::{About, InputError, Simulation, SimulationPlan, SimulationProblem, Source, samples};
+use statewalk::prelude::*;
 
 /// The plugin, and its case: what never changes during a run.
 pub struct Puzzle {

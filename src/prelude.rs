@@ -1,0 +1,14 @@
+//! All that a plugin usually names, for `use statewalk::prelude::*`.
+
+pub use crate::dp::{Count128, CountMod, MAX, MIN, Max, Min, Solution, TourDp};
+pub use crate::input::Legend;
+pub use crate::kit::{
+    Cell, Direction, Grid, Paint, Permutation, Picture, Point, factorial, low_bits, ones, spaced_subsets, subsets,
+};
+pub use crate::plan::{DpAnswer, Masks, Tours};
+pub use crate::sim::Run;
+pub use crate::{
+    About, Budget, DpPlan, DpProblem, Engine, Film, Gain, Heuristic, InputError, Mask, MaskDp, Outcome, Periodic,
+    Plugin, Profile, Rank, Reversible, SearchPlan, SearchProblem, SearchState, Simulation, SimulationPlan,
+    SimulationProblem, Source, Stop, Undirected, Unit, Unrank, limit, plugin, samples,
+};
