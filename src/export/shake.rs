@@ -20,6 +20,8 @@ pub(super) struct Needs {
     pub(super) imports: HashSet<(usize, usize)>,
     /// The most arguments that a method of each name may have been given.
     methods: HashMap<String, usize>,
+    /// The traits in scope that have a method of a name that is called.
+    suspects: HashSet<(usize, usize)>,
     /// The other crates that kept code names.
     pub(super) crates: BTreeSet<String>,
     scanned: HashSet<(usize, usize, String)>,
@@ -136,7 +138,8 @@ impl Needs {
                 let most = self.methods.entry(name.clone()).or_default();
                 *most = arguments.max(*most);
                 let has_it = |member: &TraitItem| matches!(member, TraitItem::Fn(method) if method.sig.ident == name);
-                self.items.extend(traits.iter().filter(|entry| entry.1.items.iter().any(has_it)).map(|entry| entry.0));
+                self.suspects
+                    .extend(traits.iter().filter(|entry| entry.1.items.iter().any(has_it)).map(|entry| entry.0));
             }
             if is_member {
                 return;
@@ -218,6 +221,11 @@ impl Needs {
                         Self::subjects(tree, place.0, &block.self_ty),
                         block.trait_.as_ref().map_or(Vec::new(), |name| Self::subjects(tree, place.0, &name.1)),
                     ];
+                    // A suspect is only needed if a type that is needed has it.
+                    let [types, traits] = &subjects;
+                    if types.iter().all(|subject| self.items.contains(subject)) {
+                        self.items.extend(traits.iter().filter(|subject| self.suspects.contains(subject)));
+                    }
                     if !subjects.concat().iter().all(|subject| self.items.contains(subject))
                         || subjects.concat().is_empty()
                     {
