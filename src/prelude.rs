@@ -10,5 +10,5 @@ pub use crate::sim::Run;
 pub use crate::{
     About, Budget, DpPlan, DpProblem, Engine, Film, Gain, Heuristic, InputError, Mask, MaskDp, Outcome, Periodic,
     Plugin, Profile, Rank, Reversible, SearchPlan, SearchProblem, SearchState, Simulation, SimulationPlan,
-    SimulationProblem, Source, Stop, Undirected, Unit, Unrank, limit, plugin, samples,
+    SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, input, kit, limit, plugin, samples, search, sim,
 };

@@ -19,6 +19,9 @@ use crate::problem::solver::{Selection, Solver};
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
+    /// Which case of a file that holds several, from 1
+    #[arg(long, value_name = "N")]
+    case: Option<usize>,
     /// Print a bar chart, a farthest state, the engine, time and memory on standard error
     #[arg(long)]
     stats: bool,
@@ -33,15 +36,13 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.input.problem)?;
     let input = args.input.load(plugin)?;
     let budget = args.limits.limits().budget().with_notes();
-    let counted = match watching(&budget, || input.census(&budget)) {
-        Some(counted) => counted,
-        None => {
-            return Err(Error::Usage(format!(
-                "a census needs an input of one case, and a model; {} has none for this input",
-                plugin.name()
-            )));
-        }
-    };
+    let case =
+        args.case.or((input.case_count() == 1).then_some(1)).filter(|case| (1..=input.case_count()).contains(case));
+    let case = case.ok_or_else(|| {
+        Error::Usage(format!("a census is of one case: expected --case from 1 to {}", input.case_count()))
+    })?;
+    let counted = watching(&budget, || input.census(case - 1, &budget))
+        .ok_or_else(|| Error::Usage(format!("a census needs a model; {} has none for this input", plugin.name())))?;
     let counts = counted.as_ref().map_or_else(|_| budget.finished_layers(), |(counts, _)| counts.clone());
     let mut out = Out::new();
     if args.json {

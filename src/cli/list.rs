@@ -87,7 +87,11 @@ fn describe(out: &mut Out, plugin: &Plugin) -> std::io::Result<()> {
     engines.push(vec!["auto".into(), "every case".into(), format!("(the default: {policy})")]);
     for engine in &plugin.engines {
         let capacity = if engine.capacity.is_empty() { "every case" } else { engine.capacity };
-        let roles = [engine.occasion, if engine.is_fallback { "when memory is short" } else { "" }];
+        let occasion = match engine.origin.kind {
+            "" | "engine" | "method" => engine.occasion,
+            _ => "by its estimate",
+        };
+        let roles = [occasion, if engine.is_fallback { "when memory is short" } else { "" }];
         let roles: Vec<&str> = roles.into_iter().filter(|role| !role.is_empty()).collect();
         engines.push(vec![engine.name.into(), capacity.into(), roles.join("; ")]);
     }

@@ -127,7 +127,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         bar.finish_and_clear();
         let tally = tally?;
         let extras = [
-            (tally.unchecked, "that too few engines could solve"),
+            (tally.unchecked, "more skipped, as too few engines could solve them"),
             (tally.explored, "explored for rare answers"),
             (tally.shrink_runs as u64, "tried in shrinking"),
         ];

@@ -55,7 +55,7 @@ impl Transitions {
         if (self.bits, self.phases.len()) == (model.bits(), model.period()) {
             return Ok(());
         }
-        Err(Stop::model("the transitions were compiled for another width or period".to_string()))
+        Err(Stop::model("the transitions were compiled for another width or period; the key of a shared table must tell them apart, as it also serves earlier inputs".to_string()))
     }
 }
 

@@ -54,6 +54,7 @@ fn cleaned(code: TokenStream, is_external: bool) -> TokenStream {
         ["doc", "diagnostic", "clippy", "allow", "expect", "must_use", "non_exhaustive", "track_caller", "cold"]
             .iter()
             .any(|start| text.starts_with(start))
+            || text == "inline"
             || syn::parse2(attribute.stream()).is_ok_and(|condition| holds(&condition) == Some(true))
     };
     let mut kept = Vec::new();

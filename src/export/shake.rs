@@ -61,7 +61,7 @@ fn paths(code: TokenStream, see: &mut dyn FnMut(&[String], bool, usize)) {
                     || matches!(tokens.get(at + 1), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis);
                 if (!after_dot || is_called) && (!is_definition || path[0].starts_with(char::is_uppercase)) {
                     let arguments = match tokens.get(at + 1) {
-                        Some(TokenTree::Group(list)) if after_dot => {
+                        Some(TokenTree::Group(list)) if list.delimiter() == Delimiter::Parenthesis => {
                             1 + list
                                 .stream()
                                 .into_iter()

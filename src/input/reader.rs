@@ -217,7 +217,13 @@ impl Primitives for Reader<'_> {
 
     #[inline(always)]
     fn take_symbol(&mut self, name: &'static str, alphabet: &[u8]) -> Result<u8, InputError> {
-        self.approach(Token::Symbol, name)?;
+        // Where a space is one of the symbols, it is no gap to forgive.
+        if self.byte() == b' ' && self.previous != Token::Item && alphabet.contains(&b' ') {
+            self.last = (self.at, name);
+            self.previous = Token::Symbol;
+        } else {
+            self.approach(Token::Symbol, name)?;
+        }
         let byte = self.byte();
         if alphabet.iter().fold(false, |known, &symbol| known | (symbol == byte)) {
             self.at += 1;

@@ -30,8 +30,8 @@ pub(crate) trait Input: Sync {
     /// Builds the tables that may be worth keeping on disk.
     fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt>;
 
-    /// `None` unless there is one case, with a model.
-    fn census(&self, budget: &Budget) -> Option<Result<Counted, Halt>>;
+    /// `None` unless the case has a model.
+    fn census(&self, case: usize, budget: &Budget) -> Option<Result<Counted, Halt>>;
 
     /// The first promise that a model breaks; without one, the promises that could not be tested.
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
@@ -97,9 +97,8 @@ impl<P: Problem> Input for Cases<'_, P> {
         guarded(|| self.cases.iter().try_for_each(prepare)).map_err(Halt::Panicked)?
     }
 
-    fn census(&self, budget: &Budget) -> Option<Result<Counted, Halt>> {
-        let [case] = &self.cases[..] else { return None };
-        guarded(|| Some(self.model_of(case).census(budget)?.map_err(Halt::from)))
+    fn census(&self, case: usize, budget: &Budget) -> Option<Result<Counted, Halt>> {
+        guarded(|| Some(self.model_of(&self.cases[case]).census(budget)?.map_err(Halt::from)))
             .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
     }
 

@@ -14,13 +14,27 @@ fn list_in(code: TokenStream) -> Option<Group> {
     })
 }
 
+/// Where the module's line goes: among the other `mod` lines in their order, or else before the first item.
+fn place_for(module: &str, file: &syn::File) -> Option<usize> {
+    let is_earlier = |item: &&syn::Item| matches!(item, syn::Item::Mod(other) if other.content.is_none() && other.ident.to_string().as_str() < module);
+    match file.items.iter().rfind(is_earlier) {
+        Some(earlier) => Some(earlier.span().byte_range().end),
+        None => Some(file.items.first()?.span().byte_range().start),
+    }
+}
+
 /// The file with the module declared, and its `Puzzle` first in the list. `None` if it has no list.
 pub(super) fn with_plugin(text: &str, module: &str) -> Option<String> {
-    let first_item = syn::parse_str::<syn::File>(text).ok()?.items.first()?.span().byte_range().start;
-    let first_entry = list_in(text.parse().ok()?)?.stream().into_iter().next()?.span().byte_range().start;
-    let before_entry = &text[..first_entry];
-    let gap = &before_entry[before_entry.trim_end().len()..];
-    let gap = if gap.is_empty() { " " } else { gap };
-    let (head, middle) = before_entry.split_at(first_item);
-    Some(format!("{head}mod {module};\n{middle}statewalk::plugin!({module}::Puzzle),{gap}{}", &text[first_entry..]))
+    let line_place = place_for(module, &syn::parse_str(text).ok()?)?;
+    let entry_place = list_in(text.parse().ok()?)?.stream().into_iter().next()?.span().byte_range().start;
+    let (before, list) = text.split_at(entry_place);
+    let gap = Some(&before[before.trim_end().len()..]).filter(|gap| !gap.is_empty()).unwrap_or(" ");
+    let path = if list.starts_with("plugin!") { "" } else { "statewalk::" };
+    let entry = format!("{path}plugin!({module}::Puzzle),{gap}");
+    let line = if text[..line_place].ends_with(';') { format!("\nmod {module};") } else { format!("mod {module};\n") };
+    let mut insertions = [(line_place, line), (entry_place, entry)];
+    insertions.sort();
+    let mut text = text.to_string();
+    insertions.iter().rev().for_each(|(place, addition)| text.insert_str(*place, addition));
+    Some(text)
 }

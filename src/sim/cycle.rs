@@ -44,7 +44,12 @@ fn follow<S: Simulation + Clone + Eq>(
             |event| total += i128::from(worth(event)),
             |state| *state == landmark,
         )
-        .map_err(|stop| stop.advising("no state had repeated, so there was no cycle to jump over".to_string()))?;
+        .map_err(|stop| {
+            stop.advising(
+                "no state had repeated, so there was no cycle to jump over (a counter in the state prevents one)"
+                    .to_string(),
+            )
+        })?;
         if repeated {
             let period = run.steps - since;
             run.period = Some(period);

@@ -121,3 +121,14 @@ fn a_strict_raw_line_forgives_no_way_of_saving() {
         assert_eq!(line(text).unwrap_err().column(), column, "{text:?}");
     }
 }
+
+#[test]
+fn a_space_that_is_a_symbol_is_read_as_one() {
+    use statewalk::input::{Legend, parse, parse_strictly};
+    let legend = Legend::new(" #@");
+    let text = b" @ #\n#   \n";
+    for grid in [parse(text, |input| input.map(2, 4, &legend)), parse_strictly(text, |input| input.map(2, 4, &legend))]
+    {
+        assert_eq!(grid.unwrap().cells(), b" @ ##   ");
+    }
+}

@@ -26,8 +26,8 @@ fn here_adds_a_module_and_its_entry() {
     desk.run("new first --kind search").expect(0, "cd first");
     desk.shell("cd first/src && statewalk new the-dial --kind simulation --here").expect(0, "the_dial/mod.rs");
     let main = desk.read("first/src/main.rs");
-    assert!(main.starts_with("mod the_dial;\nmod first;\n"), "{main}");
-    assert!(main.contains("vec![statewalk::plugin!(the_dial::Puzzle), plugin!(first::Puzzle)]"), "{main}");
+    assert!(main.starts_with("mod first;\nmod the_dial;\n"), "{main}");
+    assert!(main.contains("vec![plugin!(the_dial::Puzzle), plugin!(first::Puzzle)]"), "{main}");
     desk.shell("cd first && statewalk new the-dial --kind search --here").expect(2, "module `the_dial` already");
     desk.shell("cd first && statewalk new third --kind search").expect(0, "With --here");
     assert_eq!(desk.read("first/src/main.rs"), main);

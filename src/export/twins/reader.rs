@@ -18,7 +18,7 @@ pub fn read_whole<T>(
     read: impl FnOnce(&mut Reader) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
     let bytes =
-        Vec::from_iter(bytes.iter().copied().skip_while(|&byte| byte > 127 || byte <= b' ').filter(|&byte| byte > 0));
+        Vec::from_iter(bytes.iter().copied().skip_while(|&byte| byte > 127 || byte < b' ').filter(|&byte| byte > 0));
     let plain = |&byte: &u8| if byte < 128 && !b",;\x1a".contains(&byte) { byte as char } else { ' ' };
     read(&mut Reader { bytes: &bytes, rest: &bytes.iter().map(plain).collect::<String>(), params })
 }
@@ -35,10 +35,6 @@ impl<'a> Reader<'a> {
         &self.bytes[self.bytes.len() - self.rest.len()..]
     }
 
-    fn skip_white_space(&mut self) {
-        self.rest = &self.rest[self.unread().iter().take_while(|byte| byte.is_ascii_whitespace()).count()..];
-    }
-
     fn expected(&self, name: &str) -> InputError {
         self.objection(format!("expected {name}"))
     }
@@ -53,6 +49,10 @@ impl Primitives for Reader<'_> {
     }
 
     fn take_symbol(&mut self, name: &'static str, alphabet: &[u8]) -> Result<u8, InputError> {
+        if alphabet.contains(&b' ') && self.rest.starts_with(' ') {
+            self.rest = &self.rest[1..];
+            return Ok(b' ');
+        }
         let byte = self.take(|_| 1).bytes().next().unwrap_or(0);
         let spellings = [byte, byte.to_ascii_lowercase(), byte.to_ascii_uppercase()];
         spellings.into_iter().find(|byte| alphabet.contains(byte)).ok_or_else(|| self.expected(name))
@@ -72,8 +72,8 @@ impl Primitives for Reader<'_> {
     }
 
     fn take_line_end(&mut self, _: &'static str) -> Result<(), InputError> {
-        self.rest = self.rest.trim_start_matches([' ', '\t']);
-        Ok(self.skip_white_space())
+        let gap = &self.rest[..self.rest.len() - self.rest.trim_start().len()];
+        Ok(self.rest = &self.rest[gap.rfind('\n').map_or(0, |end| end + 1)..])
     }
 
     fn take_blank_line(&mut self) -> Result<(), InputError> {
@@ -81,7 +81,7 @@ impl Primitives for Reader<'_> {
     }
 
     fn take_raw_line(&mut self) -> Result<Option<String>, InputError> {
-        self.skip_white_space();
+        self.rest = &self.rest[self.unread().iter().take_while(|byte| byte.is_ascii_whitespace()).count()..];
         let line = &self.unread()[..self.rest.lines().next().map_or(0, str::len)];
         self.rest = &self.rest[line.len()..];
         Ok(Some(String::from_utf8_lossy(line).into_owned()).filter(|line| !line.is_empty()))

@@ -6,7 +6,7 @@ use super::{SearchDetails, SearchPlan, SearchProblem};
 use crate::kit::Picture;
 use crate::plan::Plan;
 use crate::problem::model::Draw;
-use crate::{Budget, Model, SearchModel, SearchState, search};
+use crate::{Budget, Model, Outcome, SearchModel, SearchState, search};
 
 type Capability<C, S> = Box<dyn for<'m, 'a> Fn(&'a C, SearchModel<'m, 'a, S>) -> SearchModel<'m, 'a, S>>;
 type Painter<P> = fn(&<P as SearchProblem>::Case, &<P as SearchProblem>::State) -> Picture;
@@ -79,7 +79,7 @@ impl<P: SearchProblem> SearchPlan<P> {
 
     /// A second model is there for its speed, so it goes first, and takes the census.
     pub(crate) fn declare_to<'a>(self, case: &'a P::Case, model: &mut Model<'a>) {
-        let Plan { details, .. } = self;
+        let Plan { details, list } = self;
         let draw = details.looks.draw;
         details.looks.second_models.iter().for_each(|second| second(case, draw, model));
         details.declare_to(
@@ -87,6 +87,9 @@ impl<P: SearchProblem> SearchPlan<P> {
             draw.map(|draw| Box::new(move |state: &P::State| draw(case, state)) as Draw<_>),
             model,
         );
+        if !list.wants_witness && !details.is_scored {
+            model.check(move || check_needs_no_witness::<P>(case));
+        }
         if let Some(solvable) = details.solvable {
             model.check(move || check_solvable::<P>(case, solvable(case)));
         }
@@ -99,6 +102,20 @@ fn check_solvable<P: SearchProblem>(case: &P::Case, claim: bool) -> Result<(), S
     match search::dijkstra(starts, cx, &Budget::unlimited().with_states(3000)).map(|outcome| outcome.cost()) {
         Ok(Some(cost)) if !claim => Err(format!("`solvable` denies a case that has a solution of cost {cost}")),
         Ok(None) if claim => Err("`solvable` affirms a case in which no goal can be reached".to_string()),
+        _ => Ok(()),
+    }
+}
+
+/// Without `with_witness`, a path has no moves, and `write` would print that as if it were the answer.
+fn check_needs_no_witness<P: SearchProblem>(case: &P::Case) -> Result<(), String> {
+    let (starts, cx) = P::starts(case);
+    let Ok(outcome) = search::dijkstra(starts, cx, &Budget::unlimited().with_states(3000).with_witness()) else {
+        return Ok(());
+    };
+    match outcome.cost() {
+        Some(cost) if P::write(&outcome, 1) != P::write(&Outcome::costing(cost), 1) => {
+            Err("`write` looks at the path, so the plan must say `with_witness()`".to_string())
+        }
         _ => Ok(()),
     }
 }

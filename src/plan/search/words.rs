@@ -165,7 +165,9 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
             })
             .declare_capability(move |_, model| {
                 let heuristic = heuristic.clone();
-                model.checked(move |seeds, cx| check::heuristic(seeds, cx, &*heuristic))
+                model.checked(move |seeds, cx| {
+                    check::heuristic(seeds, cx, &*heuristic).map_err(|fault| format!("`{name}`: {fault}"))
+                })
             })
     }
 

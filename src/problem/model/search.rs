@@ -60,10 +60,16 @@ impl<'a> Model<'a> {
         self.layers.get_or_insert(Box::new(move |depth, budget| search::first_layers(from.clone(), cx, depth, budget)));
 
         let first = starts[0].clone();
+        let has_several_starts = starts.len() > 1;
         let shown = look.clone();
         self.answer_replays.push(Box::new(move |answer, film| {
             let best = answer.downcast_ref::<BestSequence<S>>().map(|best| &best.outcome);
             if let Some(outcome) = best.or(answer.downcast_ref()) {
+                if let Some(start) =
+                    outcome.path().and_then(|path| path.states().first()).filter(|_| has_several_starts)
+                {
+                    film.note(format_args!("from the start {start:?}"));
+                }
                 shown.borrow().play(&first, outcome, film);
             }
         }));
