@@ -7,6 +7,11 @@ readonly released=bf675a1
 readonly root=$PWD
 readonly crate=$root/target/released-plugins
 
+if ! git cat-file -e "$released^{commit}" 2>/dev/null; then
+    echo "skipped: this copy has no history with the commit $released"
+    exit
+fi
+
 rm -rf "$crate"
 mkdir -p "$crate/src"
 git archive "$released" problems examples | tar -x -C "$crate"
