@@ -50,8 +50,8 @@ def table(name: str) -> list[list[int]]:
     return [list(map(int, line.split())) for line in (CORPUS / "tables" / f"{name}.tsv").read_text().splitlines()[1:]]
 
 
-def census(problem: str, text: str) -> list[list[int]]:
-    return [list(map(int, line.split())) for line in run("census", problem, text=text).stdout.splitlines()]
+def census(problem: str, text: str, *flags: str) -> list[list[int]]:
+    return [list(map(int, line.split())) for line in run("census", problem, *flags, text=text).stdout.splitlines()]
 
 
 def as_cases(folder: Path, cases: list[tuple[str, object]]) -> Path:
@@ -82,6 +82,15 @@ def search_data(scratch: Path) -> None:
         found = census("pancake", f"{count}\n{' '.join(map(str, range(1, count + 1)))}\n")
         published = [row[1:] for row in table("pancake-distances") if row[0] == count]
         check(f"{count} pancakes", len(found) == diameter + 1 and published in ([], found), found)
+
+
+def shaped_data(scratch: Path) -> None:
+    towers = [(f"{discs}{' 1' * discs}", moves) for discs, moves in table("hanoi-moves") if discs <= 16]
+    judge("hanoi", as_cases(scratch / "towers", towers))
+    english = "##ooo##\n" * 2 + "ooooooo\nooo.ooo\nooooooo\n" + "##ooo##\n" * 2
+    check("peg positions", census("peg-solitaire", english) == table("peg-positions"))
+    check("peg classes", census("peg-solitaire", english, "--classes") == table("peg-classes"))
+    judge("peg-solitaire", as_cases(scratch / "pegs", [(english.strip(), 81_723_294_080_159_936)]))
 
 
 def dp_data(scratch: Path) -> None:
@@ -117,6 +126,7 @@ def main() -> int:
         os.environ["STATEWALK_CACHE"] = scratch
         samples_and_cases()
         search_data(Path(scratch))
+        shaped_data(Path(scratch))
         dp_data(Path(scratch))
         kattis_packages()
     print(f"{sum(results)} passed, {results.count(False)} failed")

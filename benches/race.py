@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 BASELINES = Path(__file__).resolve().parent / "baselines"
 Command = list[str]
@@ -30,6 +31,7 @@ class Work:
     baseline: Command
     check: Callable[[str, str], bool] = lambda ours, theirs: ours.split() == theirs.split()
     judges: bool = False  # `batch` compares the answers itself, and its exit status tells
+    example: str | None = None  # run this example, built beside the binary, in the binary's place
 
 
 @dataclass
@@ -41,7 +43,8 @@ class Row:
     time_ratio: float
     memory_ratio: float | None = None
     runs: int = 5
-    warm: bool = False  # build our tables first, and take the solving time that the baseline reports
+    # Fill our table cache first, by `tables build` or by one run, and take the solving time that the baseline reports.
+    warm: Literal["large", "small"] | None = None
 
 
 @dataclass
@@ -173,6 +176,31 @@ def salesman(bench: Bench) -> Work:
     return Work(["solve", "salesman", path, "--engine", "subset-dp"], with_input(bench.yardstick("held_karp"), path))
 
 
+def plain_slide(bench: Bench) -> Work:
+    goal = bench.write("goal.in", in_rows([*range(1, 12), 0], 4))
+    baseline = [bench.yardstick("slide_census", "-DROWS=3", "-DCOLS=4")]
+    return Work(["census", "plain-slide", goal], baseline, example="plain_slide")
+
+
+def hanoi(bench: Bench) -> Work:
+    tower = bench.write("tower.in", [[14], [4] * 14])
+    return Work(["census", "hanoi", tower], [bench.yardstick("hanoi_census", "-DDISCS=14")])
+
+
+def pegs(bench: Bench) -> Work:
+    board = bench.write("board.in", ["##ooo##"] * 2 + ["ooooooo", "ooo.ooo", "ooooooo"] + ["##ooo##"] * 2, gap="")
+    return Work(["census", "peg-solitaire", board, "--classes"], [bench.yardstick("peg_census")])
+
+
+def piped(problem: str, yardstick: str, path: str, bench: Bench, *flags: str) -> Work:
+    return Work(["solve", problem, path, *flags], with_input(bench.yardstick(yardstick), path))
+
+
+def cart(bench: Bench) -> Work:
+    field = ["".join(bench.rng.choices("123456789", k=700)) for _ in range(700)]
+    return piped("cart", "cart_dijkstra", bench.write("field.in", ["700 700 4 10", *field], gap=""), bench)
+
+
 ROWS = [
     Row("core-eight", "the 31-move 8-puzzle by bitset BFS", eight_hard, 1, 1.0, runs=25),
     Row("core-seating", "10,000 rooms of 10 x 10 by row DP", seating(10_000, 10, "row-dp"), 1, 1.0),
@@ -182,11 +210,16 @@ ROWS = [
     Row("search-census-2x5", "1,814,400 states", census(2, 5), 1, 1.0),
     Row("search-census-3x4", "239,500,800 states", census(3, 4), 2, 0.4, 0.25, runs=1),
     Row("search-korf-cold", "Korf's 100, tables built in the run", korf100, 1, 1.0, runs=2),
-    Row("search-korf-warm", "Korf's 100, table building left out on both sides", korf100, 2, 0.3, runs=3, warm=True),
+    Row("search-korf-warm", "Korf's 100, table building left out on both sides", korf100, 2, 0.3, runs=3, warm="large"),
+    Row("search-korf-even", "the same from the small tables, as the baseline has", korf100, 1, 1.0, runs=3, warm="small"),
     Row("dp-seating-wide", "10 rooms of 18 x 18 by profile DP", seating(10, 18, "profile-dp"), 1, 1.0),
     Row("dp-salesman-1", "23 cities by subset DP", salesman, 1, 1.0, 0.6, runs=3),
     Row("dp-salesman-2", "23 cities by subset DP", salesman, 2, 0.6, 0.6, runs=3),
     Row("judge-exec", "judge a program on 1,000 cases, against a shell loop", exec_loop, 2, 0.5, runs=3),
+    Row("draft-slide", "the 3 x 4 census from plain rules", plain_slide, 2, 0.7, 0.4, runs=1),
+    Row("draft-hanoi", "268,435,456 positions of 14 discs, likewise", hanoi, 2, 1.0, 1.0, runs=2),
+    Row("draft-pegs", "23,475,688 classes of peg solitaire, likewise", pegs, 2, 1.0, 1.0, runs=2),
+    Row("draft-cart", "a weighted search on 700 x 700, likewise", cart, 1, 3.0),
 ]
 
 
@@ -221,8 +254,11 @@ def notices_a_wrong_answer(command: Command, bench: Bench, cache: Path) -> bool:
 
 def race(row: Row, binary: str, bench: Bench) -> bool:
     work, cache = row.make(bench), bench.folder / "cache"
-    command = [binary, *work.ours, "--jobs", str(row.jobs)]
-    if row.warm:
+    program = str(Path(binary).parent / "examples" / work.example) if work.example else binary
+    command = [program, *work.ours, "--jobs", str(row.jobs)]
+    if row.warm == "small":
+        measure(command, cache)
+    if row.warm == "large":
         measure([binary, "tables", "build", work.ours[1], str(min(Path(work.ours[2]).glob("*.in")))], cache)
     pairs = []
     for _ in range(row.runs):

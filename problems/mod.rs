@@ -13,6 +13,7 @@
 //! ```
 
 mod bridge;
+mod cart;
 mod counting_tilings;
 mod delegate;
 mod domino_tilings;
@@ -21,6 +22,7 @@ pub mod eight_puzzle;
 mod elevator_rides;
 pub mod exam_seating;
 mod hamiltonian_flights;
+mod hanoi;
 mod key_maze;
 mod kings;
 mod lab;
@@ -30,6 +32,7 @@ mod marble_escape;
 mod merge_tiles;
 mod no_cheating;
 mod pancake;
+mod peg_solitaire;
 mod pocket_cube;
 mod robot_vacuum;
 mod rush_hour;
@@ -46,6 +49,7 @@ use statewalk::{Plugin, plugin};
 pub fn all() -> Vec<Plugin> {
     vec![
         plugin!(bridge::Bridge),
+        plugin!(cart::Field),
         plugin!(counting_tilings::CountingTilings),
         plugin!(domino_tilings::DominoTilings),
         plugin!(dust::Room),
@@ -53,6 +57,7 @@ pub fn all() -> Vec<Plugin> {
         plugin!(elevator_rides::Elevator),
         plugin!(exam_seating::Planned),
         plugin!(hamiltonian_flights::Flights),
+        plugin!(hanoi::Tower),
         plugin!(key_maze::Maze),
         plugin!(kings::Kings),
         plugin!(lab::Lab),
@@ -62,6 +67,7 @@ pub fn all() -> Vec<Plugin> {
         plugin!(merge_tiles::Game),
         plugin!(no_cheating::NoCheating),
         plugin!(pancake::Pancakes),
+        plugin!(peg_solitaire::Solitaire),
         plugin!(pocket_cube::Cube),
         plugin!(robot_vacuum::Robot),
         plugin!(rush_hour::Lot),

@@ -64,6 +64,8 @@ pub mod problems;
 #[clippy::msrv = "1.70"]
 pub mod search;
 #[clippy::msrv = "1.70"]
+pub mod shape;
+#[clippy::msrv = "1.70"]
 pub mod sim;
 
 #[cfg(feature = "cli")]

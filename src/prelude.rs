@@ -6,9 +6,11 @@ pub use crate::kit::{
     Cell, Direction, Grid, Paint, Permutation, Picture, Point, factorial, low_bits, ones, spaced_subsets, subsets,
 };
 pub use crate::plan::{DpAnswer, Masks, Tours};
+pub use crate::search::{Guide, PatternTable};
+pub use crate::shape::{Arrangements, Cells, Digits, Directions, Moves, Permutations, Shaped, Subsets, Symmetry};
 pub use crate::sim::Run;
 pub use crate::{
     About, Budget, DpPlan, DpProblem, Engine, Film, Gain, Heuristic, InputError, Mask, MaskDp, Outcome, Periodic,
-    Plugin, Profile, Rank, Reversible, SearchPlan, SearchProblem, SearchState, Simulation, SimulationPlan,
+    Plugin, Profile, Rank, Reversible, Sample, SearchPlan, SearchProblem, SearchState, Simulation, SimulationPlan,
     SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, input, kit, limit, plugin, samples, search, sim,
 };

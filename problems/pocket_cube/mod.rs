@@ -11,7 +11,6 @@ use std::sync::OnceLock;
 use corners::Corners;
 use notation::NAMES;
 use statewalk::prelude::*;
-use statewalk::search::{Abstraction, PatternDb};
 
 /// The plugin, and a position: the order of seven corners, and the twist of six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,41 +79,19 @@ impl Undirected for Cube {
 }
 
 /// Each coordinate alone is a pattern. Every turn changes both, so the greater distance counts.
-struct Coordinates(&'static Turns);
-
-impl Abstraction<Cube> for Coordinates {
-    type Key = u16;
-    const ADDITIVE: bool = false;
-
-    fn patterns(&self) -> usize {
-        2
-    }
-
-    fn size(&self, pattern: usize) -> u64 {
-        self.0.0[pattern].len() as u64
-    }
-
-    fn goals(&self, _: usize, mut emit: impl FnMut(u64)) {
-        emit(0);
-    }
-
-    fn neighbours(&self, pattern: usize, index: u64, emit: impl FnMut(u64)) {
-        self.0.0[pattern][index as usize].into_iter().map(u64::from).for_each(emit);
-    }
-
-    #[inline(always)]
-    fn key(&self, cube: &Cube, _: usize, pattern: usize) -> u16 {
-        cube.0[pattern]
-    }
-
-    #[inline(always)]
-    fn index(&self, _: usize, value: u16) -> u64 {
-        value.into()
-    }
-}
-
-fn database(_: &(), budget: &Budget) -> Result<PatternDb<Coordinates, 2>, Stop> {
-    PatternDb::build("pocket-cube", Coordinates(turns()), budget)
+fn database(_: &(), budget: &Budget) -> Result<Guide<Cube>, Stop> {
+    let goals = [Cube([0, 0])];
+    let orders =
+        PatternTable::projected(0..=5039, |cube: &Cube| cube.0[0], |order| Cube([order, 0]), goals, turns(), budget)?;
+    let twists = PatternTable::projected(
+        0..=TWISTS - 1,
+        |cube: &Cube| cube.0[1],
+        |twist| Cube([0, twist]),
+        goals,
+        turns(),
+        budget,
+    )?;
+    Ok(Box::new(move |cube: &Cube, _: &Turns| orders.distance(cube).max(twists.distance(cube))))
 }
 
 impl SearchProblem for Cube {

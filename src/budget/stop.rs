@@ -98,6 +98,10 @@ impl Stop {
         self
     }
 
+    pub(crate) fn depth(&self) -> Option<u64> {
+        self.0.depth
+    }
+
     /// Adds a remark for the user, such as what to try instead.
     pub(crate) fn advising(mut self, advice: String) -> Self {
         self.0.advice.push(advice);

@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// Which case of a file that holds several, from 1
     #[arg(long, value_name = "N")]
     case: Option<usize>,
+    /// Count states up to those symmetries of the model that keep the start
+    #[arg(long)]
+    classes: bool,
     /// Print a bar chart, a farthest state, the engine, time and memory on standard error
     #[arg(long)]
     stats: bool,
@@ -41,7 +44,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let case = case.ok_or_else(|| {
         Error::Usage(format!("a census is of one case: expected --case from 1 to {}", input.case_count()))
     })?;
-    let counted = watching(&budget, || input.census(case - 1, &budget))
+    let counted = watching(&budget, || input.census(case - 1, args.classes, &budget))
         .ok_or_else(|| Error::Usage(format!("a census needs a model; {} has none for this input", plugin.name())))?;
     let counts = counted.as_ref().map_or_else(|_| budget.finished_layers(), |(counts, _)| counts.clone());
     let mut out = Out::new();

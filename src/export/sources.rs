@@ -7,7 +7,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-static LIBRARY: [(&str, Dir); 9] = [
+static LIBRARY: [(&str, Dir); 10] = [
     ("budget", include_dir!("$CARGO_MANIFEST_DIR/src/budget")),
     ("dp", include_dir!("$CARGO_MANIFEST_DIR/src/dp")),
     ("input", include_dir!("$CARGO_MANIFEST_DIR/src/input")),
@@ -16,6 +16,7 @@ static LIBRARY: [(&str, Dir); 9] = [
     ("problem", include_dir!("$CARGO_MANIFEST_DIR/src/problem")),
     ("problems", include_dir!("$CARGO_MANIFEST_DIR/problems")),
     ("search", include_dir!("$CARGO_MANIFEST_DIR/src/search")),
+    ("shape", include_dir!("$CARGO_MANIFEST_DIR/src/shape")),
     ("sim", include_dir!("$CARGO_MANIFEST_DIR/src/sim")),
 ];
 

@@ -22,7 +22,9 @@ impl Point {
     /// The next point in a direction. Past the top or the left it wraps to a point that no grid contains.
     #[inline]
     pub fn step(self, direction: Direction) -> Point {
-        let (down, right) = [(-1, 0), (0, 1), (1, 0), (0, -1)][direction as usize];
+        // A plain array would be built on the stack in each call.
+        const STEPS: &[(isize, isize); 4] = &[(-1, 0), (0, 1), (1, 0), (0, -1)];
+        let (down, right) = STEPS[direction as usize];
         Point::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
     }
 
@@ -115,6 +117,37 @@ impl<T> Grid<T> {
             cells.extend((0..cols).map(|col| cell(Point::new(row, col))));
         }
         Grid { rows, cols, cells }
+    }
+
+    /// The grid with rows for columns.
+    pub fn transposed(&self) -> Self
+    where
+        T: Clone,
+    {
+        Grid::from_fn(self.cols, self.rows, |at| self[Point::new(at.col, at.row)].clone())
+    }
+
+    /// The grid with left for right.
+    pub fn mirrored(&self) -> Self
+    where
+        T: Clone,
+    {
+        Grid::from_fn(self.rows, self.cols, |at| self[Point::new(at.row, self.cols - 1 - at.col)].clone())
+    }
+
+    /// The grid after a quarter turn clockwise.
+    ///
+    /// ```
+    /// use statewalk::kit::Grid;
+    ///
+    /// let grid = Grid::from_vec(2, 3, vec![1, 2, 3, 4, 5, 6]);
+    /// assert_eq!(grid.turned(), Grid::from_vec(3, 2, vec![4, 1, 5, 2, 6, 3]));
+    /// ```
+    pub fn turned(&self) -> Self
+    where
+        T: Clone,
+    {
+        self.transposed().mirrored()
     }
 
     /// The height.

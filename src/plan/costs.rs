@@ -89,6 +89,33 @@ pub(super) fn bitset_bfs(Survey { search, .. }: &Survey) -> Estimate {
     Estimate { nanos: walk.nanos + (bytes * 0.03).min(search.reach() * 250.0), ..walk }
 }
 
+/// Making the tables of a shape's symmetries, and starting its engines.
+const SHAPE_NANOS: f64 = 2e4;
+
+pub(super) fn packed_bfs(Survey { search, .. }: &Survey) -> Estimate {
+    let walk = search.expanding(search.reach(), 6.0);
+    Estimate { nanos: walk.nanos + SHAPE_NANOS, ..walk }
+}
+
+pub(super) fn dense_dijkstra(survey: &Survey) -> Estimate {
+    let bits = bitset_bfs(survey);
+    Estimate { nanos: 2.0 * bits.nanos + 2e3, nanos_per_state: bits.nanos_per_state.map(|each| 2.0 * each), ..bits }
+}
+
+pub(super) fn dense_a_star(survey: &Survey) -> Estimate {
+    let hashed = a_star(survey);
+    Estimate { nanos: 0.6 * hashed.nanos + SHAPE_NANOS, ..hashed }
+}
+
+pub(super) fn built_dense_a_star(survey: &Survey) -> Estimate {
+    with_built_heuristic(dense_a_star(survey), &survey.search)
+}
+
+pub(super) fn parallel_bfs(Survey { search, .. }: &Survey) -> Estimate {
+    let walk = search.expanding(search.reach(), 10.0);
+    Estimate { nanos: walk.nanos + 1e6, ..walk }
+}
+
 pub(super) fn bidirectional_bfs(Survey { search, .. }: &Survey) -> Estimate {
     search.expanding(4.0 * search.reach().sqrt(), 12.0)
 }

@@ -5,6 +5,7 @@
 mod bits;
 #[clippy::msrv = "1.70"]
 mod cpu;
+mod tasks;
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::OnceLock;
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 pub(crate) use bits::Bits;
 pub use cpu::{accelerated, prefetch};
 pub(crate) use hashbrown::HashMap;
+pub(crate) use tasks::share_out;
 
 /// A list that holds its first `N` items without an allocation.
 pub(crate) type ShortVec<T, const N: usize> = smallvec::SmallVec<[T; N]>;

@@ -31,7 +31,7 @@ pub(crate) trait Input: Sync {
     fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt>;
 
     /// `None` unless the case has a model.
-    fn census(&self, case: usize, budget: &Budget) -> Option<Result<Counted, Halt>>;
+    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>>;
 
     /// The first promise that a model breaks; without one, the promises that could not be tested.
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
@@ -97,9 +97,14 @@ impl<P: Problem> Input for Cases<'_, P> {
         guarded(|| self.cases.iter().try_for_each(prepare)).map_err(Halt::Panicked)?
     }
 
-    fn census(&self, case: usize, budget: &Budget) -> Option<Result<Counted, Halt>> {
-        guarded(|| Some(self.model_of(&self.cases[case]).census(budget)?.map_err(Halt::from)))
-            .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
+    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>> {
+        guarded(|| {
+            let mut model = Model::new();
+            model.counts_classes = counts_classes;
+            (self.declare)(&self.cases[case], &mut model);
+            Some(model.census(budget)?.map_err(Halt::from))
+        })
+        .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
     }
 
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {

@@ -9,14 +9,14 @@ use crate::platform::HashMap;
 
 const STATES_PER_SEED: usize = 1500;
 
-fn moves<S: SearchState>(state: &S, cx: &S::Context) -> Vec<(S::Move, S, u64)> {
+pub(crate) fn moves<S: SearchState>(state: &S, cx: &S::Context) -> Vec<(S::Move, S, u64)> {
     let mut moves = Vec::new();
     state.successors(cx, |step, next, cost| moves.push((step, next, cost.weight())));
     moves
 }
 
 /// The states nearest to each seed, with their numbers.
-fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, HashMap<S, usize>) {
+pub(crate) fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, HashMap<S, usize>) {
     let mut states = Vec::new();
     let mut numbers: HashMap<_, _> = HashMap::default();
     for seed in seeds {

@@ -39,6 +39,9 @@ pub trait Heuristic<S: SearchState> {
     }
 }
 
+/// A heuristic that is a closure with its tables, as a function that builds one returns it.
+pub type Guide<S> = Box<dyn Fn(&S, &<S as SearchState>::Context) -> u64 + Send + Sync>;
+
 impl<S: SearchState, F: Fn(&S, &S::Context) -> u64> Heuristic<S> for F {
     type Memo = ();
 

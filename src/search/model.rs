@@ -100,6 +100,13 @@ pub trait Rank: SearchState {
 
     /// This state's index. No two states that one search can reach may share it.
     fn rank(&self, cx: &Self::Context) -> u64;
+
+    /// A number below 64 that states share whose moves probably take the same branches.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn likeness(&self) -> usize {
+        0
+    }
 }
 
 /// The way back from a rank to its state, which lets engines keep no states at all.

@@ -58,14 +58,15 @@ impl<S: SearchState> Outcome<S> {
     }
 
     /// The same path as the way to a best score, which it then prints in place of its cost.
-    pub(super) fn scored(mut self, score: i64) -> Self {
+    pub(crate) fn scored(mut self, score: i64) -> Self {
         if let Outcome::Solved(path) = &mut self {
             path.score = Some(score);
         }
         self
     }
 
-    /// The score, for an outcome that was made from a [`BestSequence`](super::BestSequence).
+    /// The score, for an outcome that was made from a [`BestSequence`](super::BestSequence); for one of
+    /// [`count_paths`](super::count_paths), the number of paths.
     pub fn score(&self) -> Option<i64> {
         self.path()?.score
     }

@@ -15,6 +15,21 @@ pub(crate) trait RankGraph: Sync {
 
     fn neighbours(&self, rank: u64, emit: impl FnMut(u64));
 
+    /// Whether each rank stands for a class, so that what `neighbours` emits is yet to be [reduced](Self::reduce).
+    #[inline(always)]
+    fn is_reduced(&self) -> bool {
+        false
+    }
+
+    /// Turns a batch of neighbours into the ranks of their classes.
+    #[inline(always)]
+    fn reduce(&self, _neighbours: &mut [u64]) {}
+
+    /// What the classes of these ranks count for. It may overwrite them.
+    fn members(&self, ranks: &mut [u64]) -> u64 {
+        ranks.len() as u64
+    }
+
     /// Called once for each rank that is reached. Each aligned run of 32 ranks is one thread's at a time.
     #[inline(always)]
     fn settle(&self, _rank: u64, _depth: usize) {}
@@ -77,9 +92,11 @@ fn expand_layer(
     let mut lowest = u64::MAX;
     let mut meter = budget.meter();
     let mut found = Vec::with_capacity(4 * BATCH);
+    let mut classes = Vec::new();
     loop {
         let first = next.fetch_add(WORDS_PER_TASK, Relaxed);
         if first >= cells.len() {
+            count += reduce(graph, cells, &mut found, &mut classes);
             return mark(cells, graph.size(), &mut found, code ^ 3).map(|()| (count, lowest));
         }
         if first % (64 * WORDS_PER_TASK) == 0 {
@@ -94,25 +111,45 @@ fn expand_layer(
             }
             cell.fetch_or(current * 3, Relaxed);
             lowest = lowest.min(word * 32 + u64::from(current.trailing_zeros()) / 2);
-            count += u64::from(current.count_ones());
             meter.tick(current.count_ones().into())?;
             for bit in ones(current) {
                 let rank = word * 32 + bit as u64 / 2;
+                if graph.is_reduced() {
+                    classes.push(rank)
+                } else {
+                    count += 1
+                }
                 graph.settle(rank, depth);
                 graph.neighbours(
                     rank,
                     #[inline(always)]
                     |near| {
-                        prefetch(cells, (near / 32) as usize);
+                        if !graph.is_reduced() {
+                            prefetch(cells, (near / 32) as usize);
+                        }
                         found.push(near);
                     },
                 );
             }
             if found.len() >= BATCH {
+                count += reduce(graph, cells, &mut found, &mut classes);
                 mark(cells, graph.size(), &mut found, code ^ 3)?;
             }
         }
     }
+}
+
+/// For a graph of classes: turns what was found into ranks, and counts the expanded classes off their list.
+#[inline(always)]
+fn reduce(graph: &impl RankGraph, cells: &[AtomicU64], found: &mut [u64], classes: &mut Vec<u64>) -> u64 {
+    if !graph.is_reduced() {
+        return 0;
+    }
+    graph.reduce(found);
+    found.iter().for_each(|&rank| prefetch(cells, (rank / 32) as usize));
+    let members = graph.members(classes);
+    classes.clear();
+    members
 }
 
 /// Gives the unseen ones among `ranks` this code, and empties the list.

@@ -17,6 +17,7 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
     for (page, source) in [
         ("README.md", "examples/knight.rs"),
         ("docs/tutorial.md", "examples/tutorial.rs"),
+        ("docs/shapes.md", "problems/hanoi/mod.rs"),
         ("docs/search.md", "src/scaffold/search/mod.rs"),
         ("docs/simulation.md", "src/scaffold/simulation/mod.rs"),
         ("docs/dp.md", "src/scaffold/mask_dp/mod.rs"),

@@ -17,6 +17,7 @@ fn exports_of_each_family_give_the_samples_answers() {
     for (problem, engine, sample) in [
         ("merge-tiles", "reachable", "chain"),
         ("sliding-puzzle", "table", "two-by-three"),
+        ("hanoi", "auto", "tower"),
         ("life", "auto", "glider"),
         ("kings", "row-dp", "three-by-three"),
     ] {

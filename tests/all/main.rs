@@ -25,6 +25,7 @@ mod plans;
 mod programs;
 mod scaffolds;
 mod search;
+mod shapes;
 mod sim;
 #[cfg(unix)]
 mod slurm;
@@ -33,5 +34,6 @@ mod stored;
 #[cfg(unix)]
 mod stress;
 mod support;
+mod symmetries;
 mod tables;
 mod trace;

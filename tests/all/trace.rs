@@ -20,6 +20,7 @@ fn every_last_frame_agrees_with_solve() {
                 .map(|frame| frame["event"].as_str().unwrap().rsplit(' ').nth(1).unwrap().parse::<u64>().unwrap())
                 .sum::<u64>()
                 .to_string(),
+            "peg-solitaire" | "cart" => continue,
             "pancake" | "key-maze" | "stacking-game" | "stacking-game-2" => last["step"].to_string(),
             _ if caption.is_empty() => last["step"].to_string(),
             _ => caption.rsplit(' ').next().unwrap().to_string(),

@@ -48,6 +48,7 @@ impl Budget {
     pub fn count(&self, states: u64) { self.states.fetch_add(states, Relaxed); }
     pub fn off_the_record(&self) -> Self { Budget::unlimited() }
     pub fn finish_layer(&self, _: u64) {}
+    pub fn ask_for_tables(&self, _: u64) -> Result<(), Stop> { Ok(()) }
     pub fn reach(&self, _: u64) {}
     pub fn expect(&self, _: u64) {}
     pub fn reserve_for<T>(&self, _: u64) -> Result<Lease, Stop> { Ok(Lease) }

@@ -60,6 +60,10 @@ pub(crate) fn each_chunk<T, E>(items: &mut [T], size: usize, work: impl Fn(usize
     items.chunks_mut(size).enumerate().try_for_each(|(number, chunk)| work(number, chunk))
 }
 
+pub(crate) fn share_out<R, E>(count: usize, _: bool, task: impl Fn(usize) -> Result<R, E>) -> Result<Vec<R>, E> {
+    (0..count).map(task).collect()
+}
+
 pub(crate) fn prefer_large_pages<T>(_: &Vec<T>) {}
 
 pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {

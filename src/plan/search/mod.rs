@@ -2,6 +2,7 @@
 
 #[cfg(not(export))]
 mod declarations;
+mod shaped;
 mod view;
 mod words;
 
@@ -13,7 +14,8 @@ use declarations::Looks;
 use view::View;
 
 use super::Plan;
-use crate::{About, Engine, InputError, Model, Outcome, Problem, SearchState, Source};
+use crate::problem::site::Site;
+use crate::{About, Budget, Engine, InputError, Model, Outcome, Problem, SearchState, Source, Stop};
 
 /// A problem that asks for a cheapest path. Its answer is an [`Outcome`], which prints as the cost, or `-1`.
 ///
@@ -109,9 +111,13 @@ pub trait SearchProblem: Sized + 'static {
 /// The plan of a [`SearchProblem`]. `S` is another state only within [`second_model`](SearchPlan::second_model).
 pub type SearchPlan<P, S = <P as SearchProblem>::State> = Plan<Search<P>, SearchDetails<P, S>>;
 
+type Guided<S> = fn(Vec<S>, &<S as SearchState>::Context, &dyn Fn(&S) -> u64, &Budget) -> Result<Outcome<S>, Stop>;
+
 /// What a [`SearchPlan`] knows beyond its engines.
 pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     view: View<P, S>,
+    /// The A* of a model that has a rank or a shape, and the word that said so.
+    dense_a_star: Option<(Guided<S>, Option<Site>)>,
     solvable: Option<fn(&P::Case) -> bool>,
     /// Whether the problem asks for a best score rather than a path, so that no path engine may be listed.
     is_scored: bool,
@@ -123,6 +129,7 @@ impl<P: SearchProblem, S: SearchState> SearchDetails<P, S> {
     fn new(view: View<P, S>) -> Self {
         SearchDetails {
             view,
+            dense_a_star: None,
             solvable: None,
             is_scored: false,
             #[cfg(not(export))]
@@ -171,7 +178,8 @@ impl<P: SearchProblem> Problem for Search<P> {
     fn engines() -> Vec<Engine<Self>> {
         let Plan { mut list, details: SearchDetails { solvable, is_scored, .. } } = Self::plan();
         list.offers.retain(|offer| {
-            let finds_scores = ["best-sequence", "reachable", "engine"].contains(&offer.engine.info.origin.kind);
+            let finds_scores = ["best-sequence", "reachable", "packed-count", "hash-count", "engine"]
+                .contains(&offer.engine.info.origin.kind);
             (finds_scores || !is_scored) && (solvable.is_some() || !offer.needs_solvable)
         });
         let mut engines = list.into_engines();

@@ -9,7 +9,6 @@ use crate::{Budget, Engine, Outcome, SearchState, Stop};
 
 /// The starts and the context, if the case has this model.
 pub(super) type Starts<C, S> = fn(&C) -> Option<(Vec<S>, &<S as SearchState>::Context)>;
-type TableSearch<S, T> = fn(Vec<S>, &<S as SearchState>::Context, &T, &Budget) -> Result<Outcome<S>, Stop>;
 type Lift<P, S> =
     dyn Fn(&<P as SearchProblem>::Case, Outcome<S>) -> Result<Outcome<<P as SearchProblem>::State>, Stop> + Send + Sync;
 
@@ -63,7 +62,7 @@ impl<P: SearchProblem, S: SearchState + 'static> View<P, S> {
         &self,
         name: &'static str,
         table: Arc<SharedTable<P::Case>>,
-        search: TableSearch<S, T>,
+        search: impl Fn(Vec<S>, &S::Context, &T, &Budget) -> Result<Outcome<S>, Stop> + Send + Sync + 'static,
     ) -> Offer<Search<P>> {
         let starts = self.starts;
         let lift = self.lift.clone();

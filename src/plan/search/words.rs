@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::view::{View, no_such_model};
-use super::{Search, SearchDetails, SearchPlan, SearchProblem};
+use super::{Guided, Search, SearchDetails, SearchPlan, SearchProblem};
 use crate::plan::{Offer, Plan, costs};
 use crate::problem::table_cache::SharedTable;
 use crate::search::{self, BestSequence, Cost, DistanceTable, check};
@@ -25,7 +25,7 @@ fn engine_name(prefix: &str, heuristic: &str) -> &'static str {
 
 impl<W: crate::Problem> Offer<W> {
     /// Marks an engine that needs little memory.
-    fn frugal(mut self) -> Self {
+    pub(super) fn frugal(mut self) -> Self {
         self.engine.info.is_fallback = true;
         self
     }
@@ -54,13 +54,13 @@ where
 /// The words for any model of the problem.
 impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPlan<P, S> {
     /// Adds the engine that `make` builds on this plan's model.
-    fn offer_with(self, kind: &'static str, make: impl FnOnce(&View<P, S>) -> Offer<Search<P>>) -> Self {
+    pub(super) fn offer_with(self, kind: &'static str, make: impl FnOnce(&View<P, S>) -> Offer<Search<P>>) -> Self {
         let offer = make(&self.details.view);
         self.offer(kind, offer)
     }
 
     #[cfg(not(export))]
-    fn survey_model(
+    pub(super) fn survey_model(
         self,
         surveyor: impl Fn(&[S], &S::Context, &mut costs::SearchSurvey) + Send + Sync + 'static,
     ) -> Self {
@@ -72,7 +72,8 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         })
     }
 
-    /// The state has a [`Rank`]. Gives `bitset-bfs` where every move costs one, and a census in a bit for each rank.
+    /// The state has a [`Rank`]. Gives a census in a bit for each rank, and `bitset-bfs`; for weighted moves,
+    /// `dense-dijkstra`, and `dense-a-star` with each heuristic that follows.
     #[track_caller]
     pub fn ranked(self) -> Self
     where
@@ -89,6 +90,14 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
             self = self.offer_with("bitset-bfs", |view| {
                 view.search("bitset-bfs", search::bitset_search).frugal().estimated(costs::bitset_bfs)
             });
+        } else {
+            self = self
+                .offer_with("dense-dijkstra", |view| {
+                    view.search("dense-dijkstra", search::dense_dijkstra).frugal().estimated(costs::dense_dijkstra)
+                })
+                .offer_guided("dense-a-star", |starts, cx, guide, budget| {
+                    search::dense_a_star(starts, cx, &|state: &S, _: &_| guide(state), budget)
+                });
         }
         self.survey_model(|_, cx, survey| survey.ranks = Some(S::rank_count(cx) as f64))
     }
@@ -149,7 +158,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     {
         let heuristic = Arc::new(heuristic);
         let a_star = self.name_of_a_star(name);
-        let [deepened, guided, surveyed] = [(); 3].map(|()| heuristic.clone());
+        let [deepened, guided, dense, surveyed] = [(); 4].map(|()| heuristic.clone());
         self.word("heuristic")
             .offer_with("ida-star", |view| {
                 let search = move |starts, cx: &_, budget: &_| search::ida_star(starts, cx, &*deepened, budget);
@@ -158,6 +167,11 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
             .offer_with("a-star", |view| {
                 view.search(a_star, move |starts, cx, budget| search::a_star(starts, cx, &*guided, budget))
                     .estimated(costs::a_star)
+            })
+            .offer_dense("dense-a-star", |view, search| {
+                let search =
+                    move |starts, cx: &_, budget: &_| search(starts, cx, &|state| dense.estimate(state, cx).0, budget);
+                view.search(engine_name("dense", a_star), search).estimated(costs::dense_a_star)
             })
             .survey_model(move |starts, cx, survey| {
                 let guess = starts.iter().map(|start| surveyed.estimate(start, cx).0).min().unwrap_or(0);
@@ -169,6 +183,34 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
                     check::heuristic(seeds, cx, &*heuristic).map_err(|fault| format!("`{name}`: {fault}"))
                 })
             })
+    }
+
+    /// Keeps the A* that the heuristics which follow are also to guide.
+    pub(super) fn offer_guided(mut self, _kind: &'static str, search: Guided<S>) -> Self {
+        self.details.dense_a_star = Some((search, self.list.open_words.last().copied().flatten()));
+        self
+    }
+
+    /// Adds the engine that `make` builds on that A*, if there is one. It needs the words of both.
+    fn offer_dense(self, kind: &'static str, make: impl FnOnce(&View<P, S>, Guided<S>) -> Offer<Search<P>>) -> Self {
+        let Some((search, word)) = self.details.dense_a_star else { return self };
+        let mut offer = make(&self.details.view, search);
+        offer.engine.info.origin.needed.extend(word);
+        self.offer(kind, offer)
+    }
+
+    /// Threads may share the context. Gives `parallel-bfs`, and a census on every core, for a model without a shape.
+    #[track_caller]
+    pub fn parallel(self) -> Self
+    where
+        S: SearchState<Cost = Unit>,
+        S::Context: Sync,
+    {
+        self.word("parallel")
+            .offer_with("parallel-bfs", |view| {
+                view.search("parallel-bfs", search::parallel_bfs).estimated(costs::parallel_bfs)
+            })
+            .declare_capability(|_, model| model.counted("parallel-bfs (the plan says so)", search::parallel_census))
     }
 
     /// The first heuristic's A* has the plain name.
@@ -200,6 +242,13 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
                 view.search_with(engine_name("a-star", name), table.clone(), search)
                     .cacheable()
                     .estimated(costs::built_a_star)
+            })
+            .offer_dense("dense-a-star", |view, search| {
+                let search = move |starts, cx: &_, heuristic: &H, budget: &_| {
+                    search(starts, cx, &|state| heuristic.estimate(state, cx).0, budget)
+                };
+                view.search_with(engine_name("dense-a-star", name), table.clone(), search)
+                    .estimated(costs::built_dense_a_star)
             })
             .declare_capability(move |case, model| model.built_heuristic(move |budget| build(&key(case), budget)))
     }

@@ -10,7 +10,7 @@ pub use search::SearchModel;
 pub use simulation::SimulationModel;
 
 use crate::kit::Picture;
-use crate::{Budget, Film, Stop};
+use crate::{Budget, Film, Reason, Stop};
 
 /// The states at each distance, and one of the farthest.
 pub(crate) type Counted = (Vec<u64>, Picture);
@@ -51,6 +51,10 @@ type Layers<'a> = Box<dyn Fn(u64, &Budget) -> Vec<u64> + 'a>;
 /// ```
 pub struct Model<'a> {
     searches: usize,
+    /// Whether the census is to count classes under the symmetries, rather than states.
+    pub(crate) counts_classes: bool,
+    /// Whether the one engine that can count them has been declared.
+    is_census_settled: bool,
     /// The census engines, the most preferred last.
     counters: Vec<(&'static str, Counter<'a>)>,
     pub(crate) checks: Vec<Check<'a>>,
@@ -66,6 +70,8 @@ impl<'a> Model<'a> {
     pub(crate) fn new() -> Self {
         Model {
             searches: 0,
+            counts_classes: false,
+            is_census_settled: false,
             counters: Vec::new(),
             checks: Vec::new(),
             answer_replays: Vec::new(),
@@ -112,7 +118,12 @@ impl<'a> Model<'a> {
             budget.note("engine", || engine.to_string());
             match count(budget) {
                 // A table that is refused outright may be far larger than the part of it that can be reached.
-                Err(stop) if budget.states() == 0 && stop.lacks_memory() => refusal = Some(Err(stop)),
+                Err(stop)
+                    if budget.states() == 0
+                        && (stop.lacks_memory() || matches!(stop.reason(), Reason::Capacity(_))) =>
+                {
+                    refusal = Some(Err(stop))
+                }
                 result => return Some(result),
             }
         }

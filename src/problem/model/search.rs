@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::Model;
 use crate::kit::Picture;
 use crate::search::{self, BestSequence, Census, check};
+use crate::shape::{Shape, Shaped};
 use crate::{Budget, Film, Heuristic, Outcome, Rank, Reason, Reversible, SearchState, Stop, Unrank};
 
 /// A search model that is being declared: `model.search(start, &cx).ranked().heuristic(h)`.
@@ -97,7 +98,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
         let starts = self.starts.clone();
         let cx = self.cx;
         let look = self.look.clone();
-        if self.model.searches == 1 {
+        if self.model.searches == 1 && !self.model.is_census_settled {
             self.model.count_by(engine, move |budget| {
                 let census = count(starts.clone(), cx, budget)?;
                 Ok((census.counts, (look.borrow().draw)(&census.farthest)))
@@ -157,6 +158,27 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
             this
         } else {
             this.counted("two-bit (the model has an unrank, and a large space)", search::two_bit_census_from)
+        }
+    }
+
+    /// The model implements [`Shaped`].
+    pub fn shaped(self) -> Self
+    where
+        S: Shaped<Context: Sync>,
+    {
+        let this = self.checked_from_starts(crate::shape::check::shape);
+        if this.model.counts_classes {
+            // The other engines would count states.
+            if this.model.searches == 1 {
+                this.model.counters.clear();
+            }
+            let this = this.counted("packed (the model has a shape)", search::class_census);
+            this.model.is_census_settled = true;
+            this
+        } else if S::shape(this.cx).bits() < 128 {
+            this.counted("packed (the model has a shape)", search::packed_census)
+        } else {
+            this.counted("hash-bfs (the shape is too large to rank or to pack)", search::hash_census_from)
         }
     }
 

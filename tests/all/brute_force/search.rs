@@ -250,3 +250,73 @@ fn merge_tiles() {
     }
     agrees("merge-tiles", 80, 5, |text| best(text.lines().skip(1).map(numbers).collect(), 5).to_string());
 }
+
+#[test]
+fn hanoi() {
+    agrees("hanoi", 25, 4, |input| {
+        let moves = |pegs: &Vec<i64>| {
+            let is_free = |disc: usize, peg: i64| !pegs[..disc].contains(&peg);
+            let pairs = (0..pegs.len()).flat_map(|disc| (1..=4).map(move |peg| (disc, peg)));
+            let legal = pairs.filter(|&(disc, peg)| is_free(disc, pegs[disc]) && is_free(disc, peg));
+            legal.map(|(disc, peg)| [&pegs[..disc], &[peg], &pegs[disc + 1..]].concat()).collect()
+        };
+        let start = numbers(input)[1..].to_vec();
+        distances(start.clone(), moves)[&vec![4; start.len()]].to_string()
+    });
+}
+
+#[test]
+fn peg_solitaire() {
+    fn ways(rows: &mut Vec<Vec<u8>>) -> u64 {
+        if rows.concat().iter().filter(|&&cell| cell == b'o').count() == 1 {
+            return 1;
+        }
+        let mut total = 0;
+        for (row, col) in Vec::from_iter((0..rows.len()).flat_map(|row| (0..rows[0].len()).map(move |col| (row, col))))
+        {
+            for (down, right) in [(0, 1), (1, 0), (0, -1), (-1, 0)] {
+                let line =
+                    [0, 1, 2].map(|far| (row.wrapping_add_signed(down * far), col.wrapping_add_signed(right * far)));
+                if line.map(|(row, col)| rows.get(row).and_then(|cells| cells.get(col)).copied()) == b"oo.".map(Some) {
+                    line.iter().zip(b"..o").for_each(|(&(row, col), &cell)| rows[row][col] = cell);
+                    total += ways(rows);
+                    line.iter().zip(b"oo.").for_each(|(&(row, col), &cell)| rows[row][col] = cell);
+                }
+            }
+        }
+        total
+    }
+    agrees("peg-solitaire", 1500, 3, |input| {
+        ways(&mut input.lines().map(|line| line.as_bytes().to_vec()).collect()).to_string()
+    });
+}
+
+#[test]
+fn cart() {
+    agrees("cart", 300, 8, |input| {
+        let [rows, cols, least, most] = numbers(input.lines().next().unwrap())[..] else { panic!() };
+        let field = Vec::from_iter(input.lines().skip(1).map(str::as_bytes));
+        // The cost of each stop, and whether the stretch to it went along a row. Whole stretches are relaxed in rounds.
+        let mut best = HashMap::from([((0, 0, true), 0), ((0, 0, false), 0)]);
+        let mut known = HashMap::new();
+        while known != best {
+            known = best.clone();
+            for (&(row, col, was_across), &cost) in &known {
+                for sign in [1, -1] {
+                    let mut cost = cost;
+                    for far in 1..=most {
+                        let (row, col) = if was_across { (row + sign * far, col) } else { (row, col + sign * far) };
+                        if !(0..rows).contains(&row) || !(0..cols).contains(&col) {
+                            break;
+                        }
+                        cost += i64::from(field[row as usize][col as usize] - b'0');
+                        if far >= least {
+                            best.entry((row, col, !was_across)).and_modify(|old| *old = cost.min(*old)).or_insert(cost);
+                        }
+                    }
+                }
+            }
+        }
+        or_minus_one([true, false].iter().filter_map(|&across| best.get(&(rows - 1, cols - 1, across))).min())
+    });
+}

@@ -1,0 +1,84 @@
+//! How a model declares its symmetries.
+
+use crate::SearchState;
+use crate::kit::Grid;
+
+/// Emits a state's image under each symmetry.
+pub(super) type OwnImages<S> = fn(&S, &<S as SearchState>::Context, &mut dyn FnMut(S));
+
+/// The changes to a state that keep its moves, their costs and whether it is a goal. Engines keep one state of each class.
+///
+/// [`board`](Self::board), [`values`](Self::values) and [`items`](Self::items) are for a shape that is one list or one
+/// subset. With all their combinations they may make up to 5040 symmetries; the time for each move grows with that
+/// number once it passes 8.
+pub struct Symmetry<S: SearchState> {
+    pub(super) generators: Vec<Relabelling>,
+    pub(super) own: Option<OwnImages<S>>,
+}
+
+/// Where each item goes, and what each value becomes. Those past the end of a list stay as they are.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Relabelling {
+    pub(super) places: Vec<usize>,
+    pub(super) values: Vec<usize>,
+}
+
+/// The swaps of the first of these with each other one, from which all their orders follow.
+fn swaps(like: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Vec<usize>> {
+    let mut like = like.into_iter();
+    let first = like.next().unwrap_or(0);
+    like.map(move |other| {
+        let mut swap = Vec::from_iter(0..=first.max(other));
+        swap.swap(first, other);
+        swap
+    })
+}
+
+impl<S: SearchState> Symmetry<S> {
+    fn generated_by(generators: impl Iterator<Item = Relabelling>) -> Self {
+        Symmetry { generators: generators.collect(), own: None }
+    }
+
+    /// No symmetry.
+    pub fn none() -> Self {
+        Symmetry { generators: Vec::new(), own: None }
+    }
+
+    /// Those turns and mirrors that leave this grid as it is. The items are its cells, in reading order.
+    ///
+    /// The grid should show all that tells cells apart, such as walls and goals.
+    pub fn board<T: Clone + PartialEq>(grid: &Grid<T>) -> Self {
+        let mut numbers = Grid::from_fn(grid.rows(), grid.cols(), |at| grid.index_of(at));
+        let images = (0..8).filter_map(|step| {
+            numbers = if step % 2 == 0 { numbers.transposed() } else { numbers.mirrored() };
+            let keeps_cells = numbers.cells().iter().zip(grid.cells()).all(|(&from, cell)| grid.cells()[from] == *cell);
+            (numbers.rows() == grid.rows() && keeps_cells).then(|| numbers.cells().to_vec())
+        });
+        Self::generated_by(images.map(|places| Relabelling { places, values: Vec::new() }))
+    }
+
+    /// These values are interchangeable, as the spare pegs of Hanoi are.
+    pub fn values(like: impl IntoIterator<Item = usize>) -> Self {
+        Self::generated_by(swaps(like).map(|values| Relabelling { values, places: Vec::new() }))
+    }
+
+    /// The items at these places of the list are interchangeable, as the positions of equal robots are.
+    pub fn items(like: impl IntoIterator<Item = usize>) -> Self {
+        Self::generated_by(swaps(like).map(|places| Relabelling { places, values: Vec::new() }))
+    }
+
+    /// Symmetries of your own, for any shape. `images` emits the state's image under every one, combinations included,
+    /// always in the same order. It may leave out the state itself.
+    pub fn images(images: fn(&S, &S::Context, &mut dyn FnMut(S))) -> Self {
+        Symmetry { generators: Vec::new(), own: Some(images) }
+    }
+
+    /// These symmetries and the others, with all their combinations.
+    ///
+    /// # Panics
+    /// If either is made by [`images`](Self::images).
+    pub fn and(self, others: Self) -> Self {
+        assert!(self.own.is_none() && others.own.is_none(), "`Symmetry::images` must give all symmetries by itself");
+        Self::generated_by(self.generators.into_iter().chain(others.generators))
+    }
+}
