@@ -7,7 +7,7 @@ use super::Exit;
 use super::options::{ParamArgs, Registry, find_engine};
 use super::output::{Out, warn};
 use crate::budget::in_units;
-use crate::export::{Export, Trial, is_too_long};
+use crate::export::{Export, File, Trial, is_too_long};
 use crate::generate::Generator;
 use crate::host::Error;
 
@@ -34,7 +34,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.problem)?;
     let export =
         Export { generator: Generator { plugin, params: &args.params.values(plugin)? }, root: args.source.as_deref() };
-    let (text, engine) = export.file(find_engine(plugin, &args.engine)?)?;
+    let File { code: text, engine, too_long } = export.file(find_engine(plugin, &args.engine)?)?;
     match Trial::of(&text) {
         Trial::Compiles => {}
         Trial::NeedsLatestEdition(error) => {
@@ -51,6 +51,9 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let mut out = Out::new();
     out.write_all(text.as_bytes()).and_then(|()| out.flush())?;
     say!("exported {} with {engine}: {}", plugin.name(), in_units(text.len() as u64));
+    if let Some(faster) = too_long {
+        warn(format_args!("--engine {faster} should be faster, but some judges would refuse its file of over 64 KiB"));
+    }
     if is_too_long(&text) {
         warn("some judges take no more than 64 KiB, and count two bytes for each line end");
     }

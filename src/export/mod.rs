@@ -37,6 +37,13 @@ pub(crate) struct Export<'a> {
     pub(crate) root: Option<&'a Path>,
 }
 
+pub(crate) struct File {
+    pub(crate) code: String,
+    pub(crate) engine: &'static str,
+    /// A faster engine that was passed over for the size of its file.
+    pub(crate) too_long: Option<&'static str>,
+}
+
 /// The name of a plugin's type, such as `statewalk::plan::search::Search<games::Queens<8>>`, in its parts.
 struct TypeName {
     /// `Search`, for a type that has a plan.
@@ -165,12 +172,17 @@ impl Export<'_> {
         Ok(file)
     }
 
-    /// The file for this engine, or for the first that can be exported; and that engine's name.
-    pub(crate) fn file(&self, selection: Selection) -> Result<(String, &'static str), Error> {
+    /// The file for this engine. For `auto`, it is that of the first engine that can be exported and that judges take.
+    pub(crate) fn file(&self, selection: Selection) -> Result<File, Error> {
         let plugin = self.generator.plugin;
         let candidates = self.candidates();
-        let attempt =
-            |engine: usize| self.bundle(&plugin.engines[engine]).map(|code| (code, plugin.engines[engine].name));
+        let attempt = |engine: usize| {
+            self.bundle(&plugin.engines[engine]).map(|code| File {
+                code,
+                engine: plugin.engines[engine].name,
+                too_long: None,
+            })
+        };
         let wanted = match selection {
             Selection::Engine(engine) => engine,
             Selection::Auto => {
@@ -178,6 +190,14 @@ impl Export<'_> {
             }
         };
         let why = match attempt(wanted) {
+            Ok(file) if selection == Selection::Auto && is_too_long(&file.code) => {
+                let shorter = candidates[1..]
+                    .iter()
+                    .filter_map(|&other| attempt(other).ok())
+                    .find(|other| !is_too_long(&other.code));
+                let too_long = Some(file.engine);
+                return Ok(shorter.map_or(file, |shorter| File { too_long, ..shorter }));
+            }
             Ok(file) => return Ok(file),
             Err(Refusal::Plugin(why)) => return Err(Error::Usage(printable(&why))),
             Err(Refusal::Engine(why)) => printable(&why),
@@ -185,7 +205,7 @@ impl Export<'_> {
         let other = candidates.iter().filter(|&&other| other != wanted).find_map(|&other| attempt(other).ok());
         let advice = match (other, selection) {
             (Some(file), Selection::Auto) => return Ok(file),
-            (Some((_, name)), _) => format!("; --engine {name} can be"),
+            (Some(file), _) => format!("; --engine {} can be", file.engine),
             (None, _) => String::new(),
         };
         Err(Error::Usage(format!("`{}` cannot be exported: {why}{advice}", plugin.engines[wanted].name)))

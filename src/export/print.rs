@@ -206,17 +206,20 @@ fn modules_in(
     Ok(code)
 }
 
-/// The code with an empty text in the place of each `format!` that is the message of an error.
+/// The code with an empty text in the place of the message of each error.
 fn without_messages(code: TokenStream) -> TokenStream {
     let mut takes_message = false;
     let shorten = |token: TokenTree| {
         let is_message = std::mem::replace(
             &mut takes_message,
-            ["model", "capacity", "objection", "error"].contains(&token.to_string().as_str()),
+            ["model", "capacity", "objection", "error", "expect"].contains(&token.to_string().as_str()),
         );
         match token {
             TokenTree::Group(group) if is_message && group.stream().to_string().starts_with("format") => {
                 Group::new(group.delimiter(), quote!(String::new())).into()
+            }
+            TokenTree::Group(group) if is_message && syn::parse2::<syn::LitStr>(group.stream()).is_ok() => {
+                Group::new(group.delimiter(), quote!("")).into()
             }
             TokenTree::Group(group) => Group::new(group.delimiter(), without_messages(group.stream())).into(),
             token => token,

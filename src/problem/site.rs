@@ -5,7 +5,9 @@ use std::panic::Location;
 /// One call of a plan's word, or of a method of `Engine`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Site {
+    #[cfg(not(export))]
     pub(crate) word: &'static str,
+    #[cfg(not(export))]
     pub(crate) location: &'static Location<'static>,
 }
 
@@ -13,7 +15,12 @@ impl Site {
     /// The call of `word`, which must be marked `#[track_caller]` too.
     #[track_caller]
     pub(crate) fn of(word: &'static str) -> Site {
-        Site { word, location: Location::caller() }
+        Site {
+            #[cfg(not(export))]
+            word,
+            #[cfg(not(export))]
+            location: Location::caller(),
+        }
     }
 }
 
@@ -27,5 +34,6 @@ pub(crate) struct Origin {
     /// The name under which a plan's word offered it.
     pub(crate) kind: &'static str,
     /// Whether it comes from outside the problem's own list.
+    #[cfg(not(export))]
     pub(crate) is_added: bool,
 }

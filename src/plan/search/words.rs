@@ -11,6 +11,7 @@ use crate::search::{self, BestSequence, Cost, DistanceTable, check};
 use crate::{Budget, Heuristic, Outcome, Rank, Reversible, SearchState, Stop, Unit, Unrank};
 
 /// A name that lives as long as the engine. A plan is made a few times in a run, so the names are kept only once.
+#[cfg(not(export))]
 fn engine_name(prefix: &str, heuristic: &str) -> &'static str {
     static NAMES: std::sync::Mutex<Vec<&'static str>> = std::sync::Mutex::new(Vec::new());
     let name = format!("{prefix}-{heuristic}");
@@ -21,6 +22,12 @@ fn engine_name(prefix: &str, heuristic: &str) -> &'static str {
     let name = Box::leak(name.into_boxed_str());
     names.push(name);
     name
+}
+
+/// An export makes its plan once.
+#[cfg(export)]
+fn engine_name(prefix: &str, heuristic: &str) -> &'static str {
+    Box::leak(format!("{prefix}-{heuristic}").into_boxed_str())
 }
 
 impl<W: crate::Problem> Offer<W> {
