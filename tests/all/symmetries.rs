@@ -238,3 +238,12 @@ fn a_table_that_cannot_fit_is_refused_before_it_is_allocated() {
     let error = plugin("hanoi").solve(format!("16 {}", "1 ".repeat(16)).as_bytes(), "a-star-pdb", &budget).unwrap_err();
     assert!(error.to_string().contains("memory limit") && budget.peak_memory() <= 1 << 20, "{error}");
 }
+
+#[test]
+fn both_engines_that_count_paths_show_one() {
+    let desk = Desk::new();
+    desk.write("row.in", ".oo.\n");
+    for engine in ["hash-count", "packed-count"] {
+        desk.run(&format!("trace peg-solitaire row.in -e {engine}")).expect(0, "pegs: 1").expect(0, "answer: 2");
+    }
+}

@@ -33,9 +33,11 @@ fn a_star_over_classes<S: Shaped>(
 }
 
 fn count_by_hashing<S: SearchState>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
-    let Some(paths) = search::shortest_paths(starts, cx, budget)? else { return Ok(Outcome::Impossible) };
+    let Some(paths) = search::shortest_paths(starts.clone(), cx, budget)? else { return Ok(Outcome::Impossible) };
     let count = paths.count.and_then(|count| i64::try_from(count).ok()).ok_or_else(Stop::overflow)?;
-    Ok(Outcome::costing(paths.cost).scored(count))
+    let one_path =
+        if budget.wants_witness() { search::dijkstra(starts, cx, budget)? } else { Outcome::costing(paths.cost) };
+    Ok(one_path.scored(count))
 }
 
 /// The words for a model that has a shape.
