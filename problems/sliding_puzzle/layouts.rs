@@ -17,10 +17,14 @@ pub struct Placing {
     pub blank: u8,
 }
 
+/// The sets of half a board's cells.
+const HALF_SETS: usize = 1 << 13;
+
 pub struct Layouts {
     pub tiles: usize,
-    /// What the low 13 cells and the others add to the rank of a set of occupied cells.
-    set_ranks: [Vec<u32>; 2],
+    /// What the low half of the cells and the high half add to the rank of a set of occupied cells.
+    set_ranks: Box<[[u32; HALF_SETS]; 2]>,
+    low_cells: u32,
     /// For each such set: a nibble for each cell's region, and in the last three bytes the first region's layout.
     regions: Vec<[u8; 16]>,
     /// For each layout's moves: the next layout, and the tile's place in the order before and after.
@@ -47,14 +51,17 @@ impl Layouts {
         let term = |bits: u64, cell: usize, before: usize| {
             ones(bits).zip(before + 1..).map(|(bit, nth)| binomial(cell + bit, nth)).sum()
         };
-        let fits = |bits: u64| bits.count_ones() as usize <= tiles;
-        let low = (0..=all.min(0x1fff)).map(|bits| if fits(bits) { term(bits, 0, 0) } else { 0 }).collect();
-        let high =
-            (0..=all >> 13).map(|bits| term(bits, 13, tiles.saturating_sub(bits.count_ones() as usize))).collect();
+        let low_cells = rows * cols / 2;
+        let mut set_ranks = Box::new([[0; HALF_SETS]; 2]);
+        for bits in (0..=all >> low_cells).filter(|bits| bits.count_ones() as usize <= tiles) {
+            set_ranks[0][bits as usize] = term(bits, 0, 0);
+            set_ranks[1][bits as usize] = term(bits, low_cells, tiles - bits.count_ones() as usize);
+        }
         let reordering = Reordering::new(tiles, cols - 1);
         let mut layouts = Layouts {
             tiles,
-            set_ranks: [low, high],
+            set_ranks,
+            low_cells: low_cells as u32,
             regions: Vec::new(),
             moves: Vec::new(),
             first_moves: vec![0],
@@ -94,9 +101,10 @@ impl Layouts {
 
     #[inline(always)]
     fn layout(&self, occupied: u32, blank: u8) -> u32 {
-        let entry = &self.regions
-            [(self.set_ranks[0][occupied as usize & 0x1fff] + self.set_ranks[1][occupied as usize >> 13]) as usize];
-        (u32::from_le_bytes([entry[12], entry[13], entry[14], entry[15]]) >> 8)
+        let low = (occupied & ((1 << self.low_cells) - 1)) as usize % HALF_SETS;
+        let high = (occupied >> self.low_cells) as usize % HALF_SETS;
+        let entry = &self.regions[(self.set_ranks[0][low] + self.set_ranks[1][high]) as usize];
+        (u32::from_le_bytes(entry[12..].try_into().unwrap_or_default()) >> 8)
             + u32::from(entry[usize::from(blank / 2 % 16)] >> (blank % 2 * 4) & 15)
     }
 

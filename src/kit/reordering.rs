@@ -19,7 +19,8 @@ use super::factorial;
 /// ```
 #[derive(Debug)]
 pub struct Reordering {
-    shifts: Vec<Option<Shift>>,
+    /// Those out of reach have a span of 0.
+    shifts: Box<[Shift; 256]>,
     changes: Vec<i32>,
     /// The parity of a rank's first digits and of its last, and the number of values that the last can take.
     parity: (Vec<bool>, Vec<bool>, u32),
@@ -51,14 +52,15 @@ impl Reordering {
     /// If `n` is above 12.
     pub fn new(n: usize, reach: usize) -> Self {
         assert!(n <= 12, "a reordering holds at most 12 items");
-        let (mut shifts, mut changes) = (vec![None; 256], vec![0]);
+        let mut shifts = Box::new([Shift::default(); 256]);
+        let mut changes = vec![0];
         for from in 0..n {
-            shifts[from * 16 + from] = Some(Shift::default());
+            shifts[from * 16 + from] = Shift { span: 1, ..Shift::default() };
             for to in (0..n).filter(|&to| to != from && to.abs_diff(from) <= reach) {
                 let (first, len) = (from.min(to), to.abs_diff(from) + 1);
                 let (whole, unit) = (factorial(n - first), factorial(n - first - len));
                 let (span, first_change) = ((whole / unit) as u32, changes.len() as u32);
-                shifts[from * 16 + to] = Some(Shift { reciprocal: u64::MAX / whole + 1, span, first_change });
+                shifts[from * 16 + to] = Shift { reciprocal: u64::MAX / whole + 1, span, first_change };
                 changes.extend(
                     (0..span).map(|digits| {
                         (shifted(digits, n - first, len, from < to) as i32 - digits as i32) * unit as i32
@@ -77,7 +79,9 @@ impl Reordering {
     /// If the places are out of reach of each other.
     #[inline(always)]
     pub fn shift(&self, from: usize, to: usize) -> Shift {
-        self.shifts[from * 16 + to].expect("the places are out of reach")
+        let shift = self.shifts[from * 16 + to];
+        assert!(shift.span > 0, "the places are out of reach");
+        shift
     }
 
     /// The rank after a move.

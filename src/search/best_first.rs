@@ -141,7 +141,9 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
             self.overflowed |= node.estimate != u64::MAX && node.cost == u64::MAX && self.cap == u64::MAX;
         } else if cost < node.cost && priority <= self.cap {
             node.cost = cost;
-            self.parents.get_mut(number).into_iter().for_each(|slot| *slot = parent as u32);
+            if let Some(slot) = self.parents.get_mut(number) {
+                *slot = parent as u32;
+            }
             self.queue.push(priority, number)?;
         }
         Ok(())

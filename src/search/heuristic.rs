@@ -1,6 +1,8 @@
 //! Lower bounds on the cost to a goal.
 
 use super::SearchState;
+#[cfg(not(export))]
+use super::child_batch::ChildBatch;
 
 /// An estimate of the cost to the nearest goal that is never too high. It need not be consistent.
 ///
@@ -24,19 +26,15 @@ pub trait Heuristic<S: SearchState> {
         estimate
     }
 
-    /// Whether an update waits for memory, and so also comes in two halves, between which an engine does other work.
+    /// Whether an update waits for memory, so that IDA* does better to ask for many at once.
     #[doc(hidden)]
-    const IS_STAGED: bool = false;
+    #[cfg(not(export))]
+    const IS_BATCHED: bool = false;
 
+    /// Admits those children of a batch that are within its bound.
     #[doc(hidden)]
-    #[inline(always)]
-    fn begin_update(&self, _memo: &mut Self::Memo, _step: S::Move, _child: &S) {}
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn finish_update(&self, _memo: &mut Self::Memo) -> u64 {
-        0
-    }
+    #[cfg(not(export))]
+    fn update_batch(&self, _batch: &mut ChildBatch<S, Self::Memo>) {}
 }
 
 /// A heuristic that is a closure with its tables, as a function that builds one returns it.

@@ -1,13 +1,13 @@
 //! Iterative-deepening A*.
 //!
-//! It takes several nodes off its stack at once and keeps or drops their children without a branch. A pattern table's
-//! entry is asked for when a node goes on the stack and read when it comes off, so that the cache misses overlap.
-//! A large iteration is split into subtrees, which idle threads share.
+//! It takes several nodes off its stack at once and keeps or drops their children without a branch. A large iteration is split into subtrees, which idle threads share.
 
 use std::mem::{needs_drop, size_of};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+#[cfg(not(export))]
+use super::child_batch::{self, ChildBatch};
 use super::{Cost, Heuristic, Outcome, SearchState};
 use crate::platform::{accelerated, on_idle_threads};
 use crate::{Budget, Stop};
@@ -159,11 +159,7 @@ where
             }
             let count = self.expand(&node, &mut children, 0, findings)?;
             trail.extend(self.budget.wants_witness().then_some(node.state));
-            for child in &mut children[..count] {
-                if !H::IS_STAGED || self.settle(child, findings) {
-                    deeper.push((child.clone(), trail.clone()));
-                }
-            }
+            deeper.extend(children[..count].iter().map(|child| (child.clone(), trail.clone())));
         }
         Ok(deeper)
     }
@@ -178,14 +174,7 @@ where
         total <= self.bound
     }
 
-    /// Completes a staged estimate, and tells whether the node is within the bound.
-    #[inline(always)]
-    fn settle(&self, node: &mut Node<S, H::Memo>, findings: &mut Findings<S>) -> bool {
-        node.estimate = self.heuristic.finish_update(&mut node.memo);
-        self.admits(node.cost, node.estimate, false, findings)
-    }
-
-    /// Writes the children that may be within the bound to `stack` from `top` on, and returns the new top.
+    /// Writes the children that are within the bound to `stack` from `top` on, and returns the new top.
     #[inline(always)]
     fn expand(
         &self,
@@ -211,13 +200,8 @@ where
                 slot.memo = node.memo;
                 let cost = if S::Cost::IS_UNIT { node.cost + 1 } else { node.cost.saturating_add(price.weight()) };
                 free_move |= price.weight() == 0;
-                let stays = if H::IS_STAGED {
-                    self.heuristic.begin_update(&mut slot.memo, step, &child);
-                    true
-                } else {
-                    slot.estimate = self.heuristic.update(&mut slot.memo, node.estimate, step, &child, self.cx);
-                    self.admits(cost, slot.estimate, goes_back, findings)
-                };
+                slot.estimate = self.heuristic.update(&mut slot.memo, node.estimate, step, &child, self.cx);
+                let stays = self.admits(cost, slot.estimate, goes_back, findings);
                 if Self::BRANCHLESS || stays {
                     slot.parent.clone_from(&node.state);
                     (slot.state, slot.cost, slot.depth) = (child, cost, node.depth + 1);
@@ -232,9 +216,13 @@ where
     #[inline(always)]
     fn search_subtrees(&self, roots: &[Root<S, H::Memo>], next: &AtomicUsize) -> Result<Findings<S>, Stop> {
         let witness = self.budget.wants_witness();
+        #[cfg(not(export))]
+        if H::IS_BATCHED && S::Cost::IS_UNIT && Self::BRANCHLESS && !witness {
+            return self.search_in_batches(roots, next);
+        }
         let mut findings = self.no_findings();
         // With one node at a time, the latest node at each depth is the path.
-        let width = if witness || !Self::BRANCHLESS { 1 } else { 16 << usize::from(H::IS_STAGED) };
+        let width = if witness || !Self::BRANCHLESS { 1 } else { 16 };
         let mut stack = Vec::new();
         let mut active = Vec::new();
         let mut meter = self.budget.meter();
@@ -270,14 +258,51 @@ where
                     self.budget.extend(&mut lease, more as u64 * each)?;
                     paid += more;
                 }
-                let taken = top.min(width);
-                (top, count) = (top - taken, 0);
-                for node in &stack[top..top + taken] {
-                    active[count].copy(node);
-                    count += usize::from(!H::IS_STAGED || self.settle(&mut active[count], &mut findings));
+                count = top.min(width);
+                top -= count;
+                for (active, node) in active.iter_mut().zip(&stack[top..top + count]) {
+                    active.copy(node);
                 }
             }
         }
+    }
+
+    /// Without a path to tell them apart, subtrees may share the stack, which keeps every batch full.
+    #[cfg(not(export))]
+    #[inline(always)]
+    fn search_in_batches(&self, roots: &[Root<S, H::Memo>], next: &AtomicUsize) -> Result<Findings<S>, Stop> {
+        const WIDTH: usize = 48;
+        let mut findings = self.no_findings();
+        let mut batch = ChildBatch::new(self.bound, findings.least_excess);
+        let mut meter = self.budget.meter();
+        let mut lease = self.budget.empty_lease();
+        let mut paid = 0;
+        while self.moot_from.load(Relaxed) > 0 {
+            if batch.waiting() < WIDTH / 2 && next.load(Relaxed) < roots.len() {
+                if let Some((root, _)) = roots.get(next.fetch_add(1, Relaxed)).cloned() {
+                    let Node { state, parent, memo, cost, estimate, .. } = root;
+                    batch.push_root(child_batch::Node { state, parent, memo, cost, estimate });
+                }
+                continue;
+            }
+            let count = batch.waiting().min(WIDTH);
+            if count == 0 {
+                break;
+            }
+            meter.tick(count as u64)?;
+            findings.expanded += count as u64;
+            if let Some(cost) = batch.expand(WIDTH, self.cx) {
+                self.moot_from.store(0, Relaxed);
+                return Ok(Findings { goal: Some((0, cost, Vec::new())), ..findings });
+            }
+            self.heuristic.update_batch(&mut batch);
+            if batch.nodes.capacity() > paid {
+                let more = batch.nodes.capacity() - paid;
+                self.budget.extend(&mut lease, (more * size_of::<Node<S, H::Memo>>()) as u64)?;
+                paid += more;
+            }
+        }
+        Ok(Findings { least_excess: batch.least_excess, ..findings })
     }
 }
 

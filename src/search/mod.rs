@@ -21,6 +21,8 @@ mod bidirectional;
 mod bitset_bfs;
 mod bucket_queue;
 pub(crate) mod check;
+#[cfg(not(export))]
+mod child_batch;
 mod dense_best_first;
 mod distance_table;
 mod distances;

@@ -1,11 +1,16 @@
 //! Pattern databases: exact distances in smaller spaces, as a heuristic for a large one.
 
+#[cfg(not(export))]
+mod probes;
+
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+#[cfg(not(export))]
+use super::child_batch::ChildBatch;
 use super::two_bit::{RankGraph, sweep};
 use super::{Heuristic, SearchState};
-use crate::platform::{Bytes, prefetch, zeroed};
+use crate::platform::{Bytes, zeroed};
 use crate::{Budget, Lease, Stop};
 
 /// Maps a model's states into a few smaller spaces, its patterns, whose states are numbered densely.
@@ -74,9 +79,6 @@ pub struct Images<K, const SLOTS: usize> {
     keys: [K; SLOTS],
     distances: [u8; SLOTS],
     sums: [u16; 4],
-    /// For each view, during an update: the paying pattern, and the index that is being fetched.
-    payers: [u8; 4],
-    indices: [u64; 4],
 }
 
 /// A table entry: 0 where no goal can be reached, else one more than the distance modulo 3.
@@ -274,13 +276,7 @@ impl<S: SearchState, A: Abstraction<S>, const SLOTS: usize> Heuristic<S> for Pat
     type Memo = Images<A::Key, SLOTS>;
 
     fn estimate(&self, state: &S, _: &S::Context) -> (u64, Self::Memo) {
-        let mut images = Images {
-            keys: [A::Key::default(); SLOTS],
-            distances: [0; SLOTS],
-            sums: [0; 4],
-            payers: [0; 4],
-            indices: [0; 4],
-        };
+        let mut images = Images { keys: [A::Key::default(); SLOTS], distances: [0; SLOTS], sums: [0; 4] };
         for slot in 0..self.views * self.tables.len() {
             let view = slot / self.tables.len();
             let pattern = slot % self.tables.len();
@@ -297,47 +293,31 @@ impl<S: SearchState, A: Abstraction<S>, const SLOTS: usize> Heuristic<S> for Pat
 
     #[inline(always)]
     fn update(&self, images: &mut Self::Memo, _: u64, step: S::Move, child: &S, _: &S::Context) -> u64 {
-        if A::ADDITIVE {
-            self.begin_update(images, step, child);
-            return self.finish_update(images);
-        }
         let mut best = 0;
-        for view in 0..self.views {
-            for (pattern, table) in self.tables.iter().enumerate() {
+        for view in 0..self.views.min(4) {
+            let payer = self.abstraction.payer(step, view);
+            for pattern in if A::ADDITIVE { payer..payer + 1 } else { 0..self.tables.len() } {
                 let slot = view * self.tables.len() + pattern;
                 images.keys[slot] = self.abstraction.follow(images.keys[slot], step, child, view, pattern);
                 let index = self.abstraction.index(pattern, images.keys[slot]);
-                images.distances[slot] = NEARBY[usize::from(images.distances[slot])][entry(table.get(), index)];
-                best = best.max(images.distances[slot]);
+                let before = images.distances[slot];
+                let after = NEARBY[usize::from(before)][entry(self.tables[pattern].get(), index)];
+                images.distances[slot] = after;
+                if A::ADDITIVE {
+                    images.sums[view] = images.sums[view] + u16::from(after) - u16::from(before);
+                }
+                best = best.max(if A::ADDITIVE { images.sums[view] } else { after.into() });
             }
         }
         best.into()
     }
 
-    const IS_STAGED: bool = A::ADDITIVE;
+    #[cfg(not(export))]
+    const IS_BATCHED: bool = A::ADDITIVE;
 
+    #[cfg(not(export))]
     #[inline(always)]
-    fn begin_update(&self, images: &mut Self::Memo, step: S::Move, child: &S) {
-        for view in 0..self.views.min(4) {
-            let pattern = self.abstraction.payer(step, view);
-            let key = &mut images.keys[view * self.tables.len() + pattern];
-            *key = self.abstraction.follow(*key, step, child, view, pattern);
-            (images.payers[view], images.indices[view]) = (pattern as u8, self.abstraction.index(pattern, *key));
-            prefetch(self.tables[pattern].get(), (images.indices[view] / 4) as usize);
-        }
-    }
-
-    #[inline(always)]
-    fn finish_update(&self, images: &mut Self::Memo) -> u64 {
-        let mut best = 0;
-        for view in 0..self.views.min(4) {
-            let pattern = usize::from(images.payers[view]);
-            let distance = &mut images.distances[view * self.tables.len() + pattern];
-            let before = *distance;
-            *distance = NEARBY[usize::from(before)][entry(self.tables[pattern].get(), images.indices[view])];
-            images.sums[view] = images.sums[view] + u16::from(*distance) - u16::from(before);
-            best = best.max(images.sums[view]);
-        }
-        best.into()
+    fn update_batch(&self, batch: &mut ChildBatch<S, Self::Memo>) {
+        self.probe(batch);
     }
 }
