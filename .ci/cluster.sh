@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Runs three shards through GNU parallel, and three through a real one-node Slurm cluster with one of them cancelled.
-# Both must merge to the verdicts of a single run. Needs root, and Debian's slurm-wlm, munge and parallel.
+# Both must merge to the verdicts of a single run. Then runs the manual's census job past its time limit.
+# Needs root, and Debian's slurm-wlm, munge and parallel.
 set -euo pipefail
 binary=$(realpath "$1")
+manual=$(realpath "$(dirname "$0")/../docs/census.md")
 home=$(mktemp -d)
 daemons=()
 trap 'kill "${daemons[@]}" 2>/dev/null || true; wait; rm -rf "$home"' EXIT
@@ -35,7 +37,7 @@ SlurmctldHost=$(hostname -s)(127.0.0.1)
 SlurmctldPort=$(port)
 SlurmdPort=$(port)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-AuthInfo=socket=$home/munge.socket
+AuthInfo=socket=$home/munge.socket,cred_expire=5
 StateSaveLocation=$home/state
 SlurmdSpoolDir=$home/spool
 SlurmctldPidFile=$home/slurmctld.pid
@@ -52,7 +54,7 @@ NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=3
 PartitionName=all Nodes=node Default=YES State=UP
 END
 await() {
-    for _ in $(seq 300); do "$@" 2>/dev/null && return; sleep 0.2; done
+    for _ in $(seq 600); do "$@" 2>/dev/null && return; sleep 0.2; done
     echo "gave up waiting for: $*"
     tail -n 20 ./*.log
     return 1
@@ -80,4 +82,17 @@ rm hold
 wait $submitter
 cat submitter.log
 diff single slurm
-echo "2 passed, 0 failed"
+
+# The census is suspended in its first run, as if it were a long one, so that the job reaches its time limit.
+sed -n '/^#!.bin.bash/,/^wait/p' "$manual" >census.sh
+echo 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0 >goal.in
+job=$(PATH=$(dirname "$binary"):$PATH sbatch --parsable --time=1 --signal=B:USR1@50 --cpus-per-task=1 --mem=0 \
+    census.sh sliding-puzzle goal.in --depth 23)
+await grep -q '^20 ' counts.txt
+pkill -STOP -f -- "^statewalk census .*--work census-$job "
+await grep -q 'resuming: .* up to distance 2' "slurm-$job.out"
+has_ended() { scontrol show job "$job" | grep -q 'JobState=COMPLETED'; }
+await has_ended
+scontrol show job "$job" | grep -q 'Restarts=1'
+"$binary" census sliding-puzzle goal.in --depth 23 | diff - counts.txt
+echo "3 passed, 0 failed"

@@ -2,7 +2,7 @@
 """Runs the release binary over test data that is not part of the project.
 
 Usage: outside_data.py BINARY FOLDER [--full], where FOLDER holds `cases/` and `corpus/`.
---full adds the censuses of 11 and 12 pancakes, which take minutes.
+--full adds the censuses of 11 and 12 pancakes, and the 15-puzzle to distance 28, which take minutes.
 """
 
 import json
@@ -93,6 +93,14 @@ def shaped_data(scratch: Path) -> None:
     judge("peg-solitaire", as_cases(scratch / "pegs", [(english.strip(), 81_723_294_080_159_936)]))
 
 
+def census_on_disk(scratch: Path) -> None:
+    goal = " ".join(str(tile % 16) for tile in range(1, 17))
+    depth, memory = (28, "256M") if "--full" in sys.argv else (23, "16M")
+    ran = run("census", "sliding-puzzle", "--depth", depth, "--work", scratch / "fifteen", "--memory-limit", memory, "--stats", text=goal)
+    found = [list(map(int, line.split())) for line in ran.stdout.splitlines()]
+    check("the 15-puzzle on disk", found == table("sliding-4x4")[: depth + 1] and "spilled to disk" in ran.stderr, ran)
+
+
 def dp_data(scratch: Path) -> None:
     for engine in ("auto", "matching", "profile-dp", "row-dp"):
         judge("no-cheating", CORPUS / "gcj-no-cheating", engine)
@@ -127,6 +135,7 @@ def main() -> int:
         samples_and_cases()
         search_data(Path(scratch))
         shaped_data(Path(scratch))
+        census_on_disk(Path(scratch))
         dp_data(Path(scratch))
         kattis_packages()
     print(f"{sum(results)} passed, {results.count(False)} failed")

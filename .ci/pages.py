@@ -120,9 +120,22 @@ def benchmark(page: Page, folder: Path) -> None:
     shoot(page, "limits")
 
 
+def census(page: Page, folder: Path) -> None:
+    (folder / f"{HOSTILE}.in").write_text("1 2 3 4 5 6 7 8 0\n")
+    run("census", "eight-puzzle", f"{HOSTILE}.in", "--html", "census.html", cwd=folder)
+    visit(page, folder / "census.html")
+    expect(page.locator("main")).to_contain_text(f"{HOSTILE}.in: 181,440 states at distances 0 to 31. That is all")
+    expect(page.locator("#layers tr").nth(31).locator("td")).to_have_text(["31", "2", "181,440", "0.009"])
+    expect(page.locator("svg").first.locator("title")).to_have_count(32)
+    shoot(page, "census")
+    run("census", "eight-puzzle", f"{HOSTILE}.in", "--depth", 0, "--html", "start.html", cwd=folder)
+    visit(page, folder / "start.html")
+    expect(page.locator("main")).to_contain_text("asked to go no farther")
+
+
 def main() -> int:
     complaints: list[str] = []
-    checks = (replays, long_game, verdicts, benchmark)
+    checks = (replays, long_game, verdicts, benchmark, census)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.on("console", lambda message: complaints.append(message.text))

@@ -2,11 +2,15 @@
 //!
 //! This is no part of the public API.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::Plugin;
 use crate::disk_cache;
 use crate::judge::cases::layout::{self, Kind, Role};
 use crate::judge::journal;
 use crate::problem::plugin::ParseFailure;
+use crate::search::frontier;
+use crate::work_folder::Record;
 
 /// The bytes are an input, for both text sources.
 pub fn reader(plugin: &Plugin, bytes: &[u8]) {
@@ -40,6 +44,21 @@ pub fn table_header(bytes: &[u8]) {
         }
         Err(why) => assert!(!why.contains(char::is_control), "a message must stay text"),
     }
+}
+
+/// The bytes are the record of a census's folder, the body of such a record, and a block of its keys.
+pub fn census_folder(bytes: &[u8]) {
+    let header = serde_json::json!({ "format": "statewalk census", "version": 1, "checksum": xxh3_64(bytes) });
+    for file in [bytes, &[format!("{header}\n").as_bytes(), bytes].concat()] {
+        match Record::parse(file) {
+            Ok(record) => assert!(record.sets.iter().all(|set| set.file_names().all(|name| !name.contains('/')))),
+            Err(why) => assert!(!why.contains(char::is_control), "a message must stay text"),
+        }
+    }
+    let mut narrow: Vec<u64> = Vec::new();
+    let mut wide: Vec<u128> = Vec::new();
+    assert_eq!(frontier::decode(bytes, &mut narrow), frontier::decode(bytes, &mut wide));
+    assert!(narrow.into_iter().eq(wide.into_iter().map(|key| key as u64)));
 }
 
 /// The bytes are a path.

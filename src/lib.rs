@@ -97,6 +97,8 @@ mod report;
 mod scaffold;
 #[cfg(feature = "cli")]
 mod stress;
+#[cfg(feature = "cache")]
+mod work_folder;
 
 pub use budget::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
 #[cfg(feature = "cache")]
@@ -107,3 +109,5 @@ pub use plan::{DpPlan, DpProblem, SearchPlan, SearchProblem, SimulationPlan, Sim
 pub use problem::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use sim::Simulation;
+#[cfg(feature = "cache")]
+pub use work_folder::WorkFolder;

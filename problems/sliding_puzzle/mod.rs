@@ -101,6 +101,7 @@ impl SearchProblem for Planned {
             .reversible()
             .heuristic("manhattan", Manhattan)
             .built_heuristic("pdb", Puzzle::sides, |&(rows, cols), budget| database(rows, cols, budget))
+            .shaped()
             .named_moves()
             .draw(|puzzle, tiles| board::draw(&tiles.grid(&puzzle.shape)))
     }

@@ -85,13 +85,15 @@ impl Shape {
 impl Tiles {
     /// The position of these tiles, 0 for the blank.
     pub fn new(grid: &Grid<u8>) -> Tiles {
-        let mut tiles =
-            Tiles { cells: [0; 3], blank: grid.cells().iter().position(|&tile| tile == 0).unwrap_or(0) as u64 };
-        grid.cells()
-            .iter()
-            .enumerate()
-            .for_each(|(cell, &tile)| tiles.cells[cell / 12] |= u64::from(tile) << (cell % 12 * 5));
-        tiles
+        Tiles::of(std::array::from_fn(|cell| grid.cells().get(cell).copied().unwrap_or(0)))
+    }
+
+    /// The cells past the board's end hold 0.
+    #[inline(always)]
+    fn of(tiles: [u8; 25]) -> Tiles {
+        let word = |tiles: &[u8]| tiles.iter().rev().fold(0, |word, &tile| word << 5 | u64::from(tile));
+        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
+        Tiles { cells: [word(&tiles[..12]), word(&tiles[12..24]), word(&tiles[24..])], blank: blank as u64 }
     }
 
     #[inline(always)]
@@ -130,6 +132,29 @@ impl SearchState for Tiles {
 impl Undirected for Tiles {
     fn goals(shape: &Shape, mut emit: impl FnMut(Tiles)) {
         emit(shape.solved);
+    }
+}
+
+impl Shaped for Tiles {
+    type Shape = Permutations<[u8; 25]>;
+    const MOVES: Moves = Moves::Undoable;
+
+    fn shape(shape: &Shape) -> Self::Shape {
+        Permutations::new(shape.rows * shape.cols)
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> [u8; 25] {
+        let mut tiles = [0; 25];
+        for (tiles, word) in tiles.chunks_mut(12).zip(self.cells) {
+            tiles.iter_mut().enumerate().for_each(|(cell, tile)| *tile = (word >> (5 * cell) & 31) as u8);
+        }
+        tiles
+    }
+
+    #[inline(always)]
+    fn from_parts(tiles: [u8; 25]) -> Tiles {
+        Tiles::of(tiles)
     }
 }
 

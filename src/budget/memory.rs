@@ -50,6 +50,9 @@ impl MemoryPool {
     }
 }
 
+/// Without a pool, this keeps a wild request from reaching the allocator, which would abort.
+const MOST_BYTES: u64 = 1 << 40;
+
 pub(super) struct Account {
     used: AtomicU64,
     peak: AtomicU64,
@@ -108,6 +111,13 @@ impl Budget {
         self.account.peak.load(Relaxed)
     }
 
+    /// The bytes that could still be reserved.
+    pub(crate) fn memory_left(&self) -> u64 {
+        let in_pool =
+            |MemoryPool(pool): &MemoryPool| pool.size.get_or_init(pool.measure).saturating_sub(pool.used.load(Relaxed));
+        self.memory.saturating_sub(self.memory_in_use()).min(self.account.pool().map_or(MOST_BYTES, in_pool))
+    }
+
     /// Reserves room for `count` values of `T`.
     pub(crate) fn reserve_for<T>(&self, count: u64) -> Result<Lease, Stop> {
         self.reserve(count.saturating_mul(size_of::<T>() as u64))
@@ -122,8 +132,6 @@ impl Budget {
         let limit = self.memory;
         let total =
             draw(&lease.account.used, bytes, limit).map_err(|needed| self.stop(Reason::Memory { needed, limit }))?;
-        // Without a pool, this keeps a wild request from reaching the allocator, which would abort.
-        const MOST_BYTES: u64 = 1 << 40;
         let pooled = match lease.account.pool() {
             Some(pool) if lease.is_pooled => pool.take(bytes),
             _ if total > MOST_BYTES => Err(MOST_BYTES),

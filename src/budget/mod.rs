@@ -1,5 +1,6 @@
 //! Limits on time, memory and states, and the counters that every engine keeps against them.
 
+mod census;
 mod memory;
 mod meter;
 mod resources;
@@ -53,8 +54,6 @@ struct Progress {
     /// The counts of states at which a table was begun and will be complete.
     expected: [AtomicU64; 2],
     notes: Mutex<Vec<(&'static str, String)>>,
-    /// The size of each layer that a census has finished.
-    layers: Mutex<Vec<u64>>,
 }
 
 impl Budget {
@@ -67,7 +66,6 @@ impl Budget {
             depth: AtomicU64::new(0),
             expected: Default::default(),
             notes: Mutex::default(),
-            layers: Mutex::default(),
         };
         Budget {
             time: None,
@@ -169,13 +167,6 @@ impl Budget {
         }
     }
 
-    /// Records the size of a census's next layer, so that a stop does not lose it.
-    pub(crate) fn finish_layer(&self, states: u64) {
-        if self.keeps_notes {
-            self.progress.layers.lock().unwrap_or_else(PoisonError::into_inner).push(states);
-        }
-    }
-
     /// The time that counts against the limit.
     pub(crate) fn elapsed(&self) -> Duration {
         self.progress.started.elapsed().saturating_sub(Duration::from_nanos(self.progress.excused.load(Relaxed)))
@@ -218,10 +209,6 @@ impl Budget {
 
     pub(crate) fn notes(&self) -> Vec<(&'static str, String)> {
         self.progress.notes.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub(crate) fn finished_layers(&self) -> Vec<u64> {
-        self.progress.layers.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {

@@ -1,8 +1,9 @@
-//! What many budgets share: a flag that cancels them, a pool of memory, and a cache of tables.
+//! What many budgets share: a flag that cancels them, a pool of memory, a cache of tables, and a census's settings.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use super::census::LayerListener;
 use super::memory::Account;
 use super::{Budget, MemoryPool, TableStore};
 
@@ -11,6 +12,10 @@ pub(crate) struct Resources {
     pub(crate) cancel: Option<Arc<AtomicBool>>,
     pub(crate) pool: Option<MemoryPool>,
     pub(crate) tables: Option<Arc<dyn TableStore>>,
+    pub(crate) last_layer: Option<u64>,
+    pub(crate) layer_listener: Option<Arc<LayerListener>>,
+    #[cfg(feature = "cache")]
+    pub(crate) work_folder: Option<Arc<crate::WorkFolder>>,
 }
 
 /// What every new budget starts with. The command line sets it, so that a plugin's own budgets heed Ctrl-C too.

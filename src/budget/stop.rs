@@ -57,6 +57,12 @@ pub enum Reason {
     Overflow,
     /// The model broke a promise of its traits.
     Model(String),
+    /// A census cannot write to its work folder for lack of room. It goes on once there is some.
+    #[cfg(not(export))]
+    DiskFull(String),
+    /// A census cannot use its work folder: it belongs to another, is in use, or is damaged.
+    #[cfg(not(export))]
+    WorkFolder(String),
 }
 
 impl Stop {
@@ -96,10 +102,6 @@ impl Stop {
         self.0.states = states;
         self.0.depth = depth;
         self
-    }
-
-    pub(crate) fn depth(&self) -> Option<u64> {
-        self.0.depth
     }
 
     /// Adds a remark for the user, such as what to try instead.
@@ -165,6 +167,8 @@ impl fmt::Display for Stop {
             Reason::Capacity(why) => write!(f, "past the engine's capacity: {why}"),
             Reason::Overflow => write!(f, "overflow: a value does not fit the engine's number type"),
             Reason::Model(mistake) => write!(f, "the model is wrong: {mistake}"),
+            Reason::DiskFull(why) => write!(f, "stopped at a full disk ({why})"),
+            Reason::WorkFolder(why) => return f.write_str(why),
         }?;
         if self.0.states > 0 {
             write!(f, " after {} states", self.0.states)?;

@@ -1,21 +1,33 @@
 //! `census`: the number of states at each distance.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde_json::json;
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Exit;
-use super::options::{InputArgs, LimitArgs, Registry, halted};
+use super::options::{InputArgs, LimitArgs, Registry, halted, protect};
 use super::output::Out;
-use super::progress::watching;
+use super::progress::{progress_line, watching_on};
 use super::solve::print_stats;
-use crate::host::Error;
+use crate::host::signals::INTERRUPTED;
+use crate::host::{Error, machine, shown};
+use crate::input::Params;
 use crate::judge::verdict::Verdict;
+use crate::kit::Picture;
+use crate::problem::halt::Halt;
 use crate::problem::solver::{Selection, Solver};
+use crate::report::pages::{self, Page};
+use crate::{Budget, Plugin, WorkFolder};
 
 /// Count the states at each number of moves from the given one
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  echo 1 2 3 4 5 6 7 8 0 | statewalk census eight-puzzle --stats")]
+#[command(after_help = "Examples:\n  echo 1 2 3 4 5 6 7 8 0 | statewalk census eight-puzzle --stats\n  \
+                        statewalk census sliding-puzzle goal.in --depth 28 --work fifteen --memory-limit 256M")]
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -25,6 +37,15 @@ pub(super) struct Args {
     /// Count states up to those symmetries of the model that keep the start
     #[arg(long)]
     classes: bool,
+    /// Stop after this distance
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+    /// Keep the layers in this folder, and go on from those that it holds
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
+    /// Also write a page with a chart and a table
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Print a bar chart, a farthest state, the engine, time and memory on standard error
     #[arg(long)]
     stats: bool,
@@ -35,48 +56,147 @@ pub(super) struct Args {
     limits: LimitArgs,
 }
 
+/// The layers that are finished, which are printed as they come.
+struct Layers {
+    counts: Vec<u64>,
+    /// `None` if they are to be printed at the end.
+    out: Option<Out>,
+    failure: Option<io::Error>,
+}
+
+impl Layers {
+    fn add(&mut self, distance: u64, count: u64, progress: &ProgressBar) {
+        // An engine that takes over from another begins again.
+        if distance != self.counts.len() as u64 {
+            return;
+        }
+        self.counts.push(count);
+        let Some(out) = &mut self.out else { return };
+        // A simulation may have millions of layers, which are not worth a write each.
+        let is_urgent = distance < 1000 || count >= 100;
+        let printed = writeln!(out, "{distance} {count}")
+            .and_then(|()| if is_urgent { progress.suspend(|| out.flush()) } else { Ok(()) });
+        if let Err(error) = printed {
+            self.failure = Some(error);
+            INTERRUPTED.store(true, Relaxed);
+        }
+    }
+}
+
+/// How a census ended: with a state of its last layer, or early.
+type Ending = Result<Picture, Halt>;
+
+impl Args {
+    fn unit(&self) -> &'static str {
+        if self.classes { "classes" } else { "states" }
+    }
+
+    /// What tells this census from every other, in words.
+    fn identity(&self, plugin: &Plugin, input: &[u8], params: &Params, case: usize) -> String {
+        let params = String::from_iter(params.iter().map(|(name, value)| format!(", {name}={value}")));
+        let hash = xxh3_64(input.trim_ascii_end());
+        format!("the {} of {} (input {hash:016x}, case {case}{params})", self.unit(), plugin.name())
+    }
+
+    fn budget(&self, identity: &str) -> Result<Budget, Error> {
+        let budget = self.limits.limits().budget().with_notes().with_depth(self.depth.unwrap_or(u64::MAX));
+        let Some(path) = &self.work else { return Ok(budget) };
+        machine::return_freed_memory();
+        let folder = WorkFolder::open(path, identity).map_err(|stop| Error::Usage(stop.to_string()))?;
+        if let Some(distance) = folder.finished_layers().checked_sub(1) {
+            say!("resuming: {} holds the census up to distance {distance}", shown(path));
+        }
+        Ok(budget.with_work_folder(folder))
+    }
+
+    /// Whether the census has come to the end of its space, rather than to a depth or a limit.
+    fn is_whole(&self, counts: &[u64], ending: &Ending) -> bool {
+        ending.is_ok() && self.depth.is_none_or(|depth| counts.len() as u64 <= depth)
+    }
+
+    fn json(&self, counts: &[u64], ending: &Ending, budget: &Budget) -> Value {
+        let mut report = json!({
+            "case": self.input.name(),
+            "verdict": ending.as_ref().map_or_else(Verdict::of, |_| Verdict::Done),
+            "seconds": budget.elapsed().as_secs_f64(),
+            "counts": counts,
+            "states": counts.iter().sum::<u64>(),
+            "whole": self.is_whole(counts, ending),
+        });
+        match ending {
+            Ok(farthest) => report["farthest"] = farthest.to_string().into(),
+            Err(halt) => report["message"] = halt.to_string().into(),
+        }
+        report
+    }
+
+    fn page(&self, plugin: &Plugin, counts: &[u64], ending: &Ending) -> Value {
+        let words = match ending {
+            Ok(_) if self.is_whole(counts, ending) => "That is all that can be reached.".to_string(),
+            Ok(_) => "The census was asked to go no farther.".to_string(),
+            Err(halt) => format!("The census is not finished: {halt}."),
+        };
+        json!({
+            "problem": plugin.name(),
+            "case": self.input.name(),
+            "unit": self.unit(),
+            "counts": Vec::from_iter(counts.iter().map(u64::to_string)),
+            "ending": words,
+            "farthest": ending.as_ref().ok().map(Picture::to_string),
+        })
+    }
+}
+
+fn print_chart(counts: &[u64]) {
+    let most = counts.iter().copied().max().unwrap_or(1);
+    let digits = most.to_string().len();
+    for (distance, count) in counts.iter().enumerate() {
+        say!("{distance:4} {count:digits$} {}", "#".repeat((count * 50).div_ceil(most) as usize));
+    }
+}
+
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.input.problem)?;
-    let input = args.input.load(plugin)?;
-    let budget = args.limits.limits().budget().with_notes();
+    protect(args.input.path(), &args.html)?;
+    let params = args.input.params.values(plugin)?;
+    let bytes = args.input.read()?;
+    let input = args.input.parse(plugin, &bytes, &params)?;
     let case =
         args.case.or((input.case_count() == 1).then_some(1)).filter(|case| (1..=input.case_count()).contains(case));
     let case = case.ok_or_else(|| {
         Error::Usage(format!("a census is of one case: expected --case from 1 to {}", input.case_count()))
     })?;
-    let counted = watching(&budget, || input.census(case - 1, args.classes, &budget))
+
+    let progress = progress_line();
+    let layers = Arc::new(Mutex::new(Layers { counts: Vec::new(), out: (!args.json).then(Out::new), failure: None }));
+    let budget = args.budget(&args.identity(plugin, &bytes, &params, case))?.with_layer_listener({
+        let layers = layers.clone();
+        let progress = progress.clone();
+        move |distance, count| layers.lock().unwrap_or_else(PoisonError::into_inner).add(distance, count, &progress)
+    });
+    let ending = watching_on(&progress, &budget, || input.census(case - 1, args.classes, &budget))
         .ok_or_else(|| Error::Usage(format!("a census needs a model; {} has none for this input", plugin.name())))?;
-    let counts = counted.as_ref().map_or_else(|_| budget.finished_layers(), |(counts, _)| counts.clone());
-    let mut out = Out::new();
+
+    let Layers { counts, out, failure } = &mut *layers.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(error) = failure.take() {
+        return Err(error.into());
+    }
+    let out = out.get_or_insert_with(Out::new);
     if args.json {
-        let mut report = json!({
-            "case": args.input.name(),
-            "verdict": counted.as_ref().map_or_else(Verdict::of, |_| Verdict::Done),
-            "seconds": budget.elapsed().as_secs_f64(),
-            "counts": counts,
-            "states": counts.iter().sum::<u64>(),
-        });
-        match &counted {
-            Ok((_, farthest)) => report["farthest"] = farthest.to_string().into(),
-            Err(halt) => report["message"] = halt.to_string().into(),
-        }
-        out.json(&report)?;
-    } else {
-        counts.iter().enumerate().try_for_each(|(distance, count)| writeln!(out, "{distance} {count}"))?;
+        out.json(&args.json(counts, &ending, &budget))?;
     }
     out.flush()?;
-    let farthest = match counted {
-        Ok((_, farthest)) => farthest,
-        Err(halt) => return Ok(halted(&halt)),
-    };
-    if args.stats {
-        let most = counts.iter().copied().max().unwrap_or(1);
-        let digits = most.to_string().len();
-        for (distance, count) in counts.iter().enumerate() {
-            say!("{distance:4} {count:digits$} {}", "#".repeat((count * 50).div_ceil(most) as usize));
+    if let Some(path) = args.html.as_ref().filter(|_| !counts.is_empty()) {
+        pages::write(path, Page::Census, &args.page(plugin, counts, &ending))?;
+    }
+    match ending {
+        Ok(farthest) if args.stats => {
+            print_chart(counts);
+            say!("a farthest state:\n{}", farthest.to_string().trim_end());
+            print_stats(&budget, &Solver::single(Selection::Auto));
         }
-        say!("a farthest state:\n{}", farthest.to_string().trim_end());
-        print_stats(&budget, &Solver::single(Selection::Auto));
+        Ok(_) => {}
+        Err(halt) => return Ok(halted(&halt)),
     }
     Ok(Exit::Done)
 }

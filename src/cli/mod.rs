@@ -108,6 +108,7 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
             cancel: Some(signals::INTERRUPTED.clone()),
             pool: Some(MemoryPool::measured_by(machine::memory_share)),
             tables: cache.ok().filter(|_| !is_repeatable).map(|cache| Arc::new(cache) as _),
+            ..Resources::default()
         })
     });
     let judges = matches!(

@@ -233,7 +233,11 @@ impl InputArgs {
     /// Reads and parses the input.
     pub(super) fn load<'a>(&self, plugin: &'a Plugin) -> Result<Box<dyn Input + 'a>, Error> {
         let params = self.params.values(plugin)?;
-        let bytes = match self.path() {
+        self.parse(plugin, &self.read()?, &params)
+    }
+
+    pub(super) fn read(&self) -> Result<Vec<u8>, Error> {
+        Ok(match self.path() {
             Some(path) if path.is_dir() => {
                 return Err(Error::Usage(format!("{} is a folder; `batch` solves a folder", shown(path))));
             }
@@ -244,8 +248,16 @@ impl InputArgs {
                 }
                 read_stream(std::io::stdin().lock(), 0).map_err(Error::on("read", Path::new("standard input")))?
             }
-        };
-        let input = parse(plugin, &bytes, &params, &self.name())?;
+        })
+    }
+
+    pub(super) fn parse<'a>(
+        &self,
+        plugin: &'a Plugin,
+        bytes: &[u8],
+        params: &Params,
+    ) -> Result<Box<dyn Input + 'a>, Error> {
+        let input = parse(plugin, bytes, params, &self.name())?;
         if bytes.is_empty() {
             warn(format_args!("{}: {EMPTY_INPUT}", self.name()));
         }
@@ -267,6 +279,7 @@ pub(super) fn parse<'a>(
 pub(super) fn halted(halt: &Halt) -> Exit {
     complain(halt);
     match halt {
+        Halt::Stopped(stop) if matches!(stop.reason(), Reason::WorkFolder(_)) => Exit::Refused,
         Halt::Stopped(stop) if !matches!(stop.reason(), Reason::Model(_)) => Exit::Limit,
         _ => Exit::Failed,
     }

@@ -4,6 +4,8 @@ use std::io::IsTerminal;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use indicatif::ProgressBar;
+
 use super::output::{amount, progress_bar};
 use crate::Budget;
 use crate::budget::in_units;
@@ -24,6 +26,15 @@ fn line(budget: &Budget, rate: f64) -> String {
 
 /// Runs `work`, which Ctrl-C can stop. On a terminal, shows what it has spent once it has taken half a second.
 pub(super) fn watching<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
+    watching_on(&progress_line(), budget, work)
+}
+
+/// For a command that prints while it works, and must take the line away for that.
+pub(super) fn progress_line() -> ProgressBar {
+    progress_bar(0, "{elapsed:>4} {wide_msg}")
+}
+
+pub(super) fn watching_on<T>(bar: &ProgressBar, budget: &Budget, work: impl FnOnce() -> T) -> T {
     const PAUSE: Duration = Duration::from_millis(500);
     catch_interrupts();
     if !std::io::stderr().is_terminal() {
@@ -32,7 +43,6 @@ pub(super) fn watching<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, finished) = channel::<()>();
         scope.spawn(move || {
-            let bar = progress_bar(0, "{elapsed:>4} {wide_msg}");
             let mut before = 0;
             while finished.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(line(budget, budget.states().saturating_sub(before) as f64 / PAUSE.as_secs_f64()));

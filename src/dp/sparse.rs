@@ -40,24 +40,20 @@ pub fn sparse_dp<R: Semiring>(model: &impl MaskDp, semiring: &R, budget: &Budget
     solve(&Hashed, model, semiring, budget)
 }
 
-/// The number of masks that can be reached after each number of steps, as long as there are any, and the last one.
-pub(crate) fn masks_by_step(model: &impl MaskDp, budget: &Budget) -> Result<(Vec<u64>, Mask), Stop> {
+/// Tells the budget how many masks each number of steps can reach, as long as there are any, and gives a last one.
+pub(crate) fn masks_by_step(model: &impl MaskDp, budget: &Budget) -> Result<Mask, Stop> {
     let mut table = Hashed.table(model, &MAX, budget);
     table.load(0, &[(0, 0)])?;
-    let mut counts = Vec::new();
     let mut last = 0;
-    let mut lease = budget.empty_lease();
-    while let Some(&(mask, _)) = table.entries.first() {
-        budget.make_room(&mut counts, 1, &mut lease)?;
-        budget.finish_layer(table.entries.len() as u64);
-        counts.push(table.entries.len() as u64);
+    for step in 0..=model.steps() {
+        let Some(&(mask, _)) = table.entries.first() else { break };
         last = mask;
-        if counts.len() > model.steps() {
+        if !budget.finish_layer(step, table.entries.len() as u64) || step == model.steps() {
             break;
         }
-        table.advance(counts.len() - 1)?;
+        table.advance(step)?;
     }
-    Ok((counts, last))
+    Ok(last)
 }
 
 struct Hashed;

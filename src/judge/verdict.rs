@@ -37,8 +37,10 @@ impl Verdict {
         match halt {
             Halt::Stopped(stop) => match stop.reason() {
                 Reason::Time { .. } | Reason::States { .. } | Reason::Interrupted => Verdict::TimeLimit,
-                Reason::Memory { .. } | Reason::MachineMemory { .. } | Reason::Capacity(_) => Verdict::MemoryLimit,
-                Reason::Overflow | Reason::Model(_) => Verdict::RuntimeError,
+                Reason::Memory { .. } | Reason::MachineMemory { .. } | Reason::Capacity(_) | Reason::DiskFull(_) => {
+                    Verdict::MemoryLimit
+                }
+                Reason::Overflow | Reason::Model(_) | Reason::WorkFolder(_) => Verdict::RuntimeError,
             },
             Halt::Panicked(_) | Halt::RunAlone => Verdict::RuntimeError,
         }

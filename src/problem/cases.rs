@@ -3,10 +3,11 @@
 use super::choice::{self, EnginesOnCase, solve_case};
 use super::guard::guarded;
 use super::halt::Halt;
-use super::model::{Counted, Model};
+use super::model::Model;
 use super::solver::{Call, solve_all};
 use super::{Engine, Film, Problem};
 use crate::Budget;
+use crate::kit::Picture;
 
 /// What declares a case's models: [`Problem::model`], or a plan's own function.
 pub(crate) type Declare<P> = for<'a> fn(&'a <P as Problem>::Case, &mut Model<'a>);
@@ -31,7 +32,7 @@ pub(crate) trait Input: Sync {
     fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt>;
 
     /// `None` unless the case has a model.
-    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>>;
+    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Picture, Halt>>;
 
     /// The first promise that a model breaks; without one, the promises that could not be tested.
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
@@ -97,7 +98,7 @@ impl<P: Problem> Input for Cases<'_, P> {
         guarded(|| self.cases.iter().try_for_each(prepare)).map_err(Halt::Panicked)?
     }
 
-    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>> {
+    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Picture, Halt>> {
         guarded(|| {
             let mut model = Model::new();
             model.counts_classes = counts_classes;

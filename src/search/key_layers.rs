@@ -13,9 +13,16 @@ use crate::{Budget, Lease, Stop};
 
 const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
-const PARENTS_PER_BATCH: usize = 64;
+pub(super) const PARENTS_PER_BATCH: usize = 64;
 const PARENTS_PER_TASK: usize = 1 << 13;
 const CHILDREN_PER_HANDOVER: usize = 1024;
+
+/// What a census counts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Counting {
+    States,
+    Classes,
+}
 
 /// A model over the least keys of its classes.
 pub(super) trait KeyGraph<K>: Sync {

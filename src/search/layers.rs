@@ -112,8 +112,10 @@ pub(crate) fn count_layers<S: Clone>(layers: &mut impl Layers<S>, budget: &Budge
         budget.reach(census.counts.len() as u64);
         budget.make_room(&mut census.counts, 1, &mut lease)?;
         census.counts.push(layer.len() as u64);
-        budget.finish_layer(layer.len() as u64);
         census.farthest = first.clone();
+        if !budget.finish_layer(census.counts.len() - 1, layer.len() as u64) {
+            break;
+        }
         layers.advance(|_| false)?;
     }
     Ok(census)

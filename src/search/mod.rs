@@ -23,13 +23,18 @@ mod bucket_queue;
 pub(crate) mod check;
 #[cfg(not(export))]
 mod child_batch;
+mod class_graph;
 mod dense_best_first;
 mod distance_table;
 mod distances;
 mod follow;
+#[cfg(feature = "cache")]
+#[clippy::msrv = "1.89"]
+pub(crate) mod frontier;
 mod hash_bfs;
 mod heuristic;
 mod ida_star;
+mod key_census;
 mod key_layers;
 mod key_table;
 mod layers;

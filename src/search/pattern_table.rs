@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::bucket_queue::BucketQueue;
-use super::packed_census::{ClassGraph, Counting};
+use super::class_graph::ClassGraph;
+use super::key_layers::Counting;
 use super::{Cost, Heuristic, SearchState};
 use crate::shape::{Moves, Shape, Shaped, Space};
 use crate::{Budget, Lease, Stop};
@@ -77,7 +78,11 @@ impl<S: SearchState + 'static> PatternTable<S> {
         let entries = Vec::from_iter(vec![0u8; count as usize].into_iter().map(AtomicU8::new));
         let settle =
             |rank: u64, depth: usize| entries[rank as usize].store(FARTHEST.min(depth as u64) as u8 + 1, Relaxed);
-        ClassGraph { space: &space, counting: Counting::Classes, settle }.sweep(&Vec::from_iter(goals), budget)?;
+        ClassGraph { space: &space, counting: Counting::Classes, settle }.sweep_while(
+            &Vec::from_iter(goals),
+            &|_, _| true,
+            budget,
+        )?;
         let Space { shape, group, .. } = space;
         let index = move |state: &S| {
             let Some(group) = &group else { return shape.rank(&state.parts()) };

@@ -41,6 +41,16 @@ const BATCH: usize = 512;
 
 /// The number of ranks at each depth, and the lowest rank of the last layer.
 pub(crate) fn sweep(graph: &impl RankGraph, starts: &[u64], budget: &Budget) -> Result<(Vec<u64>, u64), Stop> {
+    sweep_while(graph, starts, &|_, _| true, budget)
+}
+
+/// As [`sweep`], but it asks after each layer, with its depth and its size, whether to go on.
+pub(super) fn sweep_while(
+    graph: &impl RankGraph,
+    starts: &[u64],
+    goes_on: &dyn Fn(usize, u64) -> bool,
+    budget: &Budget,
+) -> Result<(Vec<u64>, u64), Stop> {
     let size = graph.size();
     let _lease = budget.reserve(size / 4)?;
     budget.expect(size);
@@ -71,8 +81,10 @@ pub(crate) fn sweep(graph: &impl RankGraph, starts: &[u64], budget: &Budget) -> 
             (0, _) => return Ok((counts, farthest)),
             (count, lowest) => {
                 counts.push(count);
-                budget.finish_layer(count);
                 farthest = lowest;
+                if !goes_on(depth, count) {
+                    return Ok((counts, farthest));
+                }
             }
         }
     }
@@ -212,6 +224,7 @@ where
     S::Context: Sync,
 {
     let ranks: Vec<u64> = starts.iter().map(|start| start.rank(cx)).collect();
-    let (counts, farthest) = sweep(&Successors::<S>(cx), &ranks, budget)?;
+    let (counts, farthest) =
+        sweep_while(&Successors::<S>(cx), &ranks, &|distance, count| budget.finish_layer(distance, count), budget)?;
     Ok(Census { counts, farthest: S::unrank(farthest, cx) })
 }

@@ -84,7 +84,9 @@ impl<L: Items> Digits<L> {
     pub(super) fn items<'a>(&self, list: &'a L) -> Option<&'a [u8]> {
         let bytes = list.as_ref();
         let fits = if L::FIXED_LEN.is_some() {
-            bytes[self.len..].iter().all(|&byte| byte == 0)
+            // Over the whole array, this is a few vector instructions.
+            let spare = |(place, &byte): (usize, &u8)| if place >= self.len { byte } else { 0 };
+            bytes.iter().enumerate().map(spare).fold(0, |all, byte| all | byte) == 0
         } else {
             bytes.len() == self.len
         };

@@ -2,6 +2,7 @@
 
 mod batch;
 mod brute_force;
+mod census;
 mod check;
 mod commands;
 mod docs;

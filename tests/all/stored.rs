@@ -43,3 +43,14 @@ fn a_trace_keeps_every_field() {
         old.iter().for_each(|(field, value)| assert_eq!(&new[field], value, "{field}"));
     }
 }
+
+#[test]
+fn a_census_goes_on() {
+    let desk = Desk::new();
+    for file in std::fs::read_dir(format!("{ROOT}/tests/stored/census")).unwrap().map(Result::unwrap) {
+        desk.write(std::path::Path::new("w").join(file.file_name()), std::fs::read(file.path()).unwrap());
+    }
+    desk.write("goal.in", "1 2 3 4 5 6 7 8 0\n");
+    let resumed = desk.run("census sliding-puzzle goal.in --work w").expect(0, "up to distance 12");
+    assert_eq!(resumed.out, desk.run("census eight-puzzle goal.in").out);
+}

@@ -132,12 +132,24 @@ fn compare<const KIND: u8>(seed: u64, rows: usize, cols: usize) -> String {
     let parallel = search::parallel_census(starts.clone(), &rules, &budget).unwrap();
     let within = |moves: usize| search::within(starts.clone(), &rules, moves as u64, &budget).unwrap().len() as u64;
     assert_eq!(census.counts, parallel.counts);
+    let desk = Desk::new();
+    let in_folder = |starts: &[Counters<KIND>], depth: u64| {
+        let folder = statewalk::WorkFolder::open(desk.path("work"), "counters").unwrap();
+        search::packed_census(starts.to_vec(), &rules, &Budget::unlimited().with_depth(depth).with_work_folder(folder))
+    };
+    assert_eq!(in_folder(&starts, 0).unwrap().counts, census.counts[..1]);
+    let resumed = in_folder(&starts, u64::MAX).unwrap();
+    assert_eq!(resumed.counts, census.counts);
+    let other_start = Counters((0..rows * cols).map(|cell| (starts[0].0[cell] + 1) % base as u8).collect());
+    let refusal = in_folder(&[starts[0].clone(), other_start.clone()], 1).map(|census| census.counts);
+    assert!(starts.contains(&other_start) || refusal.unwrap_err().to_string().contains("other rules, starts"));
     assert_eq!(census.counts.iter().sum::<u64>(), within(usize::MAX));
     assert_eq!(census.counts.iter().take(3).sum::<u64>(), within(2));
     format!(
-        "{:?} {:?} {:?}",
+        "{:?} {:?} {:?} {:?}",
         outcomes.map(|outcome| outcome.path().map(|path| path.moves().to_vec())),
         census.farthest,
+        resumed.farthest,
         parallel.farthest
     )
 }

@@ -11,6 +11,7 @@ pub use stop::{Reason, Stop};
 #[derive(Clone)]
 pub struct Budget {
     witness: bool,
+    depth: u64,
     states: Arc<AtomicU64>,
 }
 
@@ -30,13 +31,14 @@ impl MemoryPool {
 }
 
 impl Budget {
-    pub fn unlimited() -> Self { Budget { witness: false, states: Arc::default() } }
+    pub fn unlimited() -> Self { Budget { witness: false, depth: u64::MAX, states: Arc::default() } }
     pub fn with_time(self, _: Duration) -> Self { self }
     pub fn with_memory(self, _: u64) -> Self { self }
     pub fn with_states(self, _: u64) -> Self { self }
     pub fn with_cancel(self, _: Arc<AtomicBool>) -> Self { self }
     pub fn with_pool(self, _: MemoryPool) -> Self { self }
     pub fn with_witness(self) -> Self { Budget { witness: true, ..self } }
+    pub fn with_depth(self, depth: u64) -> Self { Budget { depth, ..self } }
     pub fn wants_witness(&self) -> bool { self.witness }
     pub fn states(&self) -> u64 { self.states.load(Relaxed) }
     pub fn peak_memory(&self) -> u64 { 0 }
@@ -47,7 +49,8 @@ impl Budget {
 
     pub fn count(&self, states: u64) { self.states.fetch_add(states, Relaxed); }
     pub fn off_the_record(&self) -> Self { Budget::unlimited() }
-    pub fn finish_layer(&self, _: u64) {}
+    pub fn finish_layer(&self, distance: usize, _: u64) -> bool { (distance as u64) < self.depth }
+    pub fn has_work_folder(&self) -> bool { false }
     pub fn ask_for_tables(&self, _: u64) -> Result<(), Stop> { Ok(()) }
     pub fn reach(&self, _: u64) {}
     pub fn expect(&self, _: u64) {}

@@ -33,8 +33,8 @@ pub(super) fn declare_masks<'a>(
     let checked = masks.clone();
     model.check(move || dp::check::masks(&*checked));
     model.count_by("sparse-dp (the masks after each step)", move |budget| {
-        let (counts, last) = dp::masks_by_step(&*masks, budget)?;
-        Ok((counts, Picture::text(format_args!("{last:#b}"))))
+        let last = dp::masks_by_step(&*masks, budget)?;
+        Ok(Picture::text(format_args!("{last:#b}")))
     });
 }
 

@@ -12,14 +12,15 @@ pub use simulation::SimulationModel;
 use crate::kit::Picture;
 use crate::{Budget, Film, Reason, Stop};
 
-/// The states at each distance, and one of the farthest.
-pub(crate) type Counted = (Vec<u64>, Picture);
-type Counter<'a> = Box<dyn Fn(&Budget) -> Result<Counted, Stop> + 'a>;
+/// A census tells its layers to the budget's listener, and gives one of the farthest states.
+type Counter<'a> = Box<dyn Fn(&Budget) -> Result<Picture, Stop> + 'a>;
 /// Gives the promise that a model breaks, or else the one that could not be tested.
 type Check<'a> = Box<dyn Fn(&Budget) -> Result<Option<String>, String> + 'a>;
 type AnswerReplay<'a> = Box<dyn Fn(&dyn Any, &mut Film) + 'a>;
 type OwnReplay<'a> = Box<dyn Fn(&mut Film, &Budget) + 'a>;
 type Layers<'a> = Box<dyn Fn(u64, &Budget) -> Vec<u64> + 'a>;
+
+const SHAPED_CENSUS: &str = "packed (the model has a shape)";
 
 /// What [`Problem::model`](super::Problem::model) declares a case's models to.
 ///
@@ -53,8 +54,8 @@ pub struct Model<'a> {
     searches: usize,
     /// Whether the census is to count classes under the symmetries, rather than states.
     pub(crate) counts_classes: bool,
-    /// Whether the one engine that can count them has been declared.
-    is_census_settled: bool,
+    /// The census of the first model that has a shape. No other can count classes, or use a work folder.
+    shaped_counter: Option<Counter<'a>>,
     /// The census engines, the most preferred last.
     counters: Vec<(&'static str, Counter<'a>)>,
     pub(crate) checks: Vec<Check<'a>>,
@@ -71,7 +72,7 @@ impl<'a> Model<'a> {
         Model {
             searches: 0,
             counts_classes: false,
-            is_census_settled: false,
+            shaped_counter: None,
             counters: Vec::new(),
             checks: Vec::new(),
             answer_replays: Vec::new(),
@@ -86,7 +87,7 @@ impl<'a> Model<'a> {
     }
 
     /// Adds a census engine, which is preferred to the earlier ones.
-    pub(crate) fn count_by(&mut self, engine: &'static str, count: impl Fn(&Budget) -> Result<Counted, Stop> + 'a) {
+    pub(crate) fn count_by(&mut self, engine: &'static str, count: impl Fn(&Budget) -> Result<Picture, Stop> + 'a) {
         self.counters.push((engine, Box::new(count)));
     }
 
@@ -112,7 +113,19 @@ impl<'a> Model<'a> {
     }
 
     /// The census by the best engine that fits; `None` without a model.
-    pub(crate) fn census(&self, budget: &Budget) -> Option<Result<Counted, Stop>> {
+    pub(crate) fn census(&self, budget: &Budget) -> Option<Result<Picture, Stop>> {
+        match &self.shaped_counter {
+            Some(count) if self.counts_classes || budget.has_work_folder() => {
+                budget.note("engine", || SHAPED_CENSUS.to_string());
+                return Some(count(budget));
+            }
+            None if budget.has_work_folder() => {
+                let why =
+                    "only a model with a shape of up to 127 bits can keep its census in a folder; this one has none";
+                return Some(Err(Stop::new(Reason::WorkFolder(why.to_string()))));
+            }
+            _ => {}
+        }
         let mut refusal = None;
         for (engine, count) in self.counters.iter().rev() {
             budget.note("engine", || engine.to_string());
@@ -123,6 +136,10 @@ impl<'a> Model<'a> {
                         && (stop.lacks_memory() || matches!(stop.reason(), Reason::Capacity(_))) =>
                 {
                     refusal = Some(Err(stop))
+                }
+                Err(stop) if stop.lacks_memory() => {
+                    let needs = if self.shaped_counter.is_some() { "" } else { "for a model with a shape, " };
+                    return Some(Err(stop.advising(format!("{needs}`--work DIR` keeps the layers on disk"))));
                 }
                 result => return Some(result),
             }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt::{Debug, Display};
 use std::rc::Rc;
 
-use super::Model;
+use super::{Counter, Model, SHAPED_CENSUS};
 use crate::kit::Picture;
 use crate::search::{self, BestSequence, Census, check};
 use crate::shape::{Shape, Shaped};
@@ -94,15 +94,20 @@ impl<'a> Model<'a> {
 pub(crate) type Count<S> = fn(Vec<S>, &<S as SearchState>::Context, &Budget) -> Result<Census<S>, Stop>;
 
 impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
-    pub(crate) fn counted(self, engine: &'static str, count: Count<S>) -> Self {
+    fn counter(&self, count: Count<S>) -> Counter<'a> {
         let starts = self.starts.clone();
         let cx = self.cx;
         let look = self.look.clone();
-        if self.model.searches == 1 && !self.model.is_census_settled {
-            self.model.count_by(engine, move |budget| {
-                let census = count(starts.clone(), cx, budget)?;
-                Ok((census.counts, (look.borrow().draw)(&census.farthest)))
-            });
+        Box::new(move |budget| {
+            let census = count(starts.clone(), cx, budget)?;
+            Ok((look.borrow().draw)(&census.farthest))
+        })
+    }
+
+    pub(crate) fn counted(self, engine: &'static str, count: Count<S>) -> Self {
+        if self.model.searches == 1 {
+            let counter = self.counter(count);
+            self.model.counters.push((engine, counter));
         }
         self
     }
@@ -167,19 +172,13 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
         S: Shaped<Context: Sync>,
     {
         let this = self.checked_from_starts(crate::shape::check::shape);
-        if this.model.counts_classes {
-            // The other engines would count states.
-            if this.model.searches == 1 {
-                this.model.counters.clear();
-            }
-            let this = this.counted("packed (the model has a shape)", search::class_census);
-            this.model.is_census_settled = true;
-            this
-        } else if S::shape(this.cx).bits() < 128 {
-            this.counted("packed (the model has a shape)", search::packed_census)
-        } else {
-            this.counted("hash-bfs (the shape is too large to rank or to pack)", search::hash_census_from)
+        if S::shape(this.cx).bits() > 127 && !this.model.counts_classes {
+            return this.counted("hash-bfs (the shape is too large to rank or to pack)", search::hash_census_from);
         }
+        let counter =
+            this.counter(if this.model.counts_classes { search::class_census } else { search::packed_census });
+        this.model.shaped_counter.get_or_insert(counter);
+        this.counted(SHAPED_CENSUS, search::packed_census)
     }
 
     /// The model implements [`Reversible`].

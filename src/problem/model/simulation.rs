@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use super::{Counted, Model};
+use super::Model;
 use crate::kit::Picture;
 use crate::{Budget, Simulation, Stop, sim};
 
@@ -42,15 +42,19 @@ fn census<S: Simulation + Clone + Eq + Debug>(
     cx: &S::Context,
     steps: u64,
     budget: &Budget,
-) -> Result<Counted, Stop> {
-    let run = sim::detect_cycle(start.clone(), cx, steps, budget)?;
+) -> Result<Picture, Stop> {
+    // Brent's method finds a repeat within three times its step, so that is far enough for a census of limited depth.
+    let depth = budget.last_layer().unwrap_or(u64::MAX);
+    let run = sim::detect_cycle(start.clone(), cx, steps.min(depth.saturating_add(1).saturating_mul(4)), budget)?;
     let last = match run.period {
         Some(period) => sim::cycle_start(start.clone(), cx, period, budget)? + period - 1,
         None => run.steps,
     };
+    let last = last.min(depth);
     let _lease = budget.reserve_for::<u64>(last)?;
     let farthest = sim::stepwise(start.clone(), cx, last, budget)?.state;
-    Ok((vec![1; last as usize + 1], Picture::text(format_args!("{farthest:?}"))))
+    (0..=last as usize).for_each(|step| _ = budget.finish_layer(step, 1));
+    Ok(Picture::text(format_args!("{farthest:?}")))
 }
 
 fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context) -> Result<(), String> {

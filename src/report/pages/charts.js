@@ -17,8 +17,8 @@ function scaleFor(values, axis) {
     const count = Math.max(1, Math.ceil((Math.log10(most) - low) / stride));
     return { ticks: Array.from({ length: count + 1 }, (_, tick) => 10 ** (low + tick * stride)), share: (value) => (Math.log10(value) - low) / (count * stride) };
   }
-  const stride = Math.ceil(most / 6);
-  const count = Math.ceil(most / stride);
+  const stride = Math.max(1, Math.ceil(most / 6));
+  const count = Math.max(1, Math.ceil(most / stride));
   return { ticks: Array.from({ length: count + 1 }, (_, tick) => tick * stride), share: (value) => value / (count * stride) };
 }
 

@@ -15,6 +15,7 @@ pub(crate) enum Page {
     Replay,
     Bench,
     Batch,
+    Census,
 }
 
 pub(crate) fn write(path: &Path, page: Page, data: &Value) -> Result<(), Error> {
@@ -22,6 +23,7 @@ pub(crate) fn write(path: &Path, page: Page, data: &Value) -> Result<(), Error> 
         Page::Replay => include_str!("replay.js"),
         Page::Bench => concat!(include_str!("charts.js"), include_str!("bench.js")),
         Page::Batch => include_str!("batch.js"),
+        Page::Census => concat!(include_str!("charts.js"), include_str!("census.js")),
     };
     // Without a `<`, nothing in the data can end its element or start a comment.
     let data = data.to_string().replace('<', "\\u003c").replace('>', "\\u003e");

@@ -1,0 +1,137 @@
+//! A shaped model as a graph over ranks.
+
+use super::key_layers::{Counting, KeyGraph};
+use super::packed_bfs::start_keys;
+use super::two_bit::{RankGraph, sweep_while};
+use crate::platform::accelerated;
+use crate::shape::{Shape, Shaped, Space};
+use crate::{Budget, Stop};
+
+/// A shaped model over the ranks of its classes' least keys.
+pub(super) struct ClassGraph<'s, 'a, S: Shaped, F> {
+    pub(super) space: &'s Space<'a, S>,
+    pub(super) counting: Counting,
+    pub(super) settle: F,
+}
+
+impl<S: Shaped, F: Fn(u64, usize) + Sync> ClassGraph<'_, '_, S, F>
+where
+    S::Context: Sync,
+{
+    pub(super) fn ranks_of(&self, starts: &[S]) -> Result<Vec<u64>, Stop> {
+        Ok(start_keys::<S, u64>(self.space, starts)?.into_iter().map(|key| self.space.rank_of_key(key)).collect())
+    }
+
+    pub(super) fn sweep_while(
+        &self,
+        starts: &[S],
+        goes_on: &dyn Fn(usize, u64) -> bool,
+        budget: &Budget,
+    ) -> Result<(Vec<u64>, u64), Stop> {
+        let swept = sweep_while(self, &self.ranks_of(starts)?, goes_on, budget);
+        self.space.confirm().and(swept)
+    }
+}
+
+impl<S: Shaped, F: Fn(u64, usize) + Sync> RankGraph for ClassGraph<'_, '_, S, F>
+where
+    S::Context: Sync,
+{
+    fn size(&self) -> u64 {
+        self.space.shape.count().unwrap_or(u64::MAX)
+    }
+
+    #[inline(always)]
+    fn is_reduced(&self) -> bool {
+        self.space.is_symmetric()
+    }
+
+    /// A child that does not fit is dropped, and fails the search at its end.
+    #[inline(always)]
+    fn neighbours(&self, rank: u64, mut emit: impl FnMut(u64)) {
+        let space = self.space;
+        let state = S::from_parts(space.shape.unrank(rank));
+        if self.is_reduced() {
+            state.successors(
+                space.cx,
+                #[inline(always)]
+                |_, child, _| {
+                    if let Some(key) = space.pack(&child) {
+                        emit(key);
+                    }
+                },
+            );
+        } else {
+            state.successors(
+                space.cx,
+                #[inline(always)]
+                |_, child, _| {
+                    if let Some(rank) = space.rank(&child) {
+                        emit(rank);
+                    }
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn reduce(&self, keys: &mut [u64]) {
+        self.space.reduce(keys);
+        if !self.space.shape.is_ranked_by_key() {
+            for key in keys {
+                *key = self.space.rank_of_key(*key);
+            }
+        }
+    }
+
+    fn members(&self, ranks: &mut [u64]) -> u64 {
+        let shape = &self.space.shape;
+        if self.counting == Counting::Classes {
+            return ranks.len() as u64;
+        } else if !shape.is_ranked_by_key() {
+            ranks.iter_mut().for_each(|rank| *rank = shape.pack(&shape.unrank(*rank)).unwrap_or(0));
+        }
+        self.space.members(ranks)
+    }
+
+    #[inline(always)]
+    fn settle(&self, rank: u64, depth: usize) {
+        (self.settle)(rank, depth);
+    }
+}
+
+/// Here a key is a rank.
+impl<S: Shaped, F: Fn(u64, usize) + Sync> KeyGraph<u64> for ClassGraph<'_, '_, S, F>
+where
+    S::Context: Sync,
+{
+    fn expand(&self, parents: &[u64], children: &mut Vec<u64>, ends: &mut Vec<usize>) -> Result<(), Stop> {
+        children.clear();
+        ends.clear();
+        accelerated(
+            #[inline(always)]
+            || {
+                for &parent in parents {
+                    self.neighbours(
+                        parent,
+                        #[inline(always)]
+                        |child| children.push(child),
+                    );
+                    ends.push(children.len());
+                }
+                if self.is_reduced() {
+                    self.reduce(children);
+                }
+            },
+        );
+        self.space.confirm()
+    }
+
+    fn is_goal(&self, rank: u64) -> bool {
+        S::from_parts(self.space.shape.unrank(rank)).is_goal(self.space.cx)
+    }
+
+    fn members(&self, ranks: &[u64]) -> u64 {
+        if self.is_reduced() { RankGraph::members(self, &mut ranks.to_vec()) } else { ranks.len() as u64 }
+    }
+}
