@@ -22,6 +22,7 @@ mod bitset_bfs;
 mod bucket_queue;
 pub(crate) mod check;
 #[cfg(not(export))]
+#[clippy::msrv = "1.89"]
 mod child_batch;
 mod class_graph;
 mod dense_best_first;

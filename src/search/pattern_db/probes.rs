@@ -48,7 +48,7 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
         let tables: [&[u8]; SLOTS] =
             std::array::from_fn(|pattern| self.tables.get(pattern).map_or(&[][..], Bytes::get));
         let views = if VIEWS < 4 { VIEWS } else { self.views.min(4) };
-        let mut probes = [[Probe::<A::Key>::default(); VIEWS]; CHUNK];
+        let mut probes = [[Probe::<A::Key>::default(); CHUNK]; VIEWS];
         let mut within = [0u8; CHUNK];
         let mut indices = [0; CHUNK];
         let past_bound = batch.bound + 1;
@@ -57,7 +57,7 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
             let mut count = children.len().min(CHUNK);
             within.iter_mut().enumerate().for_each(|(number, slot)| *slot = number as u8);
             let mut least_excess = batch.least_excess;
-            for view in 0..views {
+            for (view, probes) in probes[..views].iter_mut().enumerate() {
                 for &number in &within[..count] {
                     let child = &children[usize::from(number)];
                     let images = &batch.nodes[child.parent].memo;
@@ -66,16 +66,16 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
                     let key = self.abstraction.follow(images.keys[slot], child.step, &child.state, view, pattern);
                     let distance = images.distances[slot];
                     let rest = images.sums[view] - u16::from(distance);
-                    probes[usize::from(number) % CHUNK][view] = Probe { key, pattern: pattern as u8, distance, rest };
+                    probes[usize::from(number) % CHUNK] = Probe { key, pattern: pattern as u8, distance, rest };
                 }
                 for (&number, index) in within[..count].iter().zip(&mut indices) {
-                    let probe = &probes[usize::from(number) % CHUNK][view];
+                    let probe = &probes[usize::from(number) % CHUNK];
                     *index = self.abstraction.index(probe.pattern.into(), probe.key);
                     prefetch(tables[usize::from(probe.pattern)], (*index / 4) as usize);
                 }
                 let asked = within;
                 for (&number, &index) in asked[..std::mem::take(&mut count)].iter().zip(&indices) {
-                    let probe = &mut probes[usize::from(number) % CHUNK][view];
+                    let probe = &mut probes[usize::from(number) % CHUNK];
                     probe.distance =
                         NEARBY[usize::from(probe.distance)][entry(tables[usize::from(probe.pattern)], index)];
                     let total = children[usize::from(number)].cost + u64::from(probe.sum());
@@ -87,10 +87,10 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
             }
             batch.least_excess = least_excess;
             for &number in &within[..count] {
-                let probes = &probes[usize::from(number) % CHUNK][..views];
-                let estimate = probes.iter().map(Probe::sum).fold(0, u16::max);
+                let probes = probes[..views].iter().map(|probes| &probes[usize::from(number) % CHUNK]);
+                let estimate = probes.clone().map(Probe::sum).fold(0, u16::max);
                 let images = batch.admit(first + usize::from(number), estimate.into());
-                for (view, probe) in probes.iter().enumerate() {
+                for (view, probe) in probes.enumerate() {
                     let slot = view * patterns + usize::from(probe.pattern);
                     images.keys[slot] = probe.key;
                     images.distances[slot] = probe.distance;
