@@ -2,7 +2,7 @@
 """Runs the release binary over test data that is not part of the project.
 
 Usage: outside_data.py BINARY FOLDER [--full], where FOLDER holds `cases/` and `corpus/`.
---full adds the censuses of 11 and 12 pancakes, and the 15-puzzle to distance 28, which take minutes.
+--full adds the censuses of 11 and 12 pancakes, the 15-puzzle to distance 28 and the cycles on 20 x 20, which take minutes.
 """
 
 import json
@@ -116,6 +116,15 @@ def dp_data(scratch: Path) -> None:
     judge("counting-tilings", as_cases(scratch / "floors", floors))
 
 
+def connected_data(scratch: Path) -> None:
+    def square(side: int) -> str:
+        return f"{side} {side}" + f"\n{'.' * side}" * side
+
+    halves = table("grid-cycles")[: 10 if "--full" in sys.argv else 9]
+    judge("grid-cycles", as_cases(scratch / "cycles", [(square(2 * half), count) for half, count in halves]))
+    judge("grid-paths", as_cases(scratch / "paths", [(square(side), count) for side, count in table("grid-paths")]))
+
+
 def kattis_packages() -> None:
     programs = {
         "different": "awk '{ printf \"%.0f\\n\", ($1 > $2 ? $1 - $2 : $2 - $1) }'",
@@ -137,6 +146,7 @@ def main() -> int:
         shaped_data(Path(scratch))
         census_on_disk(Path(scratch))
         dp_data(Path(scratch))
+        connected_data(Path(scratch))
         kattis_packages()
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1

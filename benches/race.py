@@ -201,6 +201,28 @@ def cart(bench: Bench) -> Work:
     return piped("cart", "cart_dijkstra", bench.write("field.in", ["700 700 4 10", *field], gap=""), bench)
 
 
+def cycles(bench: Bench) -> Work:
+    grid = [["."] * 16 for _ in range(16)]
+    row, col = 2 * bench.rng.randint(2, 5), 2 * bench.rng.randint(2, 5)
+    grid[row][col : col + 2] = grid[row + 1][col : col + 2] = "**"
+    path = bench.write("grid.in", ["16 16", *grid], gap="")
+    return piped("grid-cycles", "grid_cycles", path, bench, "--param", "modulus=1000000007")
+
+
+def grouping(bench: Bench) -> Work:
+    people = range(20)
+    score = {(a, b): bench.rng.randint(-(10**9), 10**9) for a in people for b in range(a)}
+    matrix = [[score.get((max(a, b), min(a, b)), 0) for b in people] for a in people]
+    return piped("grouping", "grouping", bench.write("pairs.in", [[len(people)], *matrix]), bench)
+
+
+def assignment(bench: Bench) -> Work:
+    costs = [[bench.rng.randint(0, 10**6) for _ in range(20)] for _ in range(20)]
+    path = bench.write("costs.in", [[20], *costs])
+    baseline = with_input(bench.yardstick("assignment"), path)
+    return Work(["solve", "assignment", path, "--engine", "subset-dp"], baseline, example="assignment")
+
+
 ROWS = [
     Row("core-eight", "the 31-move 8-puzzle by bitset BFS", eight_hard, 1, 1.0, runs=25),
     Row("core-seating", "10,000 rooms of 10 x 10 by row DP", seating(10_000, 10, "row-dp"), 1, 1.0),
@@ -215,11 +237,15 @@ ROWS = [
     Row("dp-seating-wide", "10 rooms of 18 x 18 by profile DP", seating(10, 18, "profile-dp"), 1, 1.0),
     Row("dp-salesman-1", "23 cities by subset DP", salesman, 1, 1.0, 0.6, runs=3),
     Row("dp-salesman-2", "23 cities by subset DP", salesman, 2, 0.6, 0.6, runs=3),
+    Row("dp-assignment", "20 jobs by subset DP", assignment, 1, 1.0, runs=25),
     Row("judge-exec", "judge a program on 1,000 cases, against a shell loop", exec_loop, 2, 0.5, runs=3),
     Row("draft-slide", "the 3 x 4 census from plain rules", plain_slide, 2, 0.7, 0.4, runs=1),
     Row("draft-hanoi", "268,435,456 positions of 14 discs, likewise", hanoi, 2, 1.0, 1.0, runs=2),
     Row("draft-pegs", "23,475,688 classes of peg solitaire, likewise", pegs, 2, 1.0, 1.0, runs=2),
     Row("draft-cart", "a weighted search on 700 x 700, likewise", cart, 1, 3.0),
+    Row("links-cycles-1", "the cycles through a 16 x 16 grid with a hole", cycles, 1, 0.3, runs=2),
+    Row("links-cycles-2", "the same", cycles, 2, 0.17, runs=2),
+    Row("links-grouping", "the best split of 20 people", grouping, 1, 0.6, runs=3),
 ]
 
 

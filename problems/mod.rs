@@ -21,6 +21,9 @@ mod dust;
 pub mod eight_puzzle;
 mod elevator_rides;
 pub mod exam_seating;
+mod grid_cycles;
+mod grid_paths;
+mod grouping;
 mod hamiltonian_flights;
 mod hanoi;
 mod key_maze;
@@ -56,6 +59,9 @@ pub fn all() -> Vec<Plugin> {
         plugin!(eight_puzzle::Planned),
         plugin!(elevator_rides::Elevator),
         plugin!(exam_seating::Planned),
+        plugin!(grid_cycles::Cycles),
+        plugin!(grid_paths::Paths),
+        plugin!(grouping::People),
         plugin!(hamiltonian_flights::Flights),
         plugin!(hanoi::Tower),
         plugin!(key_maze::Maze),

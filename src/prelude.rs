@@ -1,11 +1,14 @@
 //! All that a plugin usually names, for `use statewalk::prelude::*`.
 
-pub use crate::dp::{Count128, CountMod, MAX, MIN, Max, Min, Solution, TourDp};
+pub use crate::dp::{
+    ConnectedDp, Count, Count128, CountMod, Figure, LayeredDp, MAX, MIN, Max, Min, PartitionDp, Piece, ShapedDp,
+    Solution, TourDp, WideGain, WideTourDp,
+};
 pub use crate::input::Legend;
 pub use crate::kit::{
     Cell, Direction, Grid, Paint, Permutation, Picture, Point, factorial, low_bits, ones, spaced_subsets, subsets,
 };
-pub use crate::plan::{DpAnswer, Masks, Tours};
+pub use crate::plan::{Connected, DpAnswer, Layers, Masks, Partitions, Tours, WideTours};
 pub use crate::search::{Guide, PatternTable};
 pub use crate::shape::{Arrangements, Cells, Digits, Directions, Moves, Permutations, Shaped, Subsets, Symmetry};
 pub use crate::sim::Run;

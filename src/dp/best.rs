@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Gain, Semiring};
+use super::{Gain, Semiring, WideGain};
 use crate::Stop;
 
 /// The greatest or the least total gain, or `None` if there is no walk. See [`MAX`] and [`MIN`].
@@ -31,7 +31,7 @@ pub const MIN_32: Best<i32, true> = Best(PhantomData);
 ///
 /// "No walk" is a total of plus or minus `FAR`, which gains move but never bring within `FAR / 2` of 0. So the inner
 /// loops need no test for it, and one comparison at the end rules out overflow.
-pub trait Total: Copy + Default + Ord + Send + Sync + From<Gain> + Into<i64> {
+pub trait Total: Copy + Default + Ord + Send + Sync + From<Gain> + TryFrom<WideGain> + Into<i64> {
     const FAR: Self;
     const FAR_BELOW: Self;
     fn plus(self, other: Self) -> Self;
@@ -95,6 +95,11 @@ impl<T: Total, const MINIMISES: bool> Semiring for Best<T, MINIMISES> {
     #[inline(always)]
     fn extend(&self, &value: &T, gain: Gain) -> T {
         value.plus(gain.into())
+    }
+
+    #[inline(always)]
+    fn extend_wide(&self, &value: &T, gain: WideGain) -> Option<T> {
+        T::try_from(gain).ok().map(|gain| value.plus(gain))
     }
 
     /// The sums start at "no walk" and only improve, so no product needs clamping.
@@ -161,6 +166,11 @@ impl<T: Total, const MINIMISES: bool, C: Semiring> Semiring for WithCount<Best<T
     #[inline(always)]
     fn extend(&self, value: &Self::Value, gain: Gain) -> Self::Value {
         (self.0.extend(&value.0, gain), self.1.extend(&value.1, gain))
+    }
+
+    #[inline(always)]
+    fn extend_wide(&self, value: &Self::Value, gain: WideGain) -> Option<Self::Value> {
+        self.0.extend_wide(&value.0, gain).zip(self.1.extend_wide(&value.1, gain))
     }
 
     fn finish(&self, value: Self::Value, reach: u128) -> Result<Self::Output, Stop> {

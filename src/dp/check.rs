@@ -1,7 +1,7 @@
 //! Tests of a model's promises on a sample of its steps and masks. Each error names the step and the mask.
 
 use super::sweep::outside;
-use super::{Gain, Mask, MaskDp, Periodic, Profile};
+use super::{Gain, LayeredDp, Mask, MaskDp, Periodic, Profile};
 
 const STEPS: usize = 200;
 const MASKS_PER_STEP: usize = 40;
@@ -72,4 +72,22 @@ pub(crate) fn touches(model: &impl Profile) -> Result<(), String> {
             Ok(())
         }
     })
+}
+
+pub(crate) fn layers<M: LayeredDp>(model: &M) -> Result<(), String> {
+    let mut states = vec![model.start()];
+    for step in 0..model.steps().min(STEPS) {
+        let mut next = Vec::new();
+        for from in &states {
+            let mut calls = [Vec::new(), Vec::new()];
+            calls.iter_mut().for_each(|found| model.transitions(step, from, |to, gain| found.push((to, gain))));
+            let [found, again] = calls;
+            if found != again {
+                return Err(format!("`transitions` is not deterministic: two calls differ on {from:?} in step {step}"));
+            }
+            next.extend(found.into_iter().map(|(to, _)| to));
+        }
+        states = next.iter().step_by(next.len() / MASKS_PER_STEP + 1).cloned().collect();
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The semirings that count walks. They ignore gains.
 
-use super::{Gain, Semiring};
+use super::{Gain, Semiring, WideGain};
 use crate::Stop;
 
 /// The number of walks, modulo a number from 1 to 2^31.
@@ -41,6 +41,11 @@ impl Semiring for CountMod {
     #[inline(always)]
     fn extend(&self, &value: &u32, _: Gain) -> u32 {
         value
+    }
+
+    #[inline(always)]
+    fn extend_wide(&self, &value: &u32, _: WideGain) -> Option<u32> {
+        Some(value)
     }
 
     /// Sums stay below the square of the modulus, so each lane divides only once.
@@ -98,6 +103,11 @@ impl Semiring for Count128 {
         a.saturating_mul(*b)
     }
 
+    #[inline(always)]
+    fn extend_wide(&self, &value: &u128, _: WideGain) -> Option<u128> {
+        Some(value)
+    }
+
     fn finish(&self, value: u128, _: u128) -> Result<u128, Stop> {
         if value < u128::MAX { Ok(value) } else { Err(Stop::overflow()) }
     }
@@ -135,6 +145,10 @@ impl Semiring for CountExact {
 
     fn extend(&self, value: &Self::Value, _: Gain) -> Self::Value {
         value.clone()
+    }
+
+    fn extend_wide(&self, value: &Self::Value, _: WideGain) -> Option<Self::Value> {
+        Some(value.clone())
     }
 
     fn finish(&self, value: Self::Value, _: u128) -> Result<Self::Output, Stop> {

@@ -1,4 +1,4 @@
-//! Dynamic programming over bit masks.
+//! Dynamic programming over bit masks, and over any other state.
 //!
 //! A model emits gains. The caller passes a [`Semiring`], so one model answers "the best" ([`MAX`], [`MIN`]), "how
 //! many" ([`CountMod`], [`Count128`]) and "how many best" ([`WithCount`]) alike.
@@ -10,14 +10,28 @@
 //! | also a [`Profile`] | [`profile_dp`] |
 //! | a [`TourDp`] | [`tour_dp`] (Held-Karp), [`sparse_tour_dp`] |
 //! | a [`SubsetDp`] | [`subset_dp`] |
+//!
+//! Those have gains of 32 bits. The others have gains of 64.
+//!
+//! | The model is | It gets |
+//! |---|---|
+//! | a [`LayeredDp`] | [`hashed_dp`] |
+//! | also a [`ShapedDp`] | [`ranked_dp`] |
+//! | a [`WideTourDp`] | [`wide_tour_dp`] |
+//! | a [`PartitionDp`] | [`partition_dp`] |
+//! | a [`ConnectedDp`] | [`connected_dp`], and for counts of cycles and paths [`bracket_dp`] |
 
 mod best;
 pub(crate) mod check;
 mod compile;
+mod connected;
 mod count;
 mod dense;
+mod layered;
 mod matrix;
 mod model;
+mod natural;
+mod partition;
 mod profile;
 mod recurrence;
 mod row;
@@ -30,15 +44,25 @@ mod subset;
 mod sweep;
 mod tour;
 mod tour_layers;
+mod tour_walks;
 
 pub use best::{Best, MAX, MAX_32, MIN, MIN_32, Max, Min, WithCount};
 pub use compile::Transitions;
+#[cfg(not(export))]
+pub(crate) use connected::frontiers_by_step;
+pub(crate) use connected::has_ranked_brackets;
+pub use connected::{ConnectedDp, Figure, Piece, bracket_dp, connected_dp};
 #[cfg(feature = "bigint")]
 pub use count::CountExact;
 pub use count::{Count128, CountMod};
 pub use dense::dense_dp;
+pub(crate) use layered::states_by_step;
+pub use layered::{LayeredDp, ShapedDp, hashed_dp, ranked_dp};
 pub use matrix::matrix_power;
-pub use model::{Gain, Mask, MaskDp, Periodic, Profile};
+pub use model::{Gain, Mask, MaskDp, Periodic, Profile, WideGain};
+pub use natural::{Count, Natural};
+pub(crate) use partition::GroupByGroup;
+pub use partition::{PartitionDp, partition_dp};
 pub(crate) use profile::narrowest_profile_dp;
 pub use profile::profile_dp;
 pub use recurrence::recurrence;
@@ -48,5 +72,7 @@ pub use solution::{Printable, Solution};
 pub(crate) use sparse::masks_by_step;
 pub use sparse::sparse_dp;
 pub use subset::{SubsetDp, subset_dp};
-pub(crate) use tour::{AsMasks, narrowest_tour_dp};
-pub use tour::{TourDp, sparse_tour_dp, tour_dp};
+pub use tour::{TourDp, WideTourDp, tour_dp, wide_tour_dp};
+pub(crate) use tour::{Widened, narrowest_tour_dp};
+pub use tour_walks::sparse_tour_dp;
+pub(crate) use tour_walks::{AsMasks, StopByStop, order_of};

@@ -3,10 +3,18 @@
 /// What one step remembers for the next, as bits.
 pub type Mask = u64;
 
-/// What one transition adds to the score.
+/// What one transition adds to the score. Totals have 64 bits.
+///
+/// Where a single gain may pass 2^31, a cast would wrap it. Use a model with a [`WideGain`] instead.
 pub type Gain = i32;
 
+/// The gain of a [`LayeredDp`](super::LayeredDp) and its relatives. A best total is an overflow once the sum of each
+/// step's largest gain reaches 2^61.
+pub type WideGain = i64;
+
 /// A walk of a fixed number of steps from the empty mask, in which each step chooses a transition.
+///
+/// For gains that may pass 2^31, or a state that is no mask, implement [`LayeredDp`](super::LayeredDp) instead.
 pub trait MaskDp {
     /// Every mask lies in this many low bits.
     fn bits(&self) -> u32;

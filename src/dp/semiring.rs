@@ -1,6 +1,6 @@
 //! The questions that can be asked of a model: how alternatives combine, and what a gain does.
 
-use super::Gain;
+use super::{Gain, WideGain};
 use crate::Stop;
 
 /// How the values of walks combine. It is passed as a value, because it may hold a modulus.
@@ -33,7 +33,14 @@ pub trait Semiring: Sync {
         self.multiply(value, &self.single(gain))
     }
 
-    /// For each lane, the sum of each factor times its row's value in that lane: the tour engine's inner loop.
+    /// As [`extend`](Semiring::extend), for the models with wide gains. `None` is an overflow, as by default is any gain
+    /// past 32 bits.
+    #[inline(always)]
+    fn extend_wide(&self, value: &Self::Value, gain: WideGain) -> Option<Self::Value> {
+        Gain::try_from(gain).ok().map(|gain| self.extend(value, gain))
+    }
+
+    /// For each lane, the sum of each factor times its row's value in that lane: the inner loop of tours and partitions.
     #[doc(hidden)]
     #[inline(always)]
     fn combine<'a, const LANES: usize>(
@@ -69,5 +76,14 @@ pub trait Semiring: Sync {
     #[inline(always)]
     fn heap_bytes(&self, _value: &Self::Value) -> u64 {
         0
+    }
+}
+
+/// The value of one walk with this total gain.
+#[inline(always)]
+pub(super) fn single_wide<R: Semiring>(semiring: &R, gain: WideGain) -> Result<R::Value, Stop> {
+    match Gain::try_from(gain) {
+        Ok(gain) => Ok(semiring.single(gain)),
+        Err(_) => semiring.extend_wide(&semiring.single(0), gain).ok_or_else(Stop::overflow),
     }
 }

@@ -66,6 +66,7 @@ impl Plain for i128 {}
 impl Plain for isize {}
 impl Plain for bool {}
 impl Plain for String {}
+impl Plain for super::Natural {}
 #[cfg(all(feature = "bigint", not(export)))]
 impl Plain for num_bigint::BigUint {}
 

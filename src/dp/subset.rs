@@ -2,7 +2,7 @@
 
 use super::set_order::{SETS_PER_TASK, choose, next_set, place_of, reserve_layers, set_at, without_each};
 use super::{Mask, Solution};
-use crate::kit::low_bits;
+use crate::kit::{combinations, low_bits};
 use crate::platform::{accelerated, each_chunk, prefer_large_pages};
 use crate::{Budget, Stop};
 
@@ -52,6 +52,7 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
     let mut layers: Vec<Vec<M::Value>> = lens.into_iter().map(Vec::with_capacity).collect();
     layers.iter().for_each(prefer_large_pages);
     layers[0].push(model.start());
+    let low_sets = LowSets::new((items / 2).min(10));
     for size in 1..=items {
         let slot = size % layers.len();
         let len = choose(items, size);
@@ -61,7 +62,7 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
             layer.resize(len.min(layer.len() + (1 << 22)), model.start());
         }
         budget.reach(size as u64);
-        fill(model, size, &layers[(size - 1) % layers.len()], &mut layer[..len], budget)?;
+        fill(model, &low_sets, size, &layers[(size - 1) % layers.len()], &mut layer[..len], budget)?;
         layers[slot] = layer;
     }
     let witness = budget.wants_witness().then(|| {
@@ -77,8 +78,68 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
     Ok(Solution { value: layers[items % layers.len()][0], witness })
 }
 
+/// The sets of the lowest few items. In a layer, the sets that share all other items lie side by side: they are a run.
+struct LowSets {
+    all: Mask,
+    /// For each size, the sets in their order.
+    sets: Vec<Vec<Mask>>,
+    /// For each size and each of its sets in turn: every member, with the place that the set has without it.
+    members: Vec<Vec<[u16; 2]>>,
+}
+
+impl LowSets {
+    fn new(items: usize) -> Self {
+        let all = low_bits(items);
+        let sets = Vec::from_iter((0..=items).map(|size| Vec::from_iter(combinations(all, size))));
+        let members = sets.iter().map(|sets| {
+            let members = sets.iter().enumerate().flat_map(|(place, &set)| without_each(set, place));
+            members.map(|(item, without)| [item as u16, without as u16]).collect()
+        });
+        LowSets { all, members: members.collect(), sets }
+    }
+}
+
+/// Fills the values from this set on to the end of its run, or of `values`. Gives their number, and the last set.
+///
+/// Without one of its high items, a run is still a run. So each such item is one pass along two slices.
+#[inline(always)]
+fn fill_run<M: SubsetDp>(
+    model: &M,
+    low_sets: &LowSets,
+    (set, place): (Mask, usize),
+    before: &[M::Value],
+    values: &mut [M::Value],
+) -> (usize, Mask) {
+    let high = set & !low_sets.all;
+    let low_size = (set ^ high).count_ones() as usize;
+    let first = place_of(set ^ high);
+    let len = values.len().min(low_sets.sets[low_size].len() - first);
+    let lows = &low_sets.sets[low_size][first..][..len];
+    let values = &mut values[..len];
+    let mut is_filled = low_size > 0;
+    let members = &low_sets.members[low_size][first * low_size..];
+    if let Some((_, without)) = without_each(set, place).nth(high.count_ones() as usize) {
+        let run = &before[without - usize::from(members[0][1])..];
+        for ((value, low), members) in values.iter_mut().zip(lows).zip(members.chunks_exact(low_size)) {
+            let way = |&[item, without]: &[u16; 2]| {
+                model.take(run[usize::from(without)], high | low ^ 1 << item, item.into())
+            };
+            *value = members[1..].iter().map(way).fold(way(&members[0]), Ord::min);
+        }
+    }
+    for (item, without) in without_each(set, place).take(high.count_ones() as usize) {
+        for ((value, low), &earlier) in values.iter_mut().zip(lows).zip(&before[without..]) {
+            let way = model.take(earlier, high ^ 1 << item | low, item);
+            *value = if is_filled { way.min(*value) } else { way };
+        }
+        is_filled = true;
+    }
+    (len, high | lows[len - 1])
+}
+
 fn fill<M: SubsetDp>(
     model: &M,
+    low_sets: &LowSets,
     size: usize,
     before: &[M::Value],
     layer: &mut [M::Value],
@@ -89,14 +150,13 @@ fn fill<M: SubsetDp>(
         accelerated(
             #[inline(always)]
             || {
-                let mut set = set_at(task * SETS_PER_TASK, size);
-                for (place, value) in (task * SETS_PER_TASK..).zip(values) {
-                    let mut least = None::<M::Value>;
-                    for (item, without) in without_each(set, place) {
-                        let way = model.take(before[without], set ^ 1 << item, item);
-                        least = Some(least.map_or(way, |least| least.min(way)));
-                    }
-                    (*value, set) = (least.unwrap_or(*value), next_set(set));
+                let first = task * SETS_PER_TASK;
+                let mut set = set_at(first, size);
+                let mut done = 0;
+                while done < values.len() {
+                    let (len, last) = fill_run(model, low_sets, (set, first + done), before, &mut values[done..]);
+                    set = next_set(last);
+                    done += len;
                 }
             },
         );

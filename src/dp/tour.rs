@@ -1,12 +1,15 @@
 //! Held and Karp's DP over walks that visit every item once.
 
 use super::best::Total;
+use super::semiring::single_wide;
 use super::tour_layers::TourLayers;
-use super::{Best, Gain, MAX, MAX_32, MIN, MIN_32, Mask, MaskDp, Semiring, Solution, sparse_dp};
+use super::{Best, Gain, MAX, MAX_32, MIN, MIN_32, Mask, Semiring, Solution, WideGain};
 use crate::kit::{low_bits, ones};
 use crate::{Budget, Stop};
 
 /// Walks that enter from outside, visit every item exactly once, and leave.
+///
+/// Where a link's gain may pass 2^31, implement [`WideTourDp`] instead: a cast would wrap it.
 pub trait TourDp {
     /// The number of items.
     fn items(&self) -> usize;
@@ -15,17 +18,38 @@ pub trait TourDp {
     fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(Gain));
 }
 
-/// The sum of the links between two items.
-fn link<R: Semiring>(model: &impl TourDp, semiring: &R, from: Option<usize>, to: Option<usize>) -> R::Value {
+/// A [`TourDp`] whose gains have 64 bits.
+pub trait WideTourDp {
+    /// The number of items.
+    fn items(&self) -> usize;
+
+    /// Emits the gain of each link between two items. `None` is the outside: the start, or the end.
+    fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(WideGain));
+}
+
+pub(crate) struct Widened<'a, M>(pub(crate) &'a M);
+
+impl<M: TourDp> WideTourDp for Widened<'_, M> {
+    fn items(&self) -> usize {
+        self.0.items()
+    }
+
+    fn links(&self, from: Option<usize>, to: Option<usize>, mut emit: impl FnMut(WideGain)) {
+        self.0.links(from, to, |gain| emit(gain.into()));
+    }
+}
+
+/// The sum of the links between two items. [`reach`] refuses any gain that the semiring cannot hold.
+fn link<R: Semiring>(model: &impl WideTourDp, semiring: &R, from: Option<usize>, to: Option<usize>) -> R::Value {
     let mut sum = semiring.zero();
     if from != to || model.items() == 0 {
-        model.links(from, to, |gain| sum = semiring.add(&sum, &semiring.single(gain)));
+        model.links(from, to, |gain| sum = semiring.add(&sum, &single_wide(semiring, gain).unwrap_or_default()));
     }
     sum
 }
 
 fn fill_layers<R: Semiring>(
-    model: &impl TourDp,
+    model: &impl WideTourDp,
     semiring: &R,
     keeps_all: bool,
     budget: &Budget,
@@ -35,7 +59,7 @@ fn fill_layers<R: Semiring>(
 
 /// For each member of a set, the value of the walks through the set that end there and go on to `next`.
 fn endings<'a, R: Semiring>(
-    model: &'a impl TourDp,
+    model: &'a impl WideTourDp,
     semiring: &'a R,
     layers: &'a TourLayers<R::Value>,
     set: Mask,
@@ -46,7 +70,7 @@ fn endings<'a, R: Semiring>(
 }
 
 fn best_order<T: Total, const MINIMISES: bool>(
-    model: &impl TourDp,
+    model: &impl WideTourDp,
     best: &Best<T, MINIMISES>,
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>, Stop> {
@@ -67,15 +91,17 @@ fn best_order<T: Total, const MINIMISES: bool>(
 }
 
 /// A bound on the size of any walk's total gain.
-fn reach(model: &impl TourDp) -> u128 {
+fn reach(model: &impl WideTourDp, semiring: &impl Semiring) -> Result<u128, Stop> {
     let stops = || (0..model.items()).map(Some).chain([None]);
-    let mut largest = 0;
+    let mut largest: WideGain = 0;
     for from in stops() {
         for to in stops().filter(|&to| from != to || model.items() == 0) {
-            model.links(from, to, |gain| largest = gain.unsigned_abs().max(largest));
+            model.links(from, to, |gain| {
+                largest = std::cmp::max_by_key(largest, gain, |gain| (gain.unsigned_abs(), *gain))
+            });
         }
     }
-    u128::from(largest) * (model.items() as u128 + 1)
+    single_wide(semiring, largest).map(|_| u128::from(largest.unsigned_abs()) * (model.items() as u128 + 1))
 }
 
 /// As [`tour_dp`], in 32 bits where the answer is a best total gain that fits in them.
@@ -84,7 +110,7 @@ pub(crate) fn narrowest_tour_dp<R: Semiring>(
     semiring: &R,
     budget: &Budget,
 ) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
-    if R::IS_BEST && reach(model) < 1 << 29 {
+    if R::IS_BEST && reach(&Widened(model), semiring)? < 1 << 29 {
         let best = if R::MINIMISES { tour_dp(model, &MIN_32, budget)? } else { tour_dp(model, &MAX_32, budget)? };
         return Ok(Solution::new(semiring.with_best(best.value)?, best.witness));
     }
@@ -119,59 +145,28 @@ pub fn tour_dp<R: Semiring>(
     semiring: &R,
     budget: &Budget,
 ) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
+    wide_tour_dp(&Widened(model), semiring, budget)
+}
+
+/// As [`tour_dp`], for gains of 64 bits.
+pub fn wide_tour_dp<R: Semiring>(
+    model: &impl WideTourDp,
+    semiring: &R,
+    budget: &Budget,
+) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
     let layers = fill_layers(model, semiring, false, budget)?;
     let ends = endings(model, semiring, &layers, low_bits(model.items()), None);
     let total = ends.fold(link(model, semiring, None, None), |sum, end| semiring.add(&sum, &end.1));
     drop(layers);
-    let reach = reach(model);
+    let reach = reach(model, semiring)?;
     let value = semiring.finish(total, reach)?;
     let witness = match (budget.wants_witness(), reach < 1 << 29) {
         (false, _) => None,
         (true, true) if R::MINIMISES => best_order(model, &MIN_32, budget)?,
         (true, true) => best_order(model, &MAX_32, budget)?,
+        (true, false) if MAX.finish(0, reach).is_err() => return Err(Stop::overflow()),
         (true, false) if R::MINIMISES => best_order(model, &MIN, budget)?,
         (true, false) => best_order(model, &MAX, budget)?,
     };
     Ok(Solution { value, witness })
-}
-
-/// A tour as a walk over masks: `the visited items << 6 | one more than the last`.
-pub(crate) struct AsMasks<'a, M>(pub(crate) &'a M);
-
-impl<M: TourDp> MaskDp for AsMasks<'_, M> {
-    fn bits(&self) -> u32 {
-        self.0.items() as u32 + 6
-    }
-
-    fn steps(&self) -> usize {
-        self.0.items() + 1
-    }
-
-    #[inline]
-    fn transitions(&self, step: usize, from: Mask, mut emit: impl FnMut(Mask, Gain)) {
-        let last = (from as usize & 63).checked_sub(1);
-        if step == self.0.items() {
-            self.0.links(last, None, |gain| emit(0, gain));
-        }
-        for item in ones(low_bits(self.0.items()) & !(from >> 6)) {
-            self.0.links(last, Some(item), |gain| emit(from & !63 | 64 << item | (item as Mask + 1), gain));
-        }
-    }
-
-    fn accepts(&self, _: Mask) -> bool {
-        true
-    }
-}
-
-/// As [`tour_dp`], by the sparse engine: slower where most links exist, but it takes up to 58 items with few links.
-pub fn sparse_tour_dp<R: Semiring>(
-    model: &impl TourDp,
-    semiring: &R,
-    budget: &Budget,
-) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
-    if model.items() > 58 {
-        return Err(Stop::capacity("the sparse engine takes tours of up to 58 items"));
-    }
-    let order = |masks: Vec<Mask>| masks.iter().filter_map(|&mask| (mask as usize & 63).checked_sub(1)).collect();
-    Ok(sparse_dp(&AsMasks(model), semiring, budget)?.map_witness(order))
 }

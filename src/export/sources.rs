@@ -36,6 +36,7 @@ pub(super) fn library_file(path: &Path) -> Option<String> {
         ("platform.rs", _) => include_str!("twins/platform.rs"),
         ("platform", file) if file == Path::new("bits.rs") => include_str!("../platform/bits.rs"),
         ("platform", file) if file == Path::new("cpu.rs") => include_str!("../platform/cpu.rs"),
+        ("platform", file) if file == Path::new("mixer.rs") => include_str!("../platform/mixer.rs"),
         ("input", file) if file == Path::new("reader.rs") => include_str!("twins/reader.rs"),
         (folder, file) => LIBRARY.iter().find(|known| known.0 == folder)?.1.get_file(file)?.contents_utf8()?,
     };

@@ -182,6 +182,39 @@ pub trait Source: Primitives + Sized {
         Ok(Grid::from_vec(rows.value, cols.value, cells))
     }
 
+    /// A square matrix of numbers that is its own transpose, with `diagonal` all along that. Each row is a line.
+    fn symmetric_matrix<T: Int>(
+        &mut self,
+        name: &'static str,
+        side: impl Into<Len>,
+        bounds: impl Into<Bounds<T>>,
+        diagonal: T,
+    ) -> Result<Grid<T>, InputError> {
+        let side = side.into();
+        let bounds = bounds.into();
+        let widened = |number: T| number.try_into().unwrap_or(i64::MAX);
+        let mut earlier = Vec::new();
+        self.grid(side, side, |input, Point { row, col }| {
+            let value = if col > row {
+                input.int(name, bounds)?
+            } else {
+                let wanted = if col == row { diagonal } else { earlier[col * side.value + row] };
+                input.force(widened(wanted));
+                let found =
+                    if col == row { input.int("diagonal", wanted..=wanted)? } else { input.int(name, bounds)? };
+                let [wanted, number] = [wanted, found].map(widened);
+                if number != wanted {
+                    let [row, col] = [row + 1, col + 1];
+                    let cause = format!("expected {wanted}, as in row {col}, column {row} of a symmetric matrix");
+                    return Err(input.error(format!("{cause}, found {number}")));
+                }
+                found
+            };
+            earlier.push(value);
+            Ok(value)
+        })
+    }
+
     /// A grid of symbols with rules about its border and about how often a symbol occurs.
     fn map(&mut self, rows: impl Into<Len>, cols: impl Into<Len>, legend: &Legend) -> Result<Grid<u8>, InputError> {
         legend.read_map(self, rows.into(), cols.into())

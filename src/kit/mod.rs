@@ -8,6 +8,7 @@ mod matching;
 mod permutation;
 mod picture;
 mod reordering;
+mod subset_sums;
 
 pub use bits::{combinations, low_bits, ones, spaced_subsets, subsets};
 pub use flood::BitBoard;
@@ -17,5 +18,6 @@ pub use permutation::{Permutation, factorial, is_odd};
 pub(crate) use picture::Area;
 pub use picture::{Cell, Paint, Picture};
 pub use reordering::{Reordering, Shift};
+pub use subset_sums::{subset_convolution, subset_sums, superset_sums};
 
 pub use crate::platform::{accelerated, prefetch};

@@ -14,6 +14,7 @@ pub(super) struct Survey {
     /// The same for the model that goes cell by cell.
     pub(super) cells: MaskSurvey,
     pub(super) tour: TourSurvey,
+    pub(super) layers: LayerSurvey,
     pub(super) always_ends: bool,
 }
 
@@ -41,6 +42,12 @@ pub(super) struct TourSurvey {
     pub(super) items: usize,
     /// The share of the pairs of items that have a link.
     pub(super) density: f64,
+}
+
+#[derive(Default)]
+pub(super) struct LayerSurvey {
+    pub(super) steps: f64,
+    pub(super) ranks: Option<f64>,
 }
 
 fn taking(nanos: f64) -> Estimate {
@@ -234,4 +241,23 @@ pub(super) fn sparse_tour_dp(Survey { tour, .. }: &Survey) -> Estimate {
         entries += f64::min(walks, sets * (visited + 1) as f64);
     }
     Estimate { bytes: Some(20.0 * entries), ..taking(25.0 * entries) }
+}
+
+/// Nothing tells how many states can be reached. They are taken to fill their shape, up to a million in a step.
+pub(super) fn hashed_dp(Survey { layers, .. }: &Survey) -> Estimate {
+    taking(layers.steps * 60.0 * layers.ranks.unwrap_or(1e6).min(1e6))
+}
+
+pub(super) fn ranked_dp(Survey { layers, .. }: &Survey) -> Estimate {
+    let ranks = layers.ranks.unwrap_or(1e30);
+    Estimate { bytes: Some(16.0 * ranks), ..taking(layers.steps * 2.0 * ranks) }
+}
+
+/// For an engine that beats the other of its kind on every case that it takes.
+pub(super) fn only_choice(_: &Survey) -> Estimate {
+    taking(1.0)
+}
+
+pub(super) fn second_opinion(_: &Survey) -> Estimate {
+    taking(30.0)
 }

@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | [`SearchProblem`] | [`SearchPlan`] | `hash-bfs` and `dijkstra`; for weighted moves, `dijkstra` and `bellman-ford` |
 //! | [`SimulationProblem`] | [`SimulationPlan`] | `cycle` and `stepwise` |
-//! | [`DpProblem`] | [`DpPlan`] | `sparse-dp` and `dense-dp`; for tours, `sparse-dp` and `subset-dp` |
+//! | [`DpProblem`] | [`DpPlan`] | `sparse-dp` and `dense-dp`; the other [kinds](DpProblem::Kind) have their own |
 //!
 //! The order of the words does not matter, unless a word says so.
 
@@ -24,7 +24,10 @@ mod simulation;
 use std::sync::Arc;
 
 use costs::{Cost, Survey};
-pub use dp::{Dp, DpAnswer, DpDetails, DpKind, DpPlan, DpProblem, Masks, PrintableSemiring, Tours};
+pub use dp::{
+    Connected, Dp, DpAnswer, DpDetails, DpKind, DpPlan, DpProblem, Layers, Masks, Partitions, PrintableSemiring, Tours,
+    WideTours,
+};
 pub use search::{Search, SearchDetails, SearchPlan, SearchProblem};
 pub use simulation::{Simulated, SimulationDetails, SimulationPlan, SimulationProblem};
 
@@ -61,6 +64,13 @@ impl<W: Problem> Offer<W> {
     #[cfg(not(export))]
     fn estimated(self, cost: Cost) -> Self {
         Offer { cost: Some(cost), ..self }
+    }
+
+    /// For an engine that is far slower than the other of its kind, and needs less memory only on a very easy case.
+    #[cfg(not(export))]
+    fn estimated_as_second(mut self) -> Self {
+        self.engine.info.fallback_states = Some(2_000_000);
+        self.estimated(costs::second_opinion)
     }
 }
 

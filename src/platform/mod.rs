@@ -5,6 +5,8 @@
 mod bits;
 #[clippy::msrv = "1.70"]
 mod cpu;
+#[clippy::msrv = "1.70"]
+mod mixer;
 mod tasks;
 
 use std::hash::{BuildHasher, Hash};
@@ -16,6 +18,7 @@ use rayon::prelude::*;
 pub(crate) use bits::Bits;
 pub use cpu::{accelerated, prefetch};
 pub(crate) use hashbrown::HashMap;
+pub(crate) use mixer::{hashed_heap_bytes, steady_hash};
 pub(crate) use tasks::share_out;
 
 /// A list that holds its first `N` items without an allocation.

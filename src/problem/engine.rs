@@ -54,6 +54,8 @@ pub(crate) struct EngineInfo {
     pub(crate) occasion: &'static str,
     pub(crate) trial_states: Option<u64>,
     pub(crate) is_fallback: bool,
+    /// For an engine that needs less memory than the others only on a very easy case: the states that show that.
+    pub(crate) fallback_states: Option<u64>,
     /// Whether its table is a heuristic's, and so may be worth keeping on disk.
     pub(crate) is_cacheable: bool,
     pub(crate) origin: Origin,

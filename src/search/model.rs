@@ -1,6 +1,6 @@
 //! What a search model states, and the capabilities that it may add.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 
 use crate::Stop;
 
@@ -66,26 +66,7 @@ pub trait SearchState: Clone + Eq + Hash {
     /// Without it, a state is taken to own what it hashes. Implement it if yours owns more, such as a cache.
     #[inline]
     fn owned_bytes(&self) -> u64 {
-        if !std::mem::needs_drop::<Self>() {
-            return 0;
-        }
-        let mut count = ByteCount(0);
-        self.hash(&mut count);
-        // An allocator rounds each block up.
-        ((count.0 + 15) & !15).max(32)
-    }
-}
-
-/// Counts the bytes that a value shows to a hash function.
-struct ByteCount(u64);
-
-impl Hasher for ByteCount {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 += bytes.len() as u64;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
+        crate::platform::hashed_heap_bytes(self)
     }
 }
 

@@ -14,15 +14,17 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 #[test]
 fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
-    for (page, source) in [
+    for (page, sources) in [
         ("README.md", "examples/knight.rs"),
         ("docs/tutorial.md", "examples/tutorial.rs"),
         ("docs/shapes.md", "problems/hanoi/mod.rs"),
         ("docs/search.md", "src/scaffold/search/mod.rs"),
         ("docs/simulation.md", "src/scaffold/simulation/mod.rs"),
         ("docs/dp.md", "src/scaffold/mask_dp/mod.rs"),
+        ("docs/wide-dp.md", "examples/shifts.rs problems/grouping/mod.rs problems/grid_cycles/mod.rs"),
     ] {
-        let (page, source) = (read(page), read(source));
+        let page = read(page);
+        let source = String::from_iter(sources.split(' ').map(read));
         assert!(!blocks(&page, "rust").is_empty());
         blocks(&page, "rust").iter().for_each(|block| assert!(source.contains(block), "{block}"));
     }

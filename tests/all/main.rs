@@ -5,6 +5,7 @@ mod brute_force;
 mod census;
 mod check;
 mod commands;
+mod connected;
 mod docs;
 mod dp;
 #[cfg(unix)]
@@ -38,3 +39,4 @@ mod support;
 mod symmetries;
 mod tables;
 mod trace;
+mod wide;

@@ -21,6 +21,10 @@ impl Random {
     }
 }
 
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
 pub fn plugin(name: &str) -> statewalk::Plugin {
     statewalk::problems::all().into_iter().find(|plugin| plugin.name() == name).unwrap()
 }

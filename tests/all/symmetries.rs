@@ -3,7 +3,7 @@
 use statewalk::prelude::*;
 use statewalk::shape::{Class, Space};
 
-use crate::support::{Desk, Random, plugin};
+use crate::support::{Desk, Random, on_threads, plugin};
 
 /// Counters on a board. A move changes a cell by a random table of its value and a neighbour's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -157,7 +157,7 @@ fn compare<const KIND: u8>(seed: u64, rows: usize, cols: usize) -> String {
 #[test]
 fn reduced_and_plain_searches_agree_on_any_number_of_threads() {
     let results = [1, 2, 8].map(|threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+        on_threads(threads, || {
             let small = (0..12).flat_map(|seed| {
                 let cols = 2 + seed as usize % 4 / 2;
                 [

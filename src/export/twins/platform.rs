@@ -2,32 +2,17 @@
 
 mod bits;
 mod cpu;
+mod mixer;
 
 pub(crate) use bits::Bits;
 pub use cpu::{accelerated, prefetch};
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use mixer::Mixer;
+pub(crate) use mixer::{hashed_heap_bytes, steady_hash};
+use std::hash::{BuildHasherDefault, Hash};
 
 pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<Mixer>>;
 
 pub(crate) type ShortVec<T, const N: usize> = Vec<T>;
-
-#[derive(Default)]
-pub(crate) struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            let product = u128::from(self.0 ^ u64::from_le_bytes(word) ^ 0x243f6a8885a308d3) * 0x9e3779b97f4a7c15;
-            self.0 = product as u64 ^ (product >> 64) as u64;
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Hashing;
@@ -35,9 +20,7 @@ pub(crate) struct Hashing;
 impl Hashing {
     #[inline(always)]
     pub(crate) fn of(&self, value: &impl Hash) -> u64 {
-        let mut mixer = Mixer(0);
-        value.hash(&mut mixer);
-        mixer.0
+        steady_hash(value)
     }
 }
 

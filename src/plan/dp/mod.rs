@@ -2,13 +2,15 @@
 
 mod masks;
 mod tours;
+mod wide;
 
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use masks::Masks;
-pub use tours::Tours;
+pub use tours::{Tours, WideTours};
+pub use wide::{Connected, Layers, Partitions};
 
 use super::Plan;
 use crate::dp::{Printable, Semiring, Solution};
@@ -65,7 +67,7 @@ use crate::{About, Engine, Film, InputError, Model, Problem, Source};
 pub trait DpProblem: Sized + 'static {
     /// One instance, as read. It implements the trait that [`Kind`](DpProblem::Kind) asks for.
     type Case: Send + Sync;
-    /// [`Masks`] if the case is a [`MaskDp`](crate::MaskDp), or [`Tours`] if it is a [`TourDp`](crate::dp::TourDp).
+    /// The trait that the case has: [`Masks`], [`Tours`], [`WideTours`], [`Layers`], [`Partitions`] or [`Connected`].
     type Kind: DpKind<Self::Case>;
     /// The question: [`Max`](crate::dp::Max), [`Min`](crate::dp::Min), [`CountMod`](crate::dp::CountMod) and so on.
     type Semiring: PrintableSemiring;
@@ -121,14 +123,14 @@ where
     type Printed = S::Output;
 }
 
-/// The value of a [`DpProblem`], and as its witness the mask after each step, or the order of a tour's items.
+/// The value of a [`DpProblem`], and as its witness a list of its kind's [steps](DpKind::Step).
 pub type DpAnswer<P> = Solution<<<P as DpProblem>::Semiring as Semiring>::Output, Vec<Step<P>>>;
 
 type Step<P> = <<P as DpProblem>::Kind as DpKind<<P as DpProblem>::Case>>::Step;
 
-/// The kinds of DP model: [`Masks`] and [`Tours`]. Only this crate implements it.
+/// The [kinds](DpProblem::Kind) of DP model. Only this crate implements it.
 pub trait DpKind<Case>: Sized + 'static {
-    /// What a witness is a list of.
+    /// What a witness is a list of: masks, items, states, groups or pieces.
     type Step: Debug + 'static;
 
     /// Adds the engines that every model of this kind has.

@@ -1,16 +1,19 @@
-//! The engines for a [`TourDp`].
+//! The engines for a [`TourDp`] and a [`WideTourDp`].
 
 use super::{DpKind, DpPlan, DpProblem};
 use crate::Engine;
-use crate::dp::{self, TourDp};
+use crate::dp::{self, StopByStop, TourDp, WideTourDp};
 use crate::plan::Offer;
 use crate::plan::costs::{self, TourSurvey};
 
 /// The [kind](DpProblem::Kind) of a case that is a [`TourDp`].
 pub struct Tours;
 
+/// The [kind](DpProblem::Kind) of a case that is a [`WideTourDp`].
+pub struct WideTours;
+
 #[cfg(not(export))]
-fn look_at(tour: &impl TourDp) -> TourSurvey {
+fn look_at(tour: &impl WideTourDp) -> TourSurvey {
     let items = tour.items();
     let mut linked = 0;
     for (from, to) in (0..items * items).map(|pair| (pair / items, pair % items)).filter(|(from, to)| from != to) {
@@ -38,10 +41,40 @@ impl<M: TourDp + Send + Sync + 'static> DpKind<M> for Tours {
             )
             .estimated(costs::subset_dp),
         )
-        .survey(|case, survey| survey.tour = look_at(case))
+        .survey(|case, survey| survey.tour = look_at(&dp::Widened(case)))
         .declare(|case, model| {
             if case.items() <= 58 {
                 super::masks::declare_masks(std::rc::Rc::new(dp::AsMasks(case)), model);
+            }
+        })
+    }
+}
+
+impl<M: WideTourDp + Send + Sync + 'static> DpKind<M> for WideTours {
+    type Step = usize;
+
+    fn with_plain_engines<P: DpProblem<Case = M, Kind = WideTours>>(plan: DpPlan<P>) -> DpPlan<P> {
+        plan.offer(
+            "hashed-dp",
+            Offer::new(
+                Engine::new("hashed-dp", |case: &M, budget| {
+                    Ok(dp::hashed_dp(&StopByStop(case), &P::semiring(case), budget)?.map_witness(dp::order_of))
+                })
+                .holding("up to 64 items", Box::new(|case: &M| case.items() <= 64)),
+            )
+            .estimated(costs::sparse_tour_dp),
+        )
+        .offer(
+            "subset-dp",
+            Offer::new(
+                Engine::new("subset-dp", |case, budget| dp::wide_tour_dp(case, &P::semiring(case), budget)).fallback(),
+            )
+            .estimated(costs::subset_dp),
+        )
+        .survey(|case, survey| survey.tour = look_at(case))
+        .declare(|case, model| {
+            if case.items() <= 64 {
+                super::wide::declare_layers(std::rc::Rc::new(StopByStop(case)), model);
             }
         })
     }

@@ -126,8 +126,8 @@ impl Attempts<'_> {
             Reason::Capacity(_) | Reason::Memory { .. } | Reason::MachineMemory { .. } => self.failed.push(engine),
             _ => return Err(stop.into()),
         }
-        // A refusal must not hide the lack of memory that led to it.
-        if stop.lacks_memory() || !self.lacks_memory() {
+        // Neither a refusal nor a trial must hide the lack of memory that led to it.
+        if stop.lacks_memory() && trial.is_none() || !self.lacks_memory() {
             self.setback = Some(Setback { engine, stop });
         }
         Ok(false)

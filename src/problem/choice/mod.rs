@@ -106,7 +106,10 @@ impl Attempts<'_> {
                     Reason::MachineMemory { .. } => self.set.info(engine).is_fallback,
                     _ => false,
                 });
-                if is_due && self.is_open(engine) && self.try_engine(engine, "", None)? {
+                if is_due
+                    && self.is_open(engine)
+                    && self.try_engine(engine, "", self.set.info(engine).fallback_states)?
+                {
                     return Ok(true);
                 }
             }

@@ -134,3 +134,50 @@ fn kings() {
         .to_string()
     });
 }
+
+#[test]
+fn grouping() {
+    fn best(scores: &[i64], count: usize, groups: &[usize]) -> i64 {
+        let person = groups.len();
+        let join = |group: usize| {
+            let gain: i64 =
+                (0..person).filter(|&other| groups[other] == group).map(|other| scores[person * count + other]).sum();
+            gain + best(scores, count, &[groups, &[group]].concat())
+        };
+        if person == count { 0 } else { (0..=groups.iter().max().map_or(0, |last| last + 1)).map(join).max().unwrap() }
+    }
+    agrees("grouping", 40, 7, |input| {
+        let numbers = numbers(input);
+        best(&numbers[1..], numbers[0] as usize, &[]).to_string()
+    });
+}
+
+/// The walks from a cell that enter no cell twice, and end where `is_end` says of the cell and those left.
+fn self_avoiding(open: &mut Vec<(i32, i32)>, at: (i32, i32), is_end: &dyn Fn((i32, i32), usize) -> bool) -> u64 {
+    let Some(place) = open.iter().position(|&cell| cell == at) else { return 0 };
+    open.remove(place);
+    let onward =
+        [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|step| self_avoiding(open, (at.0 + step.0, at.1 + step.1), is_end));
+    let here = u64::from(is_end(at, open.len()));
+    open.insert(place, at);
+    here + onward.iter().sum::<u64>()
+}
+
+fn open_cells(input: &str) -> Vec<(i32, i32)> {
+    let cells =
+        (0..).zip(input.lines().skip(1)).flat_map(|(row, line)| (0..).zip(line.chars()).map(move |cell| (row, cell)));
+    cells.filter(|(_, cell)| cell.1 == '.').map(|(row, cell)| (row, cell.0)).collect()
+}
+
+#[test]
+fn grid_paths_and_cycles() {
+    agrees("grid-paths", 60, 3, |input| {
+        let last = (numbers(input)[0] as i32 - 1, numbers(input)[1] as i32 - 1);
+        self_avoiding(&mut open_cells(input), (0, 0), &|at, _| at == last).to_string()
+    });
+    agrees("grid-cycles", 60, 1, |input| {
+        let mut open = open_cells(input);
+        let Some(&first) = open.first().filter(|_| open.len() > 2) else { return "0".to_string() };
+        self_avoiding(&mut open, first, &|at, left| left == 0 && at == (first.0 + 1, first.1)).to_string()
+    });
+}
