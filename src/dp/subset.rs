@@ -52,7 +52,7 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
     let mut layers: Vec<Vec<M::Value>> = lens.into_iter().map(Vec::with_capacity).collect();
     layers.iter().for_each(prefer_large_pages);
     layers[0].push(model.start());
-    let low_sets = LowSets::new((items / 2).min(10));
+    let low_sets = LowSets::new((items / 2).min(MOST_LOW_ITEMS));
     for size in 1..=items {
         let slot = size % layers.len();
         let len = choose(items, size);
@@ -78,6 +78,9 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
     Ok(Solution { value: layers[items % layers.len()][0], witness })
 }
 
+const MOST_LOW_ITEMS: usize = 10;
+const LONGEST_RUN: usize = 252;
+
 /// The sets of the lowest few items. In a layer, the sets that share all other items lie side by side: they are a run.
 struct LowSets {
     all: Mask,
@@ -99,6 +102,19 @@ impl LowSets {
     }
 }
 
+/// Tells the compiler that a set has so many members. A model that counts them then does so once for a whole run.
+///
+/// # Safety
+/// It must have that many.
+#[inline(always)]
+unsafe fn of_size(set: Mask, size: usize) -> Mask {
+    if set.count_ones() as usize != size {
+        // SAFETY: the caller rules this out.
+        unsafe { std::hint::unreachable_unchecked() }
+    }
+    set
+}
+
 /// Fills the values from this set on to the end of its run, or of `values`. Gives their number, and the last set.
 ///
 /// Without one of its high items, a run is still a run. So each such item is one pass along two slices.
@@ -116,20 +132,24 @@ fn fill_run<M: SubsetDp>(
     let len = values.len().min(low_sets.sets[low_size].len() - first);
     let lows = &low_sets.sets[low_size][first..][..len];
     let values = &mut values[..len];
+    // Hidden, the size is not folded back into a count of bits.
+    let earlier_size = std::hint::black_box(set.count_ones() as usize - 1);
+    // SAFETY: it is given only the run's sets, which are as large as its first, without one of their members.
+    let smaller = |taken: Mask| unsafe { of_size(taken, earlier_size) };
     let mut is_filled = low_size > 0;
     let members = &low_sets.members[low_size][first * low_size..];
     if let Some((_, without)) = without_each(set, place).nth(high.count_ones() as usize) {
         let run = &before[without - usize::from(members[0][1])..];
         for ((value, low), members) in values.iter_mut().zip(lows).zip(members.chunks_exact(low_size)) {
             let way = |&[item, without]: &[u16; 2]| {
-                model.take(run[usize::from(without)], high | low ^ 1 << item, item.into())
+                model.take(run[usize::from(without)], smaller(high | low ^ 1 << item), item.into())
             };
             *value = members[1..].iter().map(way).fold(way(&members[0]), Ord::min);
         }
     }
     for (item, without) in without_each(set, place).take(high.count_ones() as usize) {
         for ((value, low), &earlier) in values.iter_mut().zip(lows).zip(&before[without..]) {
-            let way = model.take(earlier, high ^ 1 << item | low, item);
+            let way = model.take(earlier, smaller(high ^ 1 << item | low), item);
             *value = if is_filled { way.min(*value) } else { way };
         }
         is_filled = true;
@@ -151,10 +171,19 @@ fn fill<M: SubsetDp>(
             #[inline(always)]
             || {
                 let first = task * SETS_PER_TASK;
+                // The compiler knows that a write to this leaves the model as it is, so it reads its fields only once.
+                let mut run = [model.start(); LONGEST_RUN];
                 let mut set = set_at(first, size);
                 let mut done = 0;
                 while done < values.len() {
-                    let (len, last) = fill_run(model, low_sets, (set, first + done), before, &mut values[done..]);
+                    let (len, last) = fill_run(
+                        model,
+                        low_sets,
+                        (set, first + done),
+                        before,
+                        &mut run[..LONGEST_RUN.min(values.len() - done)],
+                    );
+                    values[done..][..len].copy_from_slice(&run[..len]);
                     set = next_set(last);
                     done += len;
                 }
