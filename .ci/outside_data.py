@@ -2,7 +2,7 @@
 """Runs the release binary over test data that is not part of the project.
 
 Usage: outside_data.py BINARY FOLDER [--full], where FOLDER holds `cases/` and `corpus/`.
---full adds the censuses of 11 and 12 pancakes, the 15-puzzle to distance 28 and the cycles on 20 x 20, which take minutes.
+--full adds what takes minutes: 11 and 12 pancakes, the 15-puzzle to distance 28, cycles on 20 x 20, Connect Four on 5 x 5.
 """
 
 import json
@@ -125,6 +125,21 @@ def connected_data(scratch: Path) -> None:
     judge("grid-paths", as_cases(scratch / "paths", [(square(side), count) for side, count in table("grid-paths")]))
 
 
+def game_data() -> None:
+    for name in ("L3_R1", "L2_R1", "L2_R2", "L1_R1"):
+        text = (CORPUS / "connect-four" / f"Test_{name}").read_text()
+        check(f"Connect Four {name}", run("solve", "connect-four", text=text).stdout.split() == text.split()[1::2])
+    for rows, positions in ((4, 3_945_711), (5, 69_763_700))[: 2 if "--full" in sys.argv else 1]:
+        board = ("connect-four", "--param", "columns=5", "--param", f"rows={rows}")
+        counted = json.loads(run("census", *board, "--json", text="-").stdout)["states"]
+        check(f"Connect Four on 5 x {rows}", (counted, run("solve", *board, text="-").stdout) == (positions, "0\n"), counted)
+    judge("removal-game", CORPUS / "cses-removal-game")
+    heaps, values = zip(*table("kayles"))
+    for engine in ("grundy", "periodic"):
+        ran = run("solve", "octal-game", "--engine", engine, text=f"0.77\n{len(heaps)}\n{' '.join(map(str, heaps))}\n")
+        check(f"Kayles by {engine}", ran.stdout.split()[:-1] == list(map(str, values)), ran)
+
+
 def kattis_packages() -> None:
     programs = {
         "different": "awk '{ printf \"%.0f\\n\", ($1 > $2 ? $1 - $2 : $2 - $1) }'",
@@ -147,6 +162,7 @@ def main() -> int:
         census_on_disk(Path(scratch))
         dp_data(Path(scratch))
         connected_data(Path(scratch))
+        game_data()
         kattis_packages()
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Races the release binary against the yardsticks on the same work, and prints each ratio.
 
-Usage, from the project's root: benches/race.py [ROW...] [--korf DIR] [--seed S] [--binary PATH] [--list]
+Usage, from the project's root: benches/race.py [ROW...] [--korf DIR] [--connect-four FILE] [--seed S] [--binary PATH] [--list]
 The Korf rows need DIR: his 100 fifteen-puzzles as NNN.in and NNN.ans, for a goal with the blank last.
+The game rows need FILE: Pascal Pons' set Test_L2_R2.
 A ROW may be a prefix. Exit status 0: every answer agreed and every target was met.
 """
 
@@ -52,6 +53,7 @@ class Bench:
     folder: Path
     rng: random.Random
     korf: Path
+    connect_four: Path
 
     def write(self, name: str, rows: Iterable[Iterable[object]], gap: str = " ") -> str:
         path = self.folder / name
@@ -223,6 +225,11 @@ def assignment(bench: Bench) -> Work:
     return Work(["solve", "assignment", path, "--engine", "subset-dp"], baseline, example="assignment")
 
 
+def connect_four(bench: Bench) -> Work:
+    games = [line.split()[:1] for line in bench.connect_four.read_text().splitlines()]
+    return piped("connect-four", "connect_four", bench.write("games.in", games), bench)
+
+
 ROWS = [
     Row("core-eight", "the 31-move 8-puzzle by bitset BFS", eight_hard, 1, 1.0, runs=25),
     Row("core-seating", "10,000 rooms of 10 x 10 by row DP", seating(10_000, 10, "row-dp"), 1, 1.0),
@@ -246,6 +253,8 @@ ROWS = [
     Row("links-cycles-1", "the cycles through a 16 x 16 grid with a hole", cycles, 1, 0.3, runs=2),
     Row("links-cycles-2", "the same", cycles, 2, 0.17, runs=2),
     Row("links-grouping", "the best split of 20 people", grouping, 1, 0.6, runs=3),
+    Row("game-connect-1", "1,000 middle games of Connect Four", connect_four, 1, 1.0, runs=2),
+    Row("game-connect-2", "the same", connect_four, 2, 0.6, runs=2),
 ]
 
 
@@ -315,6 +324,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--binary", default="target/release/statewalk")
     parser.add_argument("--korf", type=Path)
+    parser.add_argument("--connect-four", type=Path)
     parser.add_argument("--list", action="store_true")
     args = parser.parse_args()
     rows = [row for row in ROWS if row.name.startswith(tuple(args.rows))]
@@ -328,10 +338,12 @@ def main() -> int:
             continue
         if row.make is korf100 and not args.korf:
             print(f"{row.name}: skipped, it needs --korf DIR")
+        elif row.make is connect_four and not args.connect_four:
+            print(f"{row.name}: skipped, it needs --connect-four FILE")
             continue
         with tempfile.TemporaryDirectory() as folder:
             try:
-                all_met &= race(row, args.binary, Bench(Path(folder), random.Random(args.seed), args.korf))
+                all_met &= race(row, args.binary, Bench(Path(folder), random.Random(args.seed), args.korf, args.connect_four))
             except (RuntimeError, OSError) as error:
                 print(f"{row.name}: FAILED, {error}", flush=True)
                 all_met = False

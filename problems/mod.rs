@@ -14,12 +14,14 @@
 
 mod bridge;
 mod cart;
+mod connect_four;
 mod counting_tilings;
 mod delegate;
 mod domino_tilings;
 mod dust;
 pub mod eight_puzzle;
 mod elevator_rides;
+mod endgame;
 pub mod exam_seating;
 mod grid_cycles;
 mod grid_paths;
@@ -34,9 +36,11 @@ mod lights_out;
 mod marble_escape;
 mod merge_tiles;
 mod no_cheating;
+mod octal_game;
 mod pancake;
 mod peg_solitaire;
 mod pocket_cube;
+mod removal_game;
 mod robot_vacuum;
 mod rush_hour;
 pub mod salesman;
@@ -53,11 +57,13 @@ pub fn all() -> Vec<Plugin> {
     vec![
         plugin!(bridge::Bridge),
         plugin!(cart::Field),
+        plugin!(connect_four::Position),
         plugin!(counting_tilings::CountingTilings),
         plugin!(domino_tilings::DominoTilings),
         plugin!(dust::Room),
         plugin!(eight_puzzle::Planned),
         plugin!(elevator_rides::Elevator),
+        plugin!(endgame::Ending),
         plugin!(exam_seating::Planned),
         plugin!(grid_cycles::Cycles),
         plugin!(grid_paths::Paths),
@@ -72,9 +78,11 @@ pub fn all() -> Vec<Plugin> {
         plugin!(marble_escape::Tray),
         plugin!(merge_tiles::Game),
         plugin!(no_cheating::NoCheating),
+        plugin!(octal_game::Heaps),
         plugin!(pancake::Pancakes),
         plugin!(peg_solitaire::Solitaire),
         plugin!(pocket_cube::Cube),
+        plugin!(removal_game::Numbers),
         plugin!(robot_vacuum::Robot),
         plugin!(rush_hour::Lot),
         plugin!(salesman::Planned),

@@ -1,12 +1,13 @@
 //! Write a problem's rules once, and get fast engines, a parser with exact errors, a judge and a benchmark.
 //!
-//! A model states rules through one of three traits. It holds no queue, no visited set and no table.
+//! A model states rules through one trait of its family. It holds no queue, no visited set and no table.
 //!
 //! | Trait | For | Engines |
 //! |---|---|---|
 //! | [`SearchState`] | shortest paths over states | [`search`] |
 //! | [`Simulation`] | turn-by-turn rules | [`sim`] |
 //! | [`MaskDp`] | dynamic programming over bit masks | [`dp`] |
+//! | [`GameState`] | games of two players | [`game`] |
 //!
 //! ```
 //! use statewalk::{Budget, SearchState, Unit, search};
@@ -51,6 +52,8 @@ extern crate self as statewalk;
 mod budget;
 #[clippy::msrv = "1.70"]
 pub mod dp;
+#[clippy::msrv = "1.70"]
+pub mod game;
 #[clippy::msrv = "1.70"]
 pub mod input;
 #[clippy::msrv = "1.70"]
@@ -104,8 +107,11 @@ pub use budget::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
 #[cfg(feature = "cache")]
 pub use disk_cache::DiskCache;
 pub use dp::{Gain, Mask, MaskDp, Periodic, Profile};
+pub use game::GameState;
 pub use input::{InputError, Source, limit};
-pub use plan::{DpPlan, DpProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem};
+pub use plan::{
+    DpPlan, DpProblem, GamePlan, GameProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
+};
 pub use problem::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use sim::Simulation;

@@ -4,6 +4,7 @@ pub use crate::dp::{
     ConnectedDp, Count, Count128, CountMod, Figure, LayeredDp, MAX, MIN, Max, Min, PartitionDp, Piece, ShapedDp,
     Solution, TourDp, WideGain, WideTourDp,
 };
+pub use crate::game::{Impartial, Play, Retractable, Sum, Turn};
 pub use crate::input::Legend;
 pub use crate::kit::{
     Cell, Direction, Grid, Paint, Permutation, Picture, Point, factorial, low_bits, ones, spaced_subsets, subsets,
@@ -13,7 +14,8 @@ pub use crate::search::{Guide, PatternTable};
 pub use crate::shape::{Arrangements, Cells, Digits, Directions, Moves, Permutations, Shaped, Subsets, Symmetry};
 pub use crate::sim::Run;
 pub use crate::{
-    About, Budget, DpPlan, DpProblem, Engine, Film, Gain, Heuristic, InputError, Mask, MaskDp, Outcome, Periodic,
-    Plugin, Profile, Rank, Reversible, Sample, SearchPlan, SearchProblem, SearchState, Simulation, SimulationPlan,
-    SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, input, kit, limit, plugin, samples, search, sim,
+    About, Budget, DpPlan, DpProblem, Engine, Film, Gain, GamePlan, GameProblem, GameState, Heuristic, InputError,
+    Mask, MaskDp, Outcome, Periodic, Plugin, Profile, Rank, Reversible, Sample, SearchPlan, SearchProblem, SearchState,
+    Simulation, SimulationPlan, SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, game, input, kit, limit,
+    plugin, samples, search, sim,
 };

@@ -6,10 +6,10 @@
 use std::fmt::Display;
 use std::marker::PhantomData;
 
-use crate::plan::{Dp, DpProblem, Search, SearchProblem, Simulated, SimulationProblem};
-use crate::{Plugin, Problem, SearchState, Simulation};
+use crate::plan::{Dp, DpProblem, GameProblem, Played, Search, SearchProblem, Simulated, SimulationProblem};
+use crate::{GameState, Plugin, Problem, SearchState, Simulation};
 
-/// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`] or [`Problem`].
+/// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`], [`GameProblem`] or [`Problem`].
 ///
 /// Moves and events are shown by their names if they have `Display`. [`SearchProblem`] has an example.
 #[macro_export]
@@ -17,7 +17,8 @@ macro_rules! plugin {
     ($problem:ty) => {{
         #[allow(unused_imports)]
         use $crate::registration::{
-            AsDp as _, AsNamedSearch as _, AsNamedSimulation as _, AsProblem as _, AsSearch as _, AsSimulation as _,
+            AsDp as _, AsGame as _, AsNamedGame as _, AsNamedSearch as _, AsNamedSimulation as _, AsProblem as _,
+            AsSearch as _, AsSimulation as _,
         };
         (&&$crate::registration::Probe::<$problem>(::std::marker::PhantomData)).plugin()
     }};
@@ -78,6 +79,29 @@ pub trait AsDp {
 impl<P: DpProblem> AsDp for Probe<P> {
     fn plugin(&self) -> Plugin {
         Plugin::of::<Dp<P>>()
+    }
+}
+
+pub trait AsNamedGame {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: GameProblem<State: GameState<Move: Display>>> AsNamedGame for &Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::declared_by::<Played<P>>(
+            |case, model| Played::<P>::plan().named_moves().declare_to(case, model),
+            Vec::new(),
+        )
+    }
+}
+
+pub trait AsGame {
+    fn plugin(&self) -> Plugin;
+}
+
+impl<P: GameProblem> AsGame for Probe<P> {
+    fn plugin(&self) -> Plugin {
+        Plugin::of::<Played<P>>()
     }
 }
 

@@ -18,13 +18,13 @@ use crate::host::signals::INTERRUPTED;
 use crate::host::{Error, machine, shown};
 use crate::input::Params;
 use crate::judge::verdict::Verdict;
-use crate::kit::Picture;
 use crate::problem::halt::Halt;
+use crate::problem::model::Counted;
 use crate::problem::solver::{Selection, Solver};
 use crate::report::pages::{self, Page};
 use crate::{Budget, Plugin, WorkFolder};
 
-/// Count the states at each number of moves from the given one
+/// Count the states at each number of moves from the given one, or a game's won, drawn and lost positions
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  echo 1 2 3 4 5 6 7 8 0 | statewalk census eight-puzzle --stats\n  \
                         statewalk census sliding-puzzle goal.in --depth 28 --work fifteen --memory-limit 256M")]
@@ -83,8 +83,9 @@ impl Layers {
     }
 }
 
-/// How a census ended: with a state of its last layer, or early.
-type Ending = Result<Picture, Halt>;
+type Ending = Result<Counted, Halt>;
+
+const RESULTS: [&str; 3] = ["won", "drawn", "lost"];
 
 impl Args {
     fn unit(&self) -> &'static str {
@@ -124,7 +125,11 @@ impl Args {
             "whole": self.is_whole(counts, ending),
         });
         match ending {
-            Ok(farthest) => report["farthest"] = farthest.to_string().into(),
+            Ok(Counted::Layers(farthest)) => report["farthest"] = farthest.to_string().into(),
+            Ok(Counted::Game(counts)) => {
+                RESULTS.iter().zip(counts).for_each(|(&result, &count)| report[result] = count.into());
+                report["states"] = counts.iter().sum::<u64>().into();
+            }
             Err(halt) => report["message"] = halt.to_string().into(),
         }
         report
@@ -142,7 +147,7 @@ impl Args {
             "unit": self.unit(),
             "counts": Vec::from_iter(counts.iter().map(u64::to_string)),
             "ending": words,
-            "farthest": ending.as_ref().ok().map(Picture::to_string),
+            "farthest": if let Ok(Counted::Layers(farthest)) = ending { Some(farthest.to_string()) } else { None },
         })
     }
 }
@@ -167,6 +172,10 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         Error::Usage(format!("a census is of one case: expected --case from 1 to {}", input.case_count()))
     })?;
 
+    if input.is_game(case - 1) && (args.depth.is_some() || args.work.is_some() || args.html.is_some()) {
+        return Err(Error::Usage("a game's census has no layers, and so no --depth, --work or --html".to_string()));
+    }
+
     let progress = progress_line();
     let layers = Arc::new(Mutex::new(Layers { counts: Vec::new(), out: (!args.json).then(Out::new), failure: None }));
     let budget = args.budget(&args.identity(plugin, &bytes, &params, case))?.with_layer_listener({
@@ -184,19 +193,23 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let out = out.get_or_insert_with(Out::new);
     if args.json {
         out.json(&args.json(counts, &ending, &budget))?;
+    } else if let Ok(Counted::Game(counts)) = &ending {
+        RESULTS.iter().zip(counts).try_for_each(|(result, count)| writeln!(out, "{result} {count}"))?;
     }
     out.flush()?;
     if let Some(path) = args.html.as_ref().filter(|_| !counts.is_empty()) {
         pages::write(path, Page::Census, &args.page(plugin, counts, &ending))?;
     }
     match ending {
-        Ok(farthest) if args.stats => {
+        Ok(Counted::Layers(farthest)) if args.stats => {
             print_chart(counts);
             say!("a farthest state:\n{}", farthest.to_string().trim_end());
-            print_stats(&budget, &Solver::single(Selection::Auto));
         }
         Ok(_) => {}
         Err(halt) => return Ok(halted(&halt)),
+    }
+    if args.stats {
+        print_stats(&budget, &Solver::single(Selection::Auto));
     }
     Ok(Exit::Done)
 }

@@ -7,9 +7,10 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-static LIBRARY: [(&str, Dir); 10] = [
+static LIBRARY: [(&str, Dir); 11] = [
     ("budget", include_dir!("$CARGO_MANIFEST_DIR/src/budget")),
     ("dp", include_dir!("$CARGO_MANIFEST_DIR/src/dp")),
+    ("game", include_dir!("$CARGO_MANIFEST_DIR/src/game")),
     ("input", include_dir!("$CARGO_MANIFEST_DIR/src/input")),
     ("kit", include_dir!("$CARGO_MANIFEST_DIR/src/kit")),
     ("plan", include_dir!("$CARGO_MANIFEST_DIR/src/plan")),

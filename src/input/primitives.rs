@@ -21,6 +21,7 @@ pub enum Extent {
     Section,
     Items,
     Symbols,
+    Word,
 }
 
 pub trait Primitives {

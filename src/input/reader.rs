@@ -316,6 +316,10 @@ impl Primitives for Reader<'_> {
             Extent::Items if !self.is_packed => {
                 lines.next().unwrap_or(b"").split(|&byte| ends_item(byte)).filter(filled).take(enough).count()
             }
+            Extent::Word => {
+                let word = lines.next().unwrap_or(b"").iter().take_while(|&&byte| !ends_item(byte));
+                word.filter(|&&byte| byte & 0xc0 != 0x80).take(enough).count()
+            }
             Extent::Items | Extent::Symbols => {
                 let line = lines.next().unwrap_or(b"");
                 line.iter().filter(|&&byte| !ends_item(byte) && byte & 0xc0 != 0x80).take(enough).count()

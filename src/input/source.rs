@@ -115,6 +115,11 @@ pub trait Source: Primitives + Sized {
         Ok(Len { value: self.measure(name, bounds.into().ranges, Extent::Symbols)?, name })
     }
 
+    /// The number of symbols up to the next space, or the line's end.
+    fn count_word(&mut self, name: &'static str, bounds: impl Into<Bounds<usize>>) -> Result<Len, InputError> {
+        Ok(Len { value: self.measure(name, bounds.into().ranges, Extent::Word)?, name })
+    }
+
     /// Reads `count` things. `item` gets the source and the index of the round.
     #[inline(always)]
     fn each<T>(

@@ -261,3 +261,21 @@ pub(super) fn only_choice(_: &Survey) -> Estimate {
 pub(super) fn second_opinion(_: &Survey) -> Estimate {
     taking(30.0)
 }
+
+/// Nothing tells how large a game is, so its engines only have an order.
+pub(super) fn shaped_minimax(_: &Survey) -> Estimate {
+    taking(2.0)
+}
+
+pub(super) fn minimax(_: &Survey) -> Estimate {
+    taking(4.0)
+}
+
+pub(super) fn retrograde(_: &Survey) -> Estimate {
+    taking(8.0)
+}
+
+/// It may be far faster than minimax, but with many different scores it searches the game again and again.
+pub(super) fn unguided_alpha_beta(_: &Survey) -> Estimate {
+    taking(16.0)
+}

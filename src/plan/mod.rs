@@ -8,6 +8,7 @@
 //! | [`SearchProblem`] | [`SearchPlan`] | `hash-bfs` and `dijkstra`; for weighted moves, `dijkstra` and `bellman-ford` |
 //! | [`SimulationProblem`] | [`SimulationPlan`] | `cycle` and `stepwise` |
 //! | [`DpProblem`] | [`DpPlan`] | `sparse-dp` and `dense-dp`; the other [kinds](DpProblem::Kind) have their own |
+//! | [`GameProblem`] | [`GamePlan`] | `minimax`, `alpha-beta` and `retrograde` |
 //!
 //! The order of the words does not matter, unless a word says so.
 
@@ -18,6 +19,7 @@
 #[cfg(not(export))]
 mod costs;
 mod dp;
+mod game;
 mod search;
 mod simulation;
 
@@ -28,6 +30,7 @@ pub use dp::{
     Connected, Dp, DpAnswer, DpDetails, DpKind, DpPlan, DpProblem, Layers, Masks, Partitions, PrintableSemiring, Tours,
     WideTours,
 };
+pub use game::{GameAnswer, GameDetails, GamePlan, GameProblem, Played};
 pub use search::{Search, SearchDetails, SearchPlan, SearchProblem};
 pub use simulation::{Simulated, SimulationDetails, SimulationPlan, SimulationProblem};
 
@@ -66,6 +69,18 @@ impl<W: Problem> Offer<W> {
         Offer { cost: Some(cost), ..self }
     }
 
+    /// Marks an engine that needs little memory.
+    fn frugal(mut self) -> Self {
+        self.engine.info.is_fallback = true;
+        self
+    }
+
+    /// Marks an engine whose table may be worth keeping on disk.
+    fn cacheable(mut self) -> Self {
+        self.engine.info.is_cacheable = true;
+        self
+    }
+
     /// For an engine that is far slower than the other of its kind, and needs less memory only on a very easy case.
     #[cfg(not(export))]
     fn estimated_as_second(mut self) -> Self {
@@ -84,7 +99,7 @@ struct Amendment<W: Problem> {
 
 /// What a problem's model can do. Each method is a word, which brings its engines, its checks and its replay.
 ///
-/// It is met as a [`SearchPlan`], a [`SimulationPlan`] or a [`DpPlan`], whose pages list the words of their family.
+/// It is met as a [`SearchPlan`], a [`SimulationPlan`], a [`DpPlan`] or a [`GamePlan`], whose pages list the words of their family.
 #[must_use]
 pub struct Plan<W: Problem, D> {
     list: List<W>,

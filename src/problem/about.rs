@@ -86,8 +86,20 @@ impl About {
 
     /// A number that `--param NAME=VALUE` sets and [`Source::param`](crate::Source::param) reads.
     /// Its default is the start of its range.
-    pub fn param(mut self, name: &'static str, range: RangeInclusive<i64>, meaning: &'static str) -> Self {
-        self.params.push(Param { name, default: *range.start(), range, meaning });
+    pub fn param(self, name: &'static str, range: RangeInclusive<i64>, meaning: &'static str) -> Self {
+        let default = *range.start();
+        self.param_with_default(name, range, default, meaning)
+    }
+
+    /// As [`param`](About::param), with another default.
+    pub fn param_with_default(
+        mut self,
+        name: &'static str,
+        range: RangeInclusive<i64>,
+        default: i64,
+        meaning: &'static str,
+    ) -> Self {
+        self.params.push(Param { name, default, range, meaning });
         self
     }
 

@@ -3,11 +3,10 @@
 use super::choice::{self, EnginesOnCase, solve_case};
 use super::guard::guarded;
 use super::halt::Halt;
-use super::model::Model;
+use super::model::{Counted, Model};
 use super::solver::{Call, solve_all};
 use super::{Engine, Film, Problem};
 use crate::Budget;
-use crate::kit::Picture;
 
 /// What declares a case's models: [`Problem::model`], or a plan's own function.
 pub(crate) type Declare<P> = for<'a> fn(&'a <P as Problem>::Case, &mut Model<'a>);
@@ -32,7 +31,10 @@ pub(crate) trait Input: Sync {
     fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt>;
 
     /// `None` unless the case has a model.
-    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Picture, Halt>>;
+    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>>;
+
+    /// Whether the case's census is that of a game, which has no layers.
+    fn is_game(&self, case: usize) -> bool;
 
     /// The first promise that a model breaks; without one, the promises that could not be tested.
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
@@ -98,7 +100,7 @@ impl<P: Problem> Input for Cases<'_, P> {
         guarded(|| self.cases.iter().try_for_each(prepare)).map_err(Halt::Panicked)?
     }
 
-    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Picture, Halt>> {
+    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>> {
         guarded(|| {
             let mut model = Model::new();
             model.counts_classes = counts_classes;
@@ -106,6 +108,10 @@ impl<P: Problem> Input for Cases<'_, P> {
             Some(model.census(budget)?.map_err(Halt::from))
         })
         .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
+    }
+
+    fn is_game(&self, case: usize) -> bool {
+        guarded(|| self.model_of(&self.cases[case]).is_game()).unwrap_or(false)
     }
 
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {

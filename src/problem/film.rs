@@ -123,7 +123,7 @@ impl Film {
         self.sequence(steps, &|_| String::new(), &draw);
     }
 
-    fn sequence(&mut self, steps: usize, event: &dyn Fn(usize) -> String, draw: &dyn Fn(usize) -> Picture) {
+    pub(crate) fn sequence(&mut self, steps: usize, event: &dyn Fn(usize) -> String, draw: &dyn Fn(usize) -> Picture) {
         let event = |step: usize| if step == 0 { "the start".to_string() } else { event(step) };
         self.length = steps as u64;
         for step in self.first_step().. {

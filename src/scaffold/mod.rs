@@ -17,6 +17,7 @@ pub(crate) enum Kind {
     Search,
     Simulation,
     MaskDp,
+    Game,
 }
 
 /// What cannot name a module, a crate or the plugin's type.
@@ -64,6 +65,7 @@ impl Scaffold {
             Kind::Search => template!("search"),
             Kind::Simulation => template!("simulation"),
             Kind::MaskDp => template!("mask_dp"),
+            Kind::Game => template!("game"),
         };
         write_file(&folder.join("mod.rs"), code.replace("NAME", &self.name).as_bytes())?;
         write_file(&folder.join("samples/1.in"), input.as_bytes())?;

@@ -77,7 +77,7 @@ where
     #[inline(always)]
     fn reduce(&self, keys: &mut [u64]) {
         self.space.reduce(keys);
-        if !self.space.shape.is_ranked_by_key() {
+        if !self.space.is_ranked_by_key {
             for key in keys {
                 *key = self.space.rank_of_key(*key);
             }
@@ -85,12 +85,10 @@ where
     }
 
     fn members(&self, ranks: &mut [u64]) -> u64 {
-        let shape = &self.space.shape;
         if self.counting == Counting::Classes {
             return ranks.len() as u64;
-        } else if !shape.is_ranked_by_key() {
-            ranks.iter_mut().for_each(|rank| *rank = shape.pack(&shape.unrank(*rank)).unwrap_or(0));
         }
+        ranks.iter_mut().for_each(|rank| *rank = self.space.key_of_rank(*rank));
         self.space.members(ranks)
     }
 

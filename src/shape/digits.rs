@@ -157,7 +157,7 @@ impl<L: Items> Shape for Digits<L> {
     }
 
     fn fields(&self) -> Option<Fields> {
-        Some(Fields { width: self.width, items: self.len, values: self.base.into() })
+        Some(Fields { width: self.width, items: self.len, values: self.base.into(), end: u32::MAX })
     }
 
     #[inline(always)]

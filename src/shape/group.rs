@@ -94,7 +94,9 @@ impl Group {
             return Ok(None);
         }
         let fields = fields.ok_or_else(|| {
-            Stop::model("only one list or one subset has a board, values or items; use `Symmetry::images`")
+            Stop::model(
+                "only a shape that ends in a list or a subset has a board, values or items; use `Symmetry::images`",
+            )
         })?;
         Group::of(closure(generators, fields)?, fields, key_bits, budget)
     }
@@ -112,7 +114,11 @@ impl Group {
         let image = |element: &Relabelling, first_bit: u32, chunk: usize| {
             let bits = (first_bit..key_bits).step_by(width as usize).take(per_chunk as usize);
             bits.fold(0u128, |image, bit| {
-                let value = element.values.get(chunk >> (bit - first_bit) & ((1 << width) - 1)).copied().unwrap_or(0);
+                let field = chunk >> (bit - first_bit) & ((1 << width) - 1);
+                if bit >= fields.end {
+                    return image | (field as u128) << bit;
+                }
+                let value = element.values.get(field).copied().unwrap_or(0);
                 image | (value as u128) << (element.places[(bit / width) as usize] as u32 * width)
             })
         };

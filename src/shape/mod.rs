@@ -91,6 +91,8 @@ pub struct Fields {
     /// The number of items that a symmetry may name, and of the values that each may have.
     items: usize,
     values: usize,
+    /// The bits from this one on belong to the earlier parts of a tuple, which no symmetry changes.
+    end: u32,
 }
 
 /// Where a model's moves can lead, as seen from a start. A breadth-first search keeps only the layers that they can.

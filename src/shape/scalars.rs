@@ -47,6 +47,10 @@ impl<T: Int + Send + Sync + 'static> Shape for RangeInclusive<T> {
     fn unrank(&self, rank: u64) -> T {
         T::try_from(widened(*self.start()) + rank as i64).unwrap_or(*self.start())
     }
+
+    fn is_ranked_by_key(&self) -> bool {
+        true
+    }
 }
 
 /// The cells of a grid, in reading order.

@@ -25,6 +25,7 @@ pub struct Space<'a, S: Shaped> {
     pub(crate) cx: &'a S::Context,
     pub(crate) shape: S::Shape,
     pub(crate) group: Option<Group>,
+    pub(crate) is_ranked_by_key: bool,
     own: Option<OwnImages<S>>,
     /// Which of the model's own images count; all past the end do.
     is_kept: Vec<bool>,
@@ -41,7 +42,15 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
         }
         let symmetry = S::symmetry(cx);
         let group = Group::new(&symmetry.generators, shape.fields(), shape.bits(), budget)?;
-        Ok(Space { cx, shape, group, own: symmetry.own, is_kept: Vec::new(), mistake: OnceLock::new() })
+        Ok(Space {
+            cx,
+            is_ranked_by_key: shape.is_ranked_by_key(),
+            shape,
+            group,
+            own: symmetry.own,
+            is_kept: Vec::new(),
+            mistake: OnceLock::new(),
+        })
     }
 
     /// Only the symmetries that map these states among themselves. Those keep the distance from them.
@@ -126,21 +135,39 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
     /// The rank of a key; 0 for an image that has left the shape, which is then a mistake.
     #[inline(always)]
     pub(crate) fn rank_of_key<K: Key>(&self, key: K) -> u64 {
-        if self.shape.is_ranked_by_key() { key.low() } else { self.rank(&self.unpack(key)).unwrap_or(0) }
+        if self.is_ranked_by_key { key.low() } else { self.rank(&self.unpack(key)).unwrap_or(0) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn key_of_rank(&self, rank: u64) -> u64 {
+        if self.is_ranked_by_key { rank } else { self.shape.pack(&self.shape.unrank(rank)).unwrap_or(0) }
+    }
+
+    /// The rank of the least key of a state's class.
+    #[inline(always)]
+    pub(crate) fn class_rank(&self, state: &S) -> Option<u64> {
+        if self.is_symmetric() {
+            self.class_key::<u64>(state).map(|key| self.rank_of_key(key))
+        } else {
+            self.rank(state)
+        }
     }
 
     /// A key's image under each symmetry, always in the same order.
-    pub(super) fn images(&self, key: u128) -> Vec<u128> {
+    pub(crate) fn images(&self, key: u128) -> Vec<u128> {
         let mut images = self.group.as_ref().map_or(Vec::new(), |group| group.images(key));
-        if let Some(own) = self.own {
-            let mut is_kept = self.is_kept.iter();
-            own(&self.unpack(key), self.cx, &mut |image| {
-                if is_kept.next() != Some(&false) {
-                    images.push(self.pack(&image).unwrap_or(key));
-                }
-            });
-        }
+        self.own_images(key, |image| images.push(image));
         images
+    }
+
+    fn own_images<K: Key>(&self, key: K, mut emit: impl FnMut(K)) {
+        let Some(own) = self.own else { return };
+        let mut is_kept = self.is_kept.iter();
+        own(&self.unpack(key), self.cx, &mut |image| {
+            if is_kept.next() != Some(&false) {
+                emit(self.pack(&image).unwrap_or(key));
+            }
+        });
     }
 
     /// Replaces each key by the least of its class.
@@ -156,7 +183,9 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
     #[inline(never)]
     fn reduce_by_own_images<K: Key>(&self, keys: &mut [K]) {
         for key in keys {
-            *key = self.images((*key).into()).into_iter().map(K::narrowed).fold(*key, K::min);
+            let mut least = *key;
+            self.own_images(*key, |image| least = least.min(image));
+            *key = least;
         }
     }
 
@@ -330,7 +359,7 @@ impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
 impl<'a, S: Shaped + 'a, K: Key> Unrank for Class<'a, S, K> {
     #[inline(always)]
     fn unrank(rank: u64, space: &Space<'a, S>) -> Self {
-        Class::new(space.shape.pack(&space.shape.unrank(rank)).unwrap_or_default())
+        Class::new(space.key_of_rank(rank).into())
     }
 }
 

@@ -97,7 +97,7 @@ impl Shape for Subsets {
     }
 
     fn fields(&self) -> Option<Fields> {
-        Some(Fields { width: 1, items: 64, values: 2 })
+        Some(Fields { width: 1, items: 64, values: 2, end: u32::MAX })
     }
 
     #[inline(always)]

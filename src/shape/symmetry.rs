@@ -8,8 +8,8 @@ pub(super) type OwnImages<S> = fn(&S, &<S as SearchState>::Context, &mut dyn FnM
 
 /// The changes to a state that keep its moves, their costs and whether it is a goal. Engines keep one state of each class.
 ///
-/// [`board`](Self::board), [`values`](Self::values) and [`items`](Self::items) are for a shape that is one list or one
-/// subset. With all their combinations they may make up to 5040 symmetries; the time for each move grows with that
+/// All but [`images`](Self::images) are for a shape that is one list or one subset, or a tuple that ends in one and
+/// whose other parts stay as they are. With all their combinations they may make up to 5040 symmetries; the time for each move grows with that
 /// number once it passes 8.
 pub struct Symmetry<S: SearchState> {
     pub(super) generators: Vec<Relabelling>,
@@ -34,6 +34,16 @@ fn swaps(like: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Vec<usiz
     })
 }
 
+/// Where each cell goes, under each turn and mirror that leaves a grid as it is.
+fn turns_and_mirrors<T: Clone + PartialEq>(grid: &Grid<T>) -> impl Iterator<Item = Vec<usize>> + '_ {
+    let mut numbers = Grid::from_fn(grid.rows(), grid.cols(), |at| grid.index_of(at));
+    (0..8).filter_map(move |step| {
+        numbers = if step % 2 == 0 { numbers.transposed() } else { numbers.mirrored() };
+        let keeps_cells = numbers.cells().iter().zip(grid.cells()).all(|(&from, cell)| grid.cells()[from] == *cell);
+        (numbers.rows() == grid.rows() && keeps_cells).then(|| numbers.cells().to_vec())
+    })
+}
+
 impl<S: SearchState> Symmetry<S> {
     fn generated_by(generators: impl Iterator<Item = Relabelling>) -> Self {
         Symmetry { generators: generators.collect(), own: None }
@@ -48,13 +58,12 @@ impl<S: SearchState> Symmetry<S> {
     ///
     /// The grid should show all that tells cells apart, such as walls and goals.
     pub fn board<T: Clone + PartialEq>(grid: &Grid<T>) -> Self {
-        let mut numbers = Grid::from_fn(grid.rows(), grid.cols(), |at| grid.index_of(at));
-        let images = (0..8).filter_map(|step| {
-            numbers = if step % 2 == 0 { numbers.transposed() } else { numbers.mirrored() };
-            let keeps_cells = numbers.cells().iter().zip(grid.cells()).all(|(&from, cell)| grid.cells()[from] == *cell);
-            (numbers.rows() == grid.rows() && keeps_cells).then(|| numbers.cells().to_vec())
-        });
-        Self::generated_by(images.map(|places| Relabelling { places, values: Vec::new() }))
+        Self::generated_by(turns_and_mirrors(grid).map(|places| Relabelling { places, values: Vec::new() }))
+    }
+
+    /// As [`board`](Self::board), for a list of the cells on which pieces stand: the values are the grid's cells.
+    pub fn cells<T: Clone + PartialEq>(grid: &Grid<T>) -> Self {
+        Self::generated_by(turns_and_mirrors(grid).map(|values| Relabelling { values, places: Vec::new() }))
     }
 
     /// These values are interchangeable, as the spare pegs of Hanoi are.

@@ -1,6 +1,6 @@
 //! Tuples of shapes. The first part is the most significant, in the key and in the rank. For more parts, nest them.
 
-use super::{Key, Shape};
+use super::{Fields, Key, Shape};
 
 #[inline(always)]
 fn append_key<K: Key, S: Shape>(key: K, shape: &S, part: &S::Parts) -> Option<K> {
@@ -23,8 +23,21 @@ fn take_rank<S: Shape>(rank: &mut u64, shape: &S) -> S::Parts {
     shape.unrank(std::mem::replace(rank, *rank / count) % count)
 }
 
+/// The fields of a tuple's last part, which has the lowest bits.
+fn last_fields(shape: &impl Shape) -> Option<Fields> {
+    shape.fields().map(|fields| Fields { end: fields.end.min(shape.bits()), ..fields })
+}
+
 impl<A: Shape, B: Shape> Shape for (A, B) {
     type Parts = (A::Parts, B::Parts);
+
+    fn fields(&self) -> Option<Fields> {
+        last_fields(&self.1)
+    }
+
+    fn is_ranked_by_key(&self) -> bool {
+        self.0.is_ranked_by_key() && self.1.is_ranked_by_key() && self.1.count() == 1u64.checked_shl(self.1.bits())
+    }
 
     #[inline(always)]
     fn count(&self) -> Option<u64> {
@@ -65,6 +78,10 @@ impl<A: Shape, B: Shape> Shape for (A, B) {
 
 impl<A: Shape, B: Shape, C: Shape> Shape for (A, B, C) {
     type Parts = (A::Parts, B::Parts, C::Parts);
+
+    fn fields(&self) -> Option<Fields> {
+        last_fields(&self.2)
+    }
 
     #[inline(always)]
     fn count(&self) -> Option<u64> {

@@ -21,6 +21,7 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
         ("docs/search.md", "src/scaffold/search/mod.rs"),
         ("docs/simulation.md", "src/scaffold/simulation/mod.rs"),
         ("docs/dp.md", "src/scaffold/mask_dp/mod.rs"),
+        ("docs/games.md", "src/scaffold/game/mod.rs"),
         ("docs/wide-dp.md", "examples/shifts.rs problems/grouping/mod.rs problems/grid_cycles/mod.rs"),
     ] {
         let page = read(page);

@@ -11,6 +11,7 @@ mod dp;
 #[cfg(unix)]
 mod export;
 mod fuzz;
+mod games;
 mod graphs;
 mod input;
 #[cfg(unix)]

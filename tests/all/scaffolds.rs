@@ -1,5 +1,7 @@
 //! What `new` writes compiles, and passes its sample and its check.
 
+#[path = "../../src/scaffold/game/mod.rs"]
+mod game;
 #[path = "../../src/scaffold/mask_dp/mod.rs"]
 mod mask_dp;
 #[path = "../../src/scaffold/search/mod.rs"]
@@ -13,6 +15,7 @@ use crate::support::Desk;
 
 #[test]
 fn every_kind_passes_its_check() {
+    plugin!(game::Puzzle).check();
     plugin!(mask_dp::Puzzle).check();
     plugin!(search::Puzzle).check();
     plugin!(simulation::Puzzle).check();

@@ -50,6 +50,7 @@ impl Budget {
     pub fn count(&self, states: u64) { self.states.fetch_add(states, Relaxed); }
     pub fn off_the_record(&self) -> Self { Budget::unlimited() }
     pub fn finish_layer(&self, distance: usize, _: u64) -> bool { (distance as u64) < self.depth }
+    pub fn memory_left(&self) -> u64 { u64::MAX }
     pub fn has_work_folder(&self) -> bool { false }
     pub fn ask_for_tables(&self, _: u64) -> Result<(), Stop> { Ok(()) }
     pub fn reach(&self, _: u64) {}

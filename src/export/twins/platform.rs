@@ -35,6 +35,10 @@ impl Bytes {
     }
 }
 
+pub(crate) fn threads() -> usize {
+    1
+}
+
 pub(crate) fn on_idle_threads(work: impl Fn()) {
     work()
 }

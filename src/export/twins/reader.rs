@@ -94,6 +94,7 @@ impl Primitives for Reader<'_> {
             Extent::Lines => lines.filter(|line| !line.is_empty()).count(),
             Extent::Section => lines.take_while(|line| !line.is_empty()).count(),
             Extent::Items => line.split_whitespace().count(),
+            Extent::Word => line.split_whitespace().next().map_or(0, str::len),
             Extent::Symbols => line.split_whitespace().map(str::len).sum(),
         };
         if (ranges.capacity.0..=ranges.capacity.1).contains(&(count as i64)) {

@@ -31,20 +31,9 @@ fn engine_name(prefix: &str, heuristic: &str) -> &'static str {
 }
 
 impl<W: crate::Problem> Offer<W> {
-    /// Marks an engine that needs little memory.
-    pub(super) fn frugal(mut self) -> Self {
-        self.engine.info.is_fallback = true;
-        self
-    }
-
     /// Marks an engine that remembers no states, and so could walk in circles for ever.
     fn deepening(self) -> Self {
         Offer { needs_solvable: true, ..self.frugal() }
-    }
-
-    fn cacheable(mut self) -> Self {
-        self.engine.info.is_cacheable = true;
-        self
     }
 }
 

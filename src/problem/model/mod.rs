@@ -13,12 +13,20 @@ use crate::kit::Picture;
 use crate::{Budget, Film, Reason, Stop};
 
 /// A census tells its layers to the budget's listener, and gives one of the farthest states.
-type Counter<'a> = Box<dyn Fn(&Budget) -> Result<Picture, Stop> + 'a>;
+type Counter<'a, T = Picture> = Box<dyn Fn(&Budget) -> Result<T, Stop> + 'a>;
 /// Gives the promise that a model breaks, or else the one that could not be tested.
 type Check<'a> = Box<dyn Fn(&Budget) -> Result<Option<String>, String> + 'a>;
 type AnswerReplay<'a> = Box<dyn Fn(&dyn Any, &mut Film) + 'a>;
 type OwnReplay<'a> = Box<dyn Fn(&mut Film, &Budget) + 'a>;
 type Layers<'a> = Box<dyn Fn(u64, &Budget) -> Vec<u64> + 'a>;
+
+/// What a census gives at its end.
+pub(crate) enum Counted {
+    /// One of the farthest states.
+    Layers(Picture),
+    /// The positions of a game that are won, drawn and lost.
+    Game([u64; 3]),
+}
 
 const SHAPED_CENSUS: &str = "packed (the model has a shape)";
 
@@ -56,6 +64,7 @@ pub struct Model<'a> {
     pub(crate) counts_classes: bool,
     /// The census of the first model that has a shape. No other can count classes, or use a work folder.
     shaped_counter: Option<Counter<'a>>,
+    game_counter: Option<Counter<'a, [u64; 3]>>,
     /// The census engines, the most preferred last.
     counters: Vec<(&'static str, Counter<'a>)>,
     pub(crate) checks: Vec<Check<'a>>,
@@ -73,6 +82,7 @@ impl<'a> Model<'a> {
             searches: 0,
             counts_classes: false,
             shaped_counter: None,
+            game_counter: None,
             counters: Vec::new(),
             checks: Vec::new(),
             answer_replays: Vec::new(),
@@ -89,6 +99,19 @@ impl<'a> Model<'a> {
     /// Adds a census engine, which is preferred to the earlier ones.
     pub(crate) fn count_by(&mut self, engine: &'static str, count: impl Fn(&Budget) -> Result<Picture, Stop> + 'a) {
         self.counters.push((engine, Box::new(count)));
+    }
+
+    pub(crate) fn count_game_by(&mut self, count: impl Fn(&Budget) -> Result<[u64; 3], Stop> + 'a) {
+        self.game_counter = Some(Box::new(count));
+    }
+
+    /// Adds the replay for answers of this type.
+    pub(crate) fn replay_answers<A: 'static>(&mut self, replay: impl Fn(&A, &mut Film) + 'a) {
+        self.answer_replays.push(Box::new(move |answer, film| {
+            if let Some(answer) = answer.downcast_ref() {
+                replay(answer, film);
+            }
+        }));
     }
 
     /// Adds to a film what the plugin's own replay does not give: frames if it has none, and the states per depth.
@@ -113,7 +136,18 @@ impl<'a> Model<'a> {
     }
 
     /// The census by the best engine that fits; `None` without a model.
-    pub(crate) fn census(&self, budget: &Budget) -> Option<Result<Picture, Stop>> {
+    pub(crate) fn census(&self, budget: &Budget) -> Option<Result<Counted, Stop>> {
+        match &self.game_counter {
+            Some(count) => Some(count(budget).map(Counted::Game)),
+            None => Some(self.census_by_layers(budget)?.map(Counted::Layers)),
+        }
+    }
+
+    pub(crate) fn is_game(&self) -> bool {
+        self.game_counter.is_some()
+    }
+
+    fn census_by_layers(&self, budget: &Budget) -> Option<Result<Picture, Stop>> {
         match &self.shaped_counter {
             Some(count) if self.counts_classes || budget.has_work_folder() => {
                 budget.note("engine", || SHAPED_CENSUS.to_string());

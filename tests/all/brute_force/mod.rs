@@ -1,6 +1,7 @@
 //! Each plugin's engines against a plain solution that shares no code with them, on generated inputs.
 
 mod dp;
+mod games;
 mod search;
 mod sim;
 

@@ -1,0 +1,72 @@
+//! Forsyth-Edwards Notation, as far as these endings need it.
+
+use statewalk::prelude::*;
+
+use super::rules::{Material, Position};
+
+/// Each man's letter and square, from the first field.
+fn read_men(input: &mut impl Source) -> Result<Vec<(u8, u8)>, InputError> {
+    let mut men: Vec<(u8, u8)> = Vec::new();
+    let mut rank = 7;
+    let mut file = 0;
+    let len = input.count_word("the length of the board's field", 1..=200)?;
+    input.each("symbol", len, |input, _| {
+        let symbol = input.symbol("a man, a number of empty squares or `/`", "12345678/KQRBNPkqrbnp")?;
+        let count = |letters: &[u8]| men.iter().filter(|man| letters.contains(&man.0)).count();
+        match symbol {
+            b'/' => {
+                input.require(file == 8, "expected 8 squares in this rank, found fewer")?;
+                input.require(rank > 0, "expected 8 ranks, found more")?;
+                rank -= 1;
+                file = 0;
+                return Ok(());
+            }
+            b'1'..=b'8' => file += symbol - b'1',
+            b'K' | b'k' => input.require(count(&[symbol]) == 0, "expected one king of each colour, found a second")?,
+            b'Q' | b'R' | b'B' | b'N' => {
+                input.require(count(b"QRBN") < 2, "expected at most two men beside the kings")?
+            }
+            _ => return Err(input.error("expected no pawn, and no black man but the king")),
+        }
+        input.require(file < 8, "expected 8 squares in this rank, found more")?;
+        men.extend(symbol.is_ascii_alphabetic().then_some((symbol, 8 * rank + file)));
+        file += 1;
+        Ok(())
+    })?;
+    input.require(rank == 0 && file == 8, "expected 8 ranks of 8 squares, found fewer")?;
+    men.sort_by_key(|man| b"KkQRBN".iter().position(|&letter| letter == man.0));
+    input.require(matches!(men[..], [(b'K', _), (b'k', _), ..]), "expected a king of each colour")?;
+    input.require(men.len() > 2, "expected one or two of `Q R B N` beside the kings")?;
+    Ok(men)
+}
+
+/// The fields after the side to move may be left out.
+pub fn read(input: &mut impl Source) -> Result<(Position, Material), InputError> {
+    let men = read_men(input)?;
+    let material = Material { men: men.iter().map(|man| man.0).collect() };
+    let squares = std::array::from_fn(|man| men.get(man).map_or(0, |man| man.1));
+    let has_room = Position { squares, is_whites_turn: true }.has_room(&material);
+    input.require(has_room, "expected a legal position, but the kings touch")?;
+    let position = Position { squares, is_whites_turn: input.word("the side to move", &["w", "b"])? == 0 };
+    let is_legal = !(position.is_whites_turn && position.is_check(&material));
+    input.require(is_legal, "expected a legal position, but Black is in check with White to move")?;
+    let fields = input.count_items("the number of further fields", 0..=4)?;
+    input.each("field", fields, |input, field| match field {
+        0 => input.word("no castling", &["-"]),
+        1 => input.word("no square to take en passant", &["-"]),
+        _ => input.int("a number of moves", 0..=100_000),
+    })?;
+    Ok((position, material))
+}
+
+/// The FEN of a position in which no man has been taken.
+pub fn write(position: &Position, material: &Material) -> String {
+    let letter =
+        |square: u8| material.men.iter().zip(position.squares).find(|man| man.1 == square).map_or(b'1', |man| *man.0);
+    let ranks = Vec::from_iter(
+        (0..8).rev().map(|rank| String::from_iter((0..8).map(|file| char::from(letter(8 * rank + file))))),
+    );
+    let board =
+        (2..=8).rev().fold(ranks.join("/"), |board, empty| board.replace(&"1".repeat(empty), &empty.to_string()));
+    format!("{board} {} - - 0 1\n", if position.is_whites_turn { 'w' } else { 'b' })
+}
