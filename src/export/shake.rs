@@ -212,6 +212,20 @@ impl Needs {
         }
     }
 
+    /// For an `impl` over any type: whether each trait that it asks for is needed, or is had by a type that is.
+    fn meets_bounds(&self, tree: &Tree, module: usize, block: &syn::ItemImpl) -> bool {
+        let is_had = |bound: &(usize, usize), module: usize, item: &Item| {
+            let Item::Impl(syn::ItemImpl { trait_: Some((_, name, _)), self_ty, .. }) = item else { return false };
+            Self::subjects(tree, module, name).contains(bound)
+                && Self::subjects(tree, module, self_ty).iter().all(|subject| self.items.contains(subject))
+        };
+        let bounds = block.generics.type_params().flat_map(|parameter| Self::subjects(tree, module, &parameter.bounds));
+        bounds.filter(|bound| !self.items.contains(bound)).all(|bound| {
+            let mut modules = tree.0.iter().enumerate();
+            modules.any(|(module, content)| content.items.iter().any(|item| is_had(&bound, module, item)))
+        })
+    }
+
     fn visit(&mut self, tree: &Tree, place: (usize, usize), item: &Item) {
         let is_called = |member: &TraitItem| matches!(member, TraitItem::Fn(method) if self.calls(&method.sig));
         match item {
@@ -228,6 +242,7 @@ impl Needs {
                     }
                     if !subjects.concat().iter().all(|subject| self.items.contains(subject))
                         || subjects.concat().is_empty()
+                        || types.is_empty() && !self.meets_bounds(tree, place.0, block)
                     {
                         return;
                     }

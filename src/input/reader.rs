@@ -304,6 +304,7 @@ impl Primitives for Reader<'_> {
     }
 
     fn measure(&mut self, name: &'static str, ranges: Ranges, extent: Extent) -> Result<usize, InputError> {
+        let start = self.at;
         self.skip_forgiven();
         let (low, high) = self.range(ranges);
         let mut lines = self.text[self.at..].split(|&byte| byte == b'\n');
@@ -326,6 +327,10 @@ impl Primitives for Reader<'_> {
             }
         };
         if (low..=high).contains(&(count as i64)) {
+            // The gap after a value is checked when the next one is read.
+            if self.previous == Token::Item {
+                self.at = start;
+            }
             return Ok(count);
         }
         let expected = format!("expected {low} to {high} {name}");
