@@ -56,10 +56,11 @@ impl Frame {
         let number = |at: Point| if cols == line { at.row * line + at.col } else { at.col * line + at.row };
         let numbers = Grid::from_fn(rows, cols, |at| number(at) as u32);
         let reordering = Reordering::new(cells - 1, line - 1);
-        let (mut slides, mut odd_when) = ([([(Direction::Up, 0, Shift::default()); 4], 0); 16], 0);
+        let mut slides = [([(Direction::Up, 0, Shift::default()); 4], 0); 16];
+        let mut odd_when = 0;
         for at in numbers.points() {
             let blank = number(at);
-            let (list, count) = &mut slides[number(at)];
+            let (list, count) = &mut slides[blank];
             for (way, from) in numbers.neighbours(at).map(|(way, from)| (way.reverse(), number(from))) {
                 let shift =
                     if from < blank { reordering.shift(from, blank - 1) } else { reordering.shift(from - 1, blank) };

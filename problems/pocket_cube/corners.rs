@@ -21,7 +21,8 @@ impl Corners {
     pub fn new(order: u16, twist: u16) -> Corners {
         let mut twists: [usize; 8] = std::array::from_fn(|corner| usize::from(twist) / 3usize.pow(corner as u32) % 3);
         twists[6] = 2 * twists.iter().sum::<usize>() % 3;
-        let (order, mut colours) = (Permutation::unrank(7, order.into()), [[0; 3]; 8]);
+        let order = Permutation::unrank(7, order.into());
+        let mut colours = [[0; 3]; 8];
         for (corner, shown) in colours.iter_mut().enumerate() {
             let piece = order.at(corner);
             for step in 0..3 {
@@ -34,8 +35,12 @@ impl Corners {
 
     /// After a clockwise quarter turn of a face.
     pub fn turned(self, face: usize) -> Corners {
-        let (axis, far) = (face / 2, face % 2);
-        let (b, c, mut after) = ((axis + 1 + far) % 3, (axis + 2 - far) % 3, self);
+        let axis = face / 2;
+        let far = face % 2;
+        // The turn exchanges the other two axes, and mirrors one of them.
+        let b = (axis + 1 + far) % 3;
+        let c = (axis + 2 - far) % 3;
+        let mut after = self;
         for corner in (0..8).filter(|corner| corner >> axis & 1 == far) {
             let to = far << axis | (corner >> c & 1) << b | (!corner >> b & 1) << c;
             after.0[to] = self.0[corner];
@@ -48,7 +53,8 @@ impl Corners {
     pub fn coordinates(self) -> (u16, u16) {
         let mut renamed = [0; 6];
         for (axis, colour) in self.0[7].into_iter().enumerate() {
-            (renamed[colour], renamed[colour ^ 1]) = (2 * axis + 1, 2 * axis);
+            renamed[colour] = 2 * axis + 1;
+            renamed[colour ^ 1] = 2 * axis;
         }
         let corners = self.0.map(|shown| shown.map(|colour| renamed[colour]));
         let pieces = corners.map(|shown| shown.iter().map(|colour| ((colour % 2) << (colour / 2)) as u8).sum());

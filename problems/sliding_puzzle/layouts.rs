@@ -46,7 +46,8 @@ fn place(occupied: u32, cell: u8) -> u8 {
 
 impl Layouts {
     pub fn new(rows: usize, cols: usize, tiles: usize, budget: &Budget) -> Result<Layouts, Stop> {
-        let (board, all) = (BitBoard::new(rows, cols), low_bits(rows * cols));
+        let board = BitBoard::new(rows, cols);
+        let all = low_bits(rows * cols);
         let lease = budget.reserve(u64::from(binomial(rows * cols, tiles)) * (32 + 40 * tiles as u64))?;
         let term = |bits: u64, cell: usize, before: usize| {
             ones(bits).zip(before + 1..).map(|(bit, nth)| binomial(cell + bit, nth)).sum()
@@ -71,7 +72,9 @@ impl Layouts {
 
         let mut list = Vec::new();
         for occupied in combinations(all, tiles) {
-            let (mut entry, first, mut open) = ([0; 16], list.len(), all & !occupied);
+            let mut entry = [0; 16];
+            let first = list.len();
+            let mut open = all & !occupied;
             entry[13..].copy_from_slice(&(first as u32).to_le_bytes()[..3]);
             while open != 0 {
                 let region = board.flood(open & open.wrapping_neg(), open);
@@ -142,7 +145,8 @@ impl Layouts {
     /// Every pattern here has fewer than 2^32 states.
     #[inline(always)]
     pub fn neighbours(&self, index: u64, mut emit: impl FnMut(u64)) {
-        let (order, layout) = (index as u32 / self.count(), (index as u32 % self.count()) as usize);
+        let order = index as u32 / self.count();
+        let layout = (index as u32 % self.count()) as usize;
         for &(next, before, after) in
             &self.moves[self.first_moves[layout] as usize..self.first_moves[layout + 1] as usize]
         {

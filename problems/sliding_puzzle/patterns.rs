@@ -83,7 +83,8 @@ impl Partition {
 
     /// A group's placing on a board that has `tile_at(cell)` on each cell.
     fn placing(&self, pattern: usize, tile_at: impl Fn(u8) -> u8) -> Placing {
-        let (mut placing, mut order) = (Placing::default(), Vec::new());
+        let mut placing = Placing::default();
+        let mut order = Vec::new();
         for cell in 0..self.cells {
             match self.groups[pattern].0.iter().position(|&tile| tile == tile_at(cell)) {
                 Some(member) => {

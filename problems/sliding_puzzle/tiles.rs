@@ -67,7 +67,8 @@ impl Shape {
         for (cell, at) in goal.points().enumerate() {
             let (list, count) = &mut shape.neighbours[cell];
             for (way, near) in goal.neighbours(at) {
-                let (from, mut units) = (goal.index_of(near) as u8, [0; 3]);
+                let from = goal.index_of(near) as u8;
+                let mut units = [0; 3];
                 [cell, from.into()].into_iter().for_each(|cell| units[cell / 12] |= 1 << (cell % 12 * 5));
                 list[*count] =
                     Neighbour { units, cell: from, word: from / 12, shift: from % 12 * 5, way: way.reverse() };

@@ -64,7 +64,8 @@ pub fn read<const ANY: bool>(input: &mut impl Source) -> Result<Game<ANY>, Input
     input.each("piece", count, |input, index| {
         let piece = index + 1;
         let cell = cell_of(input.distinct_point(side, side, 1, &mut taken)?);
-        (start.cells[piece], start.stacks[cell]) = (cell as u8, piece as u32);
+        start.cells[piece] = cell as u8;
+        start.stacks[cell] = piece as u32;
         start.steps[piece] = STEPS[input.int("direction", 1..=4usize)? - 1].0;
         input.end_line()
     })?;
@@ -99,7 +100,8 @@ impl<const ANY: bool> Simulation for Pieces<ANY> {
             self.cells[piece] = to;
             if moving > 15 {
                 // An empty nibble writes to cell 0, which is no piece's; it is reset so that equal states compare equal.
-                (self.cells[moving as usize >> 4 & 15], self.cells[moving as usize >> 8 & 15]) = (to, to);
+                self.cells[moving as usize >> 4 & 15] = to;
+                self.cells[moving as usize >> 8 & 15] = to;
                 self.cells[0] = 0;
                 if colour == RED {
                     moving = ((moving & 15) << 8 | moving & 0xf0 | moving >> 8) >> (12 - filled(moving));

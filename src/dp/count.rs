@@ -54,7 +54,8 @@ impl Semiring for CountMod {
         &self,
         terms: impl Iterator<Item = (&'a u32, &'a [u32; LANES])>,
     ) -> [u32; LANES] {
-        let (modulus, mut sums) = (u64::from(self.0.max(1)), [0u64; LANES]);
+        let modulus = u64::from(self.0.max(1));
+        let mut sums = [0u64; LANES];
         for (&factor, row) in terms {
             for lane in 0..LANES {
                 let sum = sums[lane].wrapping_add(u64::from(factor) * u64::from(row[lane]));

@@ -66,7 +66,10 @@ fn shortest_recurrence(terms: &[u64], prime: u64, budget: &Budget) -> Result<Vec
             current.resize(current.len().max(older.len() + gap), 0);
             current[gap..].iter_mut().zip(&older).for_each(|(c, old)| *c = (*c + scale * old) % prime);
             if 2 * order <= at {
-                (order, older, older_error, gap) = (at + 1 - order, before, error, 0);
+                order = at + 1 - order;
+                older = before;
+                older_error = error;
+                gap = 0;
             }
         }
         gap += 1;

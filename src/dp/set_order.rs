@@ -10,7 +10,8 @@ use crate::{Budget, Lease, Stop};
 pub(super) const SETS_PER_TASK: usize = 4096;
 
 static CHOOSE: [[u32; 64]; 64] = {
-    let (mut table, mut n) = ([[0; 64]; 64], 0);
+    let mut table = [[0; 64]; 64];
+    let mut n = 0;
     while n <= 32 {
         table[n][0] = 1;
         let mut k = 1;
@@ -61,14 +62,17 @@ pub(super) fn set_at(mut place: usize, size: usize) -> u64 {
 #[inline(always)]
 pub(super) fn without_each(set: u64, place: usize) -> impl Iterator<Item = (usize, usize)> {
     // Going down from the highest member, those above the one left out move down one in the sum.
-    let (mut rest, mut nth, mut shifted) = (set, set.count_ones() as usize, place);
+    let mut rest = set;
+    let mut nth = set.count_ones() as usize;
+    let mut shifted = place;
     std::iter::from_fn(
         #[inline(always)]
         move || {
             let member = rest.checked_ilog2()? as usize;
             let without = shifted - choose(member, nth);
             nth -= 1;
-            (rest, shifted) = (rest ^ 1 << member, without + choose(member, nth));
+            rest ^= 1 << member;
+            shifted = without + choose(member, nth);
             Some((member, without))
         },
     )

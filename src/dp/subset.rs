@@ -122,7 +122,8 @@ unsafe fn of_size(set: Mask, size: usize) -> Mask {
 fn fill_run<M: SubsetDp>(
     model: &M,
     low_sets: &LowSets,
-    (set, place): (Mask, usize),
+    set: Mask,
+    place: usize,
     before: &[M::Value],
     values: &mut [M::Value],
 ) -> (usize, Mask) {
@@ -179,7 +180,8 @@ fn fill<M: SubsetDp>(
                     let (len, last) = fill_run(
                         model,
                         low_sets,
-                        (set, first + done),
+                        set,
+                        first + done,
                         before,
                         &mut run[..LONGEST_RUN.min(values.len() - done)],
                     );

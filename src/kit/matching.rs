@@ -32,8 +32,9 @@ impl Matching {
     /// If an edge has an end that does not exist.
     pub fn maximum(left: usize, right: usize, edges: &[(usize, usize)], budget: &Budget) -> Result<Matching, Stop> {
         let _lease = budget.reserve_for::<u32>((edges.len() + 6 * left + right) as u64)?;
-        let (mut firsts, mut targets) = (vec![0; left + 1], vec![0; edges.len()]);
-        edges.iter().for_each(|edge| firsts[..left][edge.0] += 1);
+        let mut firsts = vec![0; left + 1];
+        let mut targets = vec![0; edges.len()];
+        edges.iter().for_each(|&(from, _)| firsts[..left][from] += 1);
         (0..left).for_each(|vertex| firsts[vertex + 1] += firsts[vertex]);
         for &(from, to) in edges.iter().rev() {
             firsts[from] -= 1;
@@ -46,7 +47,9 @@ impl Matching {
             right_partners: vec![NONE; right],
             levels: vec![0; left],
         };
-        let (mut scratch, mut next_edges, mut meter) = (Vec::with_capacity(left), Vec::new(), budget.meter());
+        let mut scratch = Vec::with_capacity(left);
+        let mut next_edges = Vec::new();
+        let mut meter = budget.meter();
         while matching.find_levels(&mut scratch) {
             meter.tick(scratch.len() as u64)?;
             next_edges.clone_from(&matching.firsts);
@@ -69,7 +72,8 @@ impl Matching {
         queue.extend((0..self.levels.len() as u32).filter(|&vertex| self.left_partners[vertex as usize] == NONE));
         self.levels.fill(NONE);
         queue.iter().for_each(|&vertex| self.levels[vertex as usize] = 0);
-        let (mut next, mut met) = (0, false);
+        let mut next = 0;
+        let mut met = false;
         while let Some(&vertex) = queue.get(next) {
             for edge in self.edges_of(vertex as usize) {
                 match self.right_partners[self.targets[edge] as usize] {
@@ -104,7 +108,8 @@ impl Matching {
         }
         for &vertex in path.iter() {
             let partner = self.targets[next_edges[vertex as usize] as usize - 1];
-            (self.left_partners[vertex as usize], self.right_partners[partner as usize]) = (partner, vertex);
+            self.left_partners[vertex as usize] = partner;
+            self.right_partners[partner as usize] = vertex;
         }
     }
 

@@ -8,7 +8,8 @@ use super::low_bits;
 #[inline(always)]
 pub const fn factorial(n: usize) -> u64 {
     const TABLE: [u64; 21] = {
-        let (mut table, mut n) = ([1; 21], 1);
+        let mut table = [1; 21];
+        let mut n = 1;
         while n <= 20 {
             table[n] = table[n - 1] * n as u64;
             n += 1;
@@ -78,8 +79,10 @@ impl Permutation {
     /// The place of this permutation among all `n!`, in dictionary order.
     #[inline(always)]
     pub fn rank(self, n: usize) -> u64 {
+        let mut rank = 0;
         // Nibble `v` of `smaller` counts the items below `v` that are still to come.
-        let (mut rank, mut smaller, mut rest) = (0, Self::IDENTITY.0, self.0);
+        let mut smaller = Self::IDENTITY.0;
+        let mut rest = self.0;
         for radix in (2..=n as u64).rev() {
             let shift = (rest & 15) * 4;
             rank = rank * radix + (smaller >> shift & 15);
@@ -97,8 +100,9 @@ impl Permutation {
             digits = digits << 4 | (rank % radix);
             rank /= radix;
         }
+        let mut packed = Self::IDENTITY.0 & !low_bits(4 * n);
         // `unused` lists the items still to come; each digit takes one out and the rest close up.
-        let (mut packed, mut unused) = (Self::IDENTITY.0 & !low_bits(4 * n), Self::IDENTITY.0);
+        let mut unused = Self::IDENTITY.0;
         for place in 0..n {
             let shift = (digits >> (4 * place) & 15) * 4;
             packed |= (unused >> shift & 15) << (4 * place);
@@ -125,7 +129,9 @@ impl Permutation {
     /// Whether sorting it takes an odd number of swaps.
     #[inline]
     pub fn is_odd(self) -> bool {
-        let (mut seen, mut inversions) = (0u32, 0);
+        let mut seen = 0u32;
+        // Only the parity of the number of bits matters, and an exclusive or keeps that.
+        let mut inversions = 0;
         for place in 0..16 {
             inversions ^= seen >> self.at(place);
             seen |= 1 << self.at(place);

@@ -57,9 +57,12 @@ impl Reordering {
         for from in 0..n {
             shifts[from * 16 + from] = Shift { span: 1, ..Shift::default() };
             for to in (0..n).filter(|&to| to != from && to.abs_diff(from) <= reach) {
-                let (first, len) = (from.min(to), to.abs_diff(from) + 1);
-                let (whole, unit) = (factorial(n - first), factorial(n - first - len));
-                let (span, first_change) = ((whole / unit) as u32, changes.len() as u32);
+                let first = from.min(to);
+                let len = to.abs_diff(from) + 1;
+                let whole = factorial(n - first);
+                let unit = factorial(n - first - len);
+                let span = (whole / unit) as u32;
+                let first_change = changes.len() as u32;
                 shifts[from * 16 + to] = Shift { reciprocal: u64::MAX / whole + 1, span, first_change };
                 changes.extend(
                     (0..span).map(|digits| {

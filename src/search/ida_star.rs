@@ -29,7 +29,9 @@ impl<S: Clone, M: Copy> Node<S, M> {
         self.state.clone_from(&from.state);
         self.parent.clone_from(&from.parent);
         self.memo = from.memo;
-        (self.cost, self.estimate, self.depth) = (from.cost, from.estimate, from.depth);
+        self.cost = from.cost;
+        self.estimate = from.estimate;
+        self.depth = from.depth;
     }
 }
 
@@ -87,8 +89,9 @@ where
             Some((_, _, states)) if budget.wants_witness() => return Outcome::through(states, cx),
             Some((_, cost, _)) => return Ok(Outcome::costing(cost)),
             None => {
-                (bound, expanded, overflowed) =
-                    (bound + 1 + findings.least_excess, findings.expanded, findings.overflowed)
+                bound += 1 + findings.least_excess;
+                expanded = findings.expanded;
+                overflowed = findings.overflowed;
             }
         }
     }
@@ -204,7 +207,9 @@ where
                 let stays = self.admits(cost, slot.estimate, goes_back, findings);
                 if Self::BRANCHLESS || stays {
                     slot.parent.clone_from(&node.state);
-                    (slot.state, slot.cost, slot.depth) = (child, cost, node.depth + 1);
+                    slot.state = child;
+                    slot.cost = cost;
+                    slot.depth = node.depth + 1;
                     top += usize::from(stays);
                 }
             },

@@ -110,7 +110,8 @@ mod tests {
         while numbers[numbers.len() - 1].0 < 1 << 120 {
             let [a, b] =
                 [2, 40].map(|back| numbers[numbers.len().saturating_sub(1 + dice.rand_range(0..back) as usize)]);
-            let (sum, bound) = (a.0 + b.0, Bound.add(a.1, b.1));
+            let sum = a.0 + b.0;
+            let bound = Bound.add(a.1, b.1);
             assert!(
                 sum <= 1 << bound.bits && (sum == 0) == (bound.bits == 0) && (sum == 0 || 4 * sum >= 1 << bound.bits)
             );

@@ -176,7 +176,8 @@ impl Ranking {
         &self,
         rule: Rule,
         high: usize,
-        (chunk, mut other): (&mut Chunk<A::Value>, Option<&mut Chunk<A::Value>>),
+        chunk: &mut Chunk<A::Value>,
+        mut other: Option<&mut Chunk<A::Value>>,
         arithmetic: &A,
     ) -> (A::Value, u64) {
         let place = usize::from(rule.place);
@@ -244,7 +245,7 @@ impl Ranking {
                 for &rule in rules {
                     let (closed, work) = accelerated(
                         #[inline(always)]
-                        || self.apply(rule, high, (&mut chunk, other.as_deref_mut()), arithmetic),
+                        || self.apply(rule, high, &mut chunk, other.as_deref_mut(), arithmetic),
                     );
                     sum = arithmetic.add(sum, closed);
                     budget.count(work);

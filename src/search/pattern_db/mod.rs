@@ -89,7 +89,8 @@ fn entry(table: &[u8], index: u64) -> usize {
 
 /// The distance that is within 1 of the first index and has the second as its entry.
 static NEARBY: [[u8; 4]; 256] = {
-    let (mut table, mut distance) = ([[0; 4]; 256], 0);
+    let mut table = [[0; 4]; 256];
+    let mut distance = 0;
     while distance < 255 {
         table[distance][distance % 3 + 1] = distance as u8;
         table[distance][(distance + 1) % 3 + 1] = distance as u8 + 1;
@@ -284,7 +285,8 @@ impl<S: SearchState, A: Abstraction<S>, const SLOTS: usize> Heuristic<S> for Pat
             let Some(distance) = self.distance(pattern, self.abstraction.index(pattern, key)) else {
                 return (u64::MAX, images);
             };
-            (images.keys[slot], images.distances[slot]) = (key, distance);
+            images.keys[slot] = key;
+            images.distances[slot] = distance;
             let sum = &mut images.sums[view];
             *sum = if A::ADDITIVE { *sum + u16::from(distance) } else { u16::from(distance).max(*sum) };
         }
