@@ -87,7 +87,11 @@ impl GameProblem for Position {
             let mut line = String::new();
             dice.each("move", cells.saturating_sub(free), |dice, _| {
                 let mut moves = Vec::new();
-                board.moves(&frame, |column, next, _| moves.extend((!next.is_lost(&frame)).then_some((column, next))));
+                board.moves(&frame, |column, next, _| {
+                    if !next.is_lost(&frame) {
+                        moves.push((column, next));
+                    }
+                });
                 if let Some(&(column, next)) = moves.get(dice.int("column", 0..=62)? % moves.len().max(1)) {
                     board = next;
                     line += &column.to_string();

@@ -141,7 +141,9 @@ impl GameState for Position {
             );
         };
         if !self.has_room(material) {
-        } else if !self.is_whites_turn {
+            return;
+        }
+        if !self.is_whites_turn {
             let escapes = attacks(b'k', self.squares[BLACK_KING], 0) & !self.attacked(material);
             ones(escapes).for_each(|to| play(BLACK_KING, to as u8));
         } else if !self.is_check(material) {

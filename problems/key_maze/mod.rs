@@ -60,7 +60,7 @@ impl Maze {
             b'#' => Paint::Wall.cell('#'),
             b'1' => Paint::White.cell('1'),
             b'.' | b'0' => Cell::default(),
-            letter => Paint::nth(usize::from(letter % 32 - 1)).cell(letter as char),
+            letter => Paint::nth(usize::from(letter.to_ascii_lowercase() - b'a')).cell(letter as char),
         })
         .caption(format_args!("keys: {}", if keys.is_empty() { "none" } else { &keys }))
     }

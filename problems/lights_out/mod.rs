@@ -47,7 +47,8 @@ impl Lamps {
                 best = Some(best.map_or(found, |best| best.min(found)));
             }
         }
-        Ok(Solution::new(best.map(|best| best.0), best.map(|best| self.chase(best.1).take(self.lit.len()).collect())))
+        let Some((presses, first)) = best else { return Ok(Solution::new(None, None)) };
+        Ok(Solution::new(Some(presses), Some(self.chase(first).take(self.lit.len()).collect())))
     }
 }
 

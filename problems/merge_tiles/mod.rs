@@ -86,7 +86,7 @@ impl SearchProblem for Game {
         input.end_line()?;
         let grid = input.grid(side, side, |input, _| Ok(input.word("a tile", &TILES)? as u8))?;
         input.require(grid.cells().iter().any(|&tile| tile > 0), "expected at least one tile, found only zeros")?;
-        let sum: i64 = grid.cells().iter().map(|&tile| 1 << tile & !1).sum();
+        let sum: i64 = grid.cells().iter().filter(|&&tile| tile > 0).map(|&tile| 1 << tile).sum();
         Ok(Game { start: Board(grid), ceiling: 1 << sum.ilog2() })
     }
 

@@ -23,9 +23,11 @@ impl TourDp for Roads {
     }
 
     #[inline]
-    fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(Gain)) {
+    fn links(&self, from: Option<usize>, to: Option<usize>, mut emit: impl FnMut(Gain)) {
         let city = |item: Option<usize>| item.map_or(0, |item| item + 1);
-        self.0[Point::new(city(from), city(to))].into_iter().for_each(emit);
+        if let Some(cost) = self.0[Point::new(city(from), city(to))] {
+            emit(cost);
+        }
     }
 }
 

@@ -72,11 +72,13 @@ impl Partition {
             };
             partition.groups.push((tiles.to_vec(), layouts));
         }
-        for (view, cell) in (0..views).flat_map(|view| (0..rows * cols).map(move |cell| (view, cell))) {
-            let seen = if view == 0 { cell } else { cell % cols * cols + cell / cols } as u8;
-            partition.seen_at[view][cell] = seen;
-            partition.seen_in[view][cell + 1] =
-                groups.iter().position(|tiles| tiles.contains(&(seen + 1))).unwrap_or(0) as u8;
+        for view in 0..views {
+            for cell in 0..rows * cols {
+                let seen = if view == 0 { cell } else { cell % cols * cols + cell / cols } as u8;
+                partition.seen_at[view][cell] = seen;
+                partition.seen_in[view][cell + 1] =
+                    groups.iter().position(|tiles| tiles.contains(&(seen + 1))).unwrap_or(0) as u8;
+            }
         }
         Ok(partition)
     }

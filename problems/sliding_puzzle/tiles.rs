@@ -52,7 +52,6 @@ pub struct Shape {
     cols: usize,
     /// For each cell: its neighbours, and their number.
     neighbours: [([Neighbour; 4], usize); 32],
-
     /// From each tile's home to each cell.
     distances: [[u8; 32]; 32],
     solved: Tiles,
@@ -69,7 +68,9 @@ impl Shape {
             for (way, near) in goal.neighbours(at) {
                 let from = goal.index_of(near) as u8;
                 let mut units = [0; 3];
-                [cell, from.into()].into_iter().for_each(|cell| units[cell / 12] |= 1 << (cell % 12 * 5));
+                for cell in [cell, from.into()] {
+                    units[cell / 12] |= 1 << (cell % 12 * 5);
+                }
                 list[*count] =
                     Neighbour { units, cell: from, word: from / 12, shift: from % 12 * 5, way: way.reverse() };
                 *count += 1;

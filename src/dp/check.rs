@@ -19,8 +19,11 @@ fn transitions(model: &impl MaskDp, step: usize, from: Mask) -> Vec<(Mask, Gain)
 
 /// Runs `test(step, mask)` on masks that walks reach in their first steps.
 fn each_reached(model: &impl MaskDp, test: &dyn Fn(usize, Mask) -> Result<(), String>) -> Result<(), String> {
+    if model.bits() > MOST_BITS {
+        return Ok(());
+    }
     let mut masks = vec![0];
-    for step in (0..model.steps().min(STEPS)).filter(|_| model.bits() <= MOST_BITS) {
+    for step in 0..model.steps().min(STEPS) {
         masks.iter().try_for_each(|&mask| test(step, mask))?;
         let next = masks.iter().flat_map(|&from| transitions(model, step, from));
         let mut next: Vec<Mask> = next.map(|(to, _)| to).filter(|to| to & model.forbidden(step) == 0).collect();

@@ -33,7 +33,9 @@ pub fn recurrence(
     let mut terms = Vec::new();
     table.load(0, &[(0, 1)])?;
     for step in 0..known * period {
-        terms.extend((step % period == steps % period).then(|| u64::from(accepted(&table, model, count))));
+        if step % period == steps % period {
+            terms.push(u64::from(accepted(&table, model, count)));
+        }
         table.advance(step)?;
     }
     let coefficients = shortest_recurrence(&terms, prime, budget)?;
@@ -57,7 +59,7 @@ fn shortest_recurrence(terms: &[u64], prime: u64, budget: &Budget) -> Result<Vec
     let mut older_error = 1;
     let mut gap = 1;
     let mut order = 0;
-    for (at, _) in terms.iter().enumerate() {
+    for at in 0..terms.len() {
         budget.spend(order as u64)?;
         let error = current.iter().zip(terms[..=at].iter().rev()).fold(0, |sum, (c, term)| (sum + c * term) % prime);
         if error != 0 {

@@ -53,8 +53,12 @@ impl<G: GameState> Search<'_, G> {
         self.budget.extend(&mut self.lease, entries * (size_of::<Frame<G>>() as u64 + heap))?;
         self.next_look *= 2;
         let mut seen: HashMap<&G, ()> = HashMap::default();
-        let mut line = self.frames.iter().map(|frame| &frame.node.position);
-        line.find(|&position| seen.insert(position, ()).is_some()).map_or(Ok(()), |position| Err(cycle_at(position)))
+        for position in self.frames.iter().map(|frame| &frame.node.position) {
+            if seen.insert(position, ()).is_some() {
+                return Err(cycle_at(position));
+            }
+        }
+        Ok(())
     }
 
     /// Settles a position at once, with a bound on the right side of the bar; or else makes it the top frame.
@@ -139,7 +143,11 @@ impl<G: GameState> Search<'_, G> {
                 #[inline(always)]
                 || self.test(start, bar),
             )?;
-            *if last > bar { &mut lower } else { &mut upper } = last;
+            if last > bar {
+                lower = last;
+            } else {
+                upper = last;
+            }
         }
         if lower == upper { Ok(lower) } else { Err(Stop::model(format!("a bound is wrong at or after {start:?}"))) }
     }

@@ -83,14 +83,13 @@ fn explore<G: GameState, K: Keys<G>>(
     keys: &K,
     budget: &Budget,
 ) -> Result<Explored<K::Key>, Stop> {
-    let lease = budget.empty_lease();
     let mut graph = Graph {
         first_edges: vec![0],
         edges: Vec::new(),
         scores: Vec::new(),
         first_parents: Vec::new(),
         parents: Vec::new(),
-        lease,
+        lease: budget.empty_lease(),
     };
     let mut numbers: HashMap<K::Key, u32> = HashMap::default();
     let mut waiting = std::collections::VecDeque::from([start.clone()]);
@@ -107,15 +106,18 @@ fn explore<G: GameState, K: Keys<G>>(
         graph.scores.push(if moves.is_empty() { final_score(&position, cx)? as i8 } else { 0 });
         budget.make_room(&mut graph.edges, moves.len(), &mut graph.lease)?;
         while numbers.len() + moves.len() > paid {
-            budget.extend(&mut lease, (paid / 4 + 16) as u64 * bytes)?;
-            paid += paid / 4 + 16;
+            let more = paid / 4 + 16;
+            budget.extend(&mut lease, more as u64 * bytes)?;
+            paid += more;
         }
         for (next, turn) in moves.drain(..) {
             let fresh =
                 u32::try_from(numbers.len()).map_err(|_| Stop::capacity("over 2^32 positions can be reached"))?;
             let number = *numbers.entry(keys.key(&next)?).or_insert(fresh);
             graph.edges.push(2 * u64::from(number) + edge_bit(turn)?);
-            waiting.extend(Some(next).filter(|_| number == fresh));
+            if number == fresh {
+                waiting.push_back(next);
+            }
         }
         graph.first_edges.push(graph.edges.len());
     }

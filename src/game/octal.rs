@@ -175,7 +175,9 @@ impl OctalValues {
             if found.is_none() && value ^ total < value {
                 self.game.takes(heap.0, most_few, |take| {
                     let wins = take.with_heaps(|left| self.sum(left)) == Ok(value ^ total);
-                    found = found.or(wins.then_some((place, take)));
+                    if wins {
+                        found.get_or_insert((place, take));
+                    }
                 });
             }
         }
@@ -190,7 +192,10 @@ impl OctalValues {
             return Ok(Play { grundy_values, ..play });
         }
         let mut play = Play { grundy_values, ..Play::worth(worth(self.sum(&start.0)?)) };
-        if let Some((place, step)) = self.winning_move(if budget.wants_witness() { &start.0 } else { &[] })? {
+        if !budget.wants_witness() {
+            return Ok(play);
+        }
+        if let Some((place, step)) = self.winning_move(&start.0)? {
             let position = step.with_heaps(|left| start.replacing(place, left));
             play.line.push(Ply { step, position, value: play.value, is_first_player: true });
         }

@@ -147,8 +147,11 @@ impl Analysis<'_> {
         let found = share_out(tasks.len(), tasks.len() > 1, |task| {
             if has_parents { self.weigh_parents(tasks[task], plies) } else { self.weigh(tasks[task], plies) }
         })?;
-        for number in found.iter().flat_map(|findings| &findings.undecided).filter(|_| has_parents) {
-            self.claimed[(number / 64) as usize].store(0, Relaxed);
+        if has_parents {
+            // Clearing whole words does no harm: a decided position is never taken up again.
+            for number in found.iter().flat_map(|findings| &findings.undecided) {
+                self.claimed[(number / 64) as usize].store(0, Relaxed);
+            }
         }
         Ok(found)
     }

@@ -76,7 +76,9 @@ where
             #[inline(always)]
             || {
                 position(space, rank).moves(space.cx, |_, next, turn| {
-                    again.extend(turn.moves_again.then_some(edges.len()));
+                    if turn.moves_again {
+                        again.push(edges.len());
+                    }
                     edges.push(space.pack(&next).unwrap_or(0));
                 })
             },

@@ -89,8 +89,9 @@ impl Batch<'_> {
         let mut claimed: HashMap<u128, (&str, &Path)> = HashMap::new();
         for (case, _) in &self.cases {
             claimed.insert(identity(&case.input), ("the input", &case.input));
-            claimed
-                .extend(case.answer.iter().map(|answer| (identity(answer), ("the expected answer", answer.as_path()))));
+            if let Some(answer) = &case.answer {
+                claimed.insert(identity(answer), ("the expected answer", answer));
+            }
         }
         let outputs = self.out.iter().flat_map(|out| {
             self.cases.iter().map(|(case, _)| (out.join(case.output_name()), ("the output of", case.place())))
@@ -158,8 +159,10 @@ impl Batch<'_> {
             return Err(error);
         }
         // These were waiting for an earlier case that Ctrl-C has cut short.
-        for finished in queue.waiting.into_values().filter(|_| interrupted()) {
-            (queue.emit)(finished.number, finished.report)?;
+        if interrupted() {
+            for finished in queue.waiting.into_values() {
+                (queue.emit)(finished.number, finished.report)?;
+            }
         }
         Ok(queue.resumed)
     }

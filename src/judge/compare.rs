@@ -60,7 +60,10 @@ impl Tolerance {
     fn accepts(self, expected: &[u8], found: &[u8]) -> bool {
         let (Ok(expected), Ok(found)) = (str::from_utf8(expected), str::from_utf8(found)) else { return false };
         // A double holds only 16 digits, so where no error is allowed the digits themselves decide.
-        if let (true, Some(expected), Some(found)) = (self == Tolerance::default(), decimal(expected), decimal(found)) {
+        if self == Tolerance::default()
+            && let Some(expected) = decimal(expected)
+            && let Some(found) = decimal(found)
+        {
             return expected == found;
         }
         let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());

@@ -116,9 +116,10 @@ impl Contents {
                     ));
                 }
                 let header: Header = serde_json::from_value(value).map_err(|error| damaged(&error))?;
-                contents.header = Some(
-                    Some(header).filter(|header| header.shard.is_valid()).ok_or_else(|| damaged(&"no such shard"))?,
-                );
+                if !header.shard.is_valid() {
+                    return Err(damaged(&"no such shard"));
+                }
+                contents.header = Some(header);
                 contents.finished.clear();
             } else if !line.trim_ascii().is_empty() {
                 let entry: Entry = serde_json::from_slice(&line).map_err(|error| damaged(&error))?;
@@ -157,7 +158,9 @@ pub(crate) struct Journal {
 
 impl Journal {
     pub(crate) fn open(path: &Path, header: &Header) -> Result<Journal, Error> {
-        path.parent().into_iter().try_for_each(std::fs::create_dir_all).map_err(Error::on("write", path))?;
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder).map_err(Error::on("write", path))?;
+        }
         let file = File::options().read(true).append(true).create(true).open(path).map_err(Error::on("write", path))?;
         if !file.metadata().is_ok_and(|found| found.is_file()) {
             return Err(Error::Usage(format!("cannot write the journal {}: it is no regular file", shown(path))));

@@ -1,6 +1,5 @@
 //! Running a batch's shards as a Slurm job array. The nodes must share this folder and this program.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -45,7 +44,9 @@ impl Job {
     /// `squeue` or `scancel`, for the job's cluster.
     fn command(&self, name: &str) -> Command {
         let mut command = Command::new(name);
-        command.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+        if let Some(cluster) = &self.cluster {
+            command.arg(format!("--clusters={cluster}"));
+        }
         command
     }
 }
@@ -81,17 +82,14 @@ impl Array<'_> {
 
     fn submit(&self, script: &Path, shards: &[usize]) -> Result<Job, Error> {
         let list = shards.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
-        let own: Vec<OsString> =
-            [std::env::current_exe().map_err(Error::on("find", Path::new("this program")))?.into()]
-                .into_iter()
-                .chain(std::env::args_os().skip(1))
-                .collect();
+        let program = std::env::current_exe().map_err(Error::on("find", Path::new("this program")))?;
         let mut sbatch = Command::new("sbatch");
         sbatch
             .args(["--parsable", "--job-name=statewalk", "--output=/dev/null", &format!("--array={list}")])
             .args(self.sbatch_options);
-        let reply =
-            call(sbatch.arg(script).arg(&self.folder).arg(self.shards.to_string()).args(own)).map_err(Error::Usage)?;
+        sbatch.arg(script).arg(&self.folder).arg(self.shards.to_string());
+        sbatch.arg(program).args(std::env::args_os().skip(1));
+        let reply = call(&mut sbatch).map_err(Error::Usage)?;
         let mut parts = reply.lines().last().unwrap_or("").split(';').map(printable);
         let job = Job { number: parts.next().unwrap_or_default(), cluster: parts.next() };
         if job.number.parse::<u64>().is_err() {

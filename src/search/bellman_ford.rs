@@ -76,7 +76,9 @@ pub fn bellman_ford<S: SearchState>(
                 has_overflowed |= cost == u64::MAX;
             }
             if cost < labels[child].cost {
-                queue.extend((!labels[child].is_queued).then_some(child as u32));
+                if !labels[child].is_queued {
+                    queue.push_back(child as u32);
+                }
                 labels[child] = Label { cost, parent, is_queued: true };
             }
         }

@@ -151,7 +151,9 @@ fn expand<S: Rank>(parents: &[S], cx: &S::Context, visited: &mut [usize], batch:
 
 #[cold]
 fn spill<S>(overflow: &mut Vec<S>, state: S, is_new: bool) {
-    overflow.extend(is_new.then_some(state));
+    if is_new {
+        overflow.push(state);
+    }
 }
 
 impl<S: Rank> Layers<S> for BitsetLayers<'_, S> {

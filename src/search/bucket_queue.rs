@@ -76,20 +76,27 @@ impl<'a, T> BucketQueue<'a, T> {
     /// All entries of the least priority, and that priority. `emptied` is the last such list, for its room.
     pub(super) fn pop_all(&mut self, mut emptied: Vec<T>) -> Option<(u64, Vec<T>)> {
         emptied.clear();
-        self.spare.extend(Some(emptied).filter(|bucket| bucket.capacity() > 0));
+        self.recycle(emptied);
         if self.ring[self.current as usize % RING].is_empty() {
             self.advance()?;
         }
         Some((self.current, std::mem::take(&mut self.ring[self.current as usize % RING])))
     }
 
+    fn recycle(&mut self, bucket: Vec<T>) {
+        if bucket.capacity() > 0 {
+            self.spare.push(bucket);
+        }
+    }
+
+    /// Goes on to the next priority that has an entry, if there is one.
     #[inline(never)]
     fn advance(&mut self) -> Option<()> {
         let near = (1..RING as u64).find_map(|ahead| {
             self.current.checked_add(ahead).filter(|&next| !self.ring[next as usize % RING].is_empty())
         });
         let emptied = std::mem::take(&mut self.ring[self.current as usize % RING]);
-        self.spare.extend(Some(emptied).filter(|bucket| bucket.capacity() > 0));
+        self.recycle(emptied);
         self.current = near.into_iter().chain(self.far.keys().next().copied()).min()?;
         if let Some(mut due) = self.far.remove(&self.current) {
             let bucket = &mut self.ring[self.current as usize % RING];
@@ -97,7 +104,7 @@ impl<'a, T> BucketQueue<'a, T> {
                 std::mem::swap(bucket, &mut due);
             }
             bucket.append(&mut due);
-            self.spare.extend(Some(due).filter(|bucket| bucket.capacity() > 0));
+            self.recycle(due);
         }
         self.budget.reach(self.current);
         Some(())

@@ -18,7 +18,7 @@ impl<S: SearchState> Distances<'_, S> {
     /// Every state that can be reached, with its distance.
     pub fn iter(&self) -> impl Iterator<Item = (&S, u64)> {
         let costs = self.search.nodes.iter().map(|node| node.cost);
-        self.search.store.states().iter().zip(costs).filter(|entry| entry.1 != u64::MAX)
+        self.search.store.states().iter().zip(costs).filter(|&(_, cost)| cost != u64::MAX)
     }
 }
 
@@ -85,7 +85,9 @@ pub fn shortest_paths<S: SearchState>(
         meter.tick(1)?;
         budget.make_room(&mut settled, 1, &mut lease)?;
         settled.push(number);
-        best = best.or(search.store.states()[number].is_goal(cx).then_some(cost));
+        if search.store.states()[number].is_goal(cx) {
+            best.get_or_insert(cost);
+        }
         search.expand(number, cx, &none)?;
     }
     let Some(cost) = best else { return search.confirm_exhausted().map(|()| None) };

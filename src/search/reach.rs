@@ -37,7 +37,9 @@ pub fn exactly<S: SearchState>(
     let mut layer = Store::new(budget);
     let mut children = Vec::new();
     let mut meter = budget.meter();
-    starts.into_iter().try_for_each(|start| layer.insert(start).map(drop))?;
+    for start in starts {
+        layer.insert(start)?;
+    }
     for depth in 0..moves {
         if layer.states().is_empty() {
             break;
@@ -47,7 +49,9 @@ pub fn exactly<S: SearchState>(
         for state in layer.states() {
             meter.tick(1)?;
             state.successors(cx, |_, child, _| children.push(child));
-            children.drain(..).try_for_each(|child| next.insert(child).map(drop))?;
+            for child in children.drain(..) {
+                next.insert(child)?;
+            }
         }
         layer = next;
     }

@@ -41,7 +41,7 @@ impl<A: Shape, B: Shape> Shape for (A, B) {
 
     #[inline(always)]
     fn count(&self) -> Option<u64> {
-        [self.0.count()?, self.1.count()?].iter().try_fold(1u64, |count, &part| count.checked_mul(part))
+        self.0.count()?.checked_mul(self.1.count()?)
     }
 
     #[inline(always)]
@@ -52,7 +52,6 @@ impl<A: Shape, B: Shape> Shape for (A, B) {
     #[inline(always)]
     fn pack<K: Key>(&self, parts: &Self::Parts) -> Option<K> {
         let key = self.0.pack(&parts.0)?;
-
         append_key(key, &self.1, &parts.1)
     }
 
@@ -65,7 +64,6 @@ impl<A: Shape, B: Shape> Shape for (A, B) {
     #[inline(always)]
     fn rank(&self, parts: &Self::Parts) -> Option<u64> {
         let rank = self.0.rank(&parts.0)?;
-
         append_rank(rank, &self.1, &parts.1)
     }
 
@@ -85,9 +83,7 @@ impl<A: Shape, B: Shape, C: Shape> Shape for (A, B, C) {
 
     #[inline(always)]
     fn count(&self) -> Option<u64> {
-        [self.0.count()?, self.1.count()?, self.2.count()?]
-            .iter()
-            .try_fold(1u64, |count, &part| count.checked_mul(part))
+        self.0.count()?.checked_mul(self.1.count()?)?.checked_mul(self.2.count()?)
     }
 
     #[inline(always)]

@@ -88,15 +88,18 @@ impl<'a> Explorer<'a> {
             // The newest input for an answer replaces the older one, so the parts that do not matter keep drifting.
             let room = KEPT.min(500_000 / input.choices.len().max(1)).max(20);
             self.kept.insert(key, input);
-            for map in [&mut self.kept, &mut self.novel].into_iter().filter(|map| map.len() > room) {
-                map.pop_first();
+            for map in [&mut self.kept, &mut self.novel] {
+                if map.len() > room {
+                    map.pop_first();
+                }
             }
         }
     }
 
     /// The most extreme input that has not been offered: mostly the largest answer, sometimes the smallest.
     pub(super) fn offer(&mut self) -> Option<Generated> {
-        if self.random.rand_range(0..4) == 0 { self.novel.pop_first() } else { self.novel.pop_last() }
-            .map(|entry| entry.1)
+        let (_, input) =
+            if self.random.rand_range(0..4) == 0 { self.novel.pop_first()? } else { self.novel.pop_last()? };
+        Some(input)
     }
 }

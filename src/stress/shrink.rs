@@ -91,11 +91,10 @@ impl Shrinker<'_> {
 
     /// Takes an input if it is smaller and fails the same way.
     fn consider(&mut self, input: Option<Generated>) -> Result<bool, Error> {
-        let Some(input) = input.filter(|input| {
-            size(input) < size(&self.input) && self.has_time() && self.tried.insert(input.text.clone())
-        }) else {
+        let Some(input) = input else { return Ok(false) };
+        if size(&input) >= size(&self.input) || !self.has_time() || !self.tried.insert(input.text.clone()) {
             return Ok(false);
-        };
+        }
         match self.oracle.test(input.text.as_bytes())? {
             Finding::Fault(failure)
                 if (failure.verdict, &failure.culprit) == (self.failure.verdict, &self.failure.culprit)
@@ -161,7 +160,9 @@ impl Shrinker<'_> {
                 || self.generator.attempt(recipe, &[]).ok(),
                 |parent| self.generator.mutate(parent, recipe),
             );
-            tiny.extend(input.map(|input| ((size(&input), input.text.clone()), input)));
+            if let Some(input) = input {
+                tiny.insert((size(&input), input.text.clone()), input);
+            }
             if tiny.len() > 100 {
                 tiny.pop_last();
             }

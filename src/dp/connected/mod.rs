@@ -135,7 +135,11 @@ impl<F: Frontier> Walk<F> {
         let mut from = self.start();
         let chosen = walk.into_iter().enumerate().map(|(step, to)| {
             let mut choices = Vec::new();
-            self.0.choices(step, from, |next, gain, piece| choices.extend((next == to).then_some((gain, piece))));
+            self.0.choices(step, from, |next, gain, piece| {
+                if next == to {
+                    choices.push((gain, piece));
+                }
+            });
             from = to;
             let best = choices.into_iter().min_by_key(|&(gain, _)| if R::MINIMISES { gain } else { -gain });
             (self.0.cell(step), best.map(|(_, piece)| piece).unwrap_or_default())

@@ -81,7 +81,8 @@ pub(super) fn ends(board: &Board) -> Result<Option<[Point; 2]>, Stop> {
 
 fn rules(board: &Board, ends: Option<[Point; 2]>) -> Vec<Rule> {
     let mut may_close = ends.is_none();
-    let backwards = (0..board.cells()).rev().map(|step| {
+    let mut rules = Vec::with_capacity(board.cells());
+    for step in (0..board.cells()).rev() {
         let plugs = board.plugs(step);
         // The first row is swept to the right, so that its plugs from above are their cells' second.
         let from_above = if ends.is_some_and(|ends| ends[0] == plugs.at) { 2 } else { 0 };
@@ -93,9 +94,8 @@ fn rules(board: &Board, ends: Option<[Point; 2]>) -> Vec<Rule> {
             }
         }
         may_close &= rule.allows(0, 0);
-        rule
-    });
-    let mut rules = Vec::from_iter(backwards);
+        rules.push(rule);
+    }
     rules.reverse();
     rules
 }
@@ -127,8 +127,9 @@ impl Ranking {
         let lens = Vec::from_iter((0..=places).map(|plugs| run_len(plugs + outside) as usize));
         let starts = (0..=high_bits).map(|high_plugs| {
             let mut starts = vec![0];
-            (0..1usize << low_bits)
-                .for_each(|low| starts.push(starts[low] + lens[high_plugs + low.count_ones() as usize]));
+            for low in 0..1usize << low_bits {
+                starts.push(starts[low] + lens[high_plugs + low.count_ones() as usize]);
+            }
             starts
         });
         Ok(Ranking {

@@ -208,7 +208,10 @@ impl<I: Index<M::State>, M: LayeredDp, const MINIMISES: bool> Sweep<'_, I, M, Be
         let mut reach = 0;
         for step in 0..steps {
             let (next, largest_gain) = self.advance(step, &layer)?;
-            kept.extend(Some(std::mem::replace(&mut layer, next)).filter(|_| step % stride == 0));
+            if step % stride == 0 {
+                kept.push(layer);
+            }
+            layer = next;
             reach += u128::from(largest_gain);
         }
         self.semiring.finish(0, reach)?;

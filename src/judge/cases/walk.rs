@@ -206,7 +206,8 @@ impl Finder<'_> {
                 self.gather(path, depth, root, &mut gathered)?;
             }
         }
-        for twin in root.archive.map_or_else(|| twin_folders(root.folder), |_| Vec::new()) {
+        let twins = if root.archive.is_none() { twin_folders(root.folder) } else { Vec::new() };
+        for twin in twins {
             let entries = WalkDir::new(twin).follow_links(true).into_iter().filter_entry(is_wanted).flatten();
             gathered.candidates.extend(entries.filter_map(|entry| outside_candidate(entry.into_path())));
         }
