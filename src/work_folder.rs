@@ -104,9 +104,9 @@ impl Record {
         } else if header.format != FORMAT || header.checksum != xxh3_64(body) {
             return Err(damaged());
         }
-        let is_sound = |set: &KeySet| set.shards.len().is_power_of_two() && set.shards.len() <= MOST_SHARDS;
+        let has_valid_shards = |set: &KeySet| set.shards.len().is_power_of_two() && set.shards.len() <= MOST_SHARDS;
         let record: Record = serde_json::from_slice(body).map_err(|_| damaged())?;
-        let is_sound = record.sets.iter().all(is_sound) && record.specimens.len() == record.counts.len();
+        let is_sound = record.sets.iter().all(has_valid_shards) && record.specimens.len() == record.counts.len();
         if is_sound { Ok(record) } else { Err(damaged()) }
     }
 

@@ -19,13 +19,17 @@ pub(super) fn may_skip(model: &impl Periodic, budget: &Budget) -> Result<bool, S
     if budget.wants_witness() && steps <= LONGEST_WITNESS {
         return Ok(false);
     }
-    let is_odd = |&step: &usize| model.forbidden(step) != model.forbidden(step % period);
+    let breaks_period = |&step: &usize| model.forbidden(step) != model.forbidden(step % period);
     if steps <= LONGEST_CHECK {
-        return Ok(!(0..steps).any(|step| is_odd(&step)));
+        return Ok(!(0..steps).any(|step| breaks_period(&step)));
     }
     // An odd stride, so that no pattern of every second or fourth step hides between the samples.
     let spread = (0..steps).step_by((steps / SAMPLE) | 1);
-    match (0..SAMPLE).chain(steps - SAMPLE..steps).find(is_odd).or_else(|| spread.into_iter().find(is_odd)) {
+    match (0..SAMPLE)
+        .chain(steps - SAMPLE..steps)
+        .find(breaks_period)
+        .or_else(|| spread.into_iter().find(breaks_period))
+    {
         Some(step) => Err(Stop::model(format!(
             "the forbidden bits of step {step} differ from those of step {}, so no period can be skipped",
             step % period

@@ -34,7 +34,7 @@ struct Search<'a, G: GameState> {
     frames: Vec<Frame<G>>,
     waiting: Vec<Child<G>>,
     /// At this depth, the stack is paid for again and searched for a cycle.
-    next_look: usize,
+    next_check: usize,
     lease: Lease,
 }
 
@@ -47,11 +47,11 @@ fn bar_after(turn: Turn, bar: i64) -> Result<i64, Stop> {
 
 impl<G: GameState> Search<'_, G> {
     #[cold]
-    fn look_at_stack(&mut self) -> Result<(), Stop> {
+    fn check_stack(&mut self) -> Result<(), Stop> {
         let heap = hashed_heap_bytes(&self.frames[0].node.position);
         let entries = (self.frames.len() + self.waiting.len()) as u64;
         self.budget.extend(&mut self.lease, entries * (size_of::<Frame<G>>() as u64 + heap))?;
-        self.next_look *= 2;
+        self.next_check *= 2;
         let mut seen: HashMap<&G, ()> = HashMap::default();
         for position in self.frames.iter().map(|frame| &frame.node.position) {
             if seen.insert(position, ()).is_some() {
@@ -78,7 +78,7 @@ impl<G: GameState> Search<'_, G> {
             self.cx,
             #[inline(always)]
             |position, turn, promise| {
-                let child = Child { hash: table.expect(&position), position, turn, promise };
+                let child = Child { hash: table.hash_of(&position), position, turn, promise };
                 let mut place = waiting.len();
                 waiting.push(child.clone());
                 while place > first_child && waiting[place - 1].promise >= promise {
@@ -93,8 +93,8 @@ impl<G: GameState> Search<'_, G> {
         }
         let bounds = [known_lower, known_upper];
         self.frames.push(Frame { node, bar, bounds, best: i64::MIN, first_child });
-        if self.frames.len() == self.next_look {
-            self.look_at_stack()?;
+        if self.frames.len() == self.next_check {
+            self.check_stack()?;
         }
         Ok(None)
     }
@@ -104,7 +104,8 @@ impl<G: GameState> Search<'_, G> {
     fn test(&mut self, start: &G, mut bar: i64) -> Result<i64, Stop> {
         let budget = self.budget;
         let mut meter = budget.meter();
-        let mut node = Child { hash: self.table.expect(start), position: start.clone(), turn: Turn::AGAIN, promise: 0 };
+        let mut node =
+            Child { hash: self.table.hash_of(start), position: start.clone(), turn: Turn::AGAIN, promise: 0 };
         loop {
             meter.tick(1)?;
             let mut turn = node.turn;
@@ -166,7 +167,7 @@ pub fn alpha_beta<G: GameState>(
 ) -> Result<Play<G>, Stop> {
     transpositions.with_table(&start.clone(), budget, |table| {
         let lease = budget.empty_lease();
-        let mut search = Search { table, cx, budget, frames: Vec::new(), waiting: Vec::new(), next_look: 128, lease };
+        let mut search = Search { table, cx, budget, frames: Vec::new(), waiting: Vec::new(), next_check: 128, lease };
         Play::new(start, cx, &mut |position| search.score(position).map(Into::into), budget)
     })
 }

@@ -33,7 +33,7 @@ impl fmt::Display for Take {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.left {
             [0, rest] => write!(f, "{} -> {rest}", self.heap),
-            [few, rest] => write!(f, "{} -> {few} + {rest}", self.heap),
+            [smaller, rest] => write!(f, "{} -> {smaller} + {rest}", self.heap),
         }
     }
 }
@@ -46,14 +46,15 @@ impl Octal {
         is_octal.then(|| Octal { digits: digits[..len].to_vec() })
     }
 
-    /// The moves from a heap, but of those that leave two only the ones whose smaller heap has at most `most_few` tokens.
-    fn takes(&self, heap: u64, most_few: u64, mut emit: impl FnMut(Take)) {
+    /// The moves from a heap, but of those that leave two only the ones whose smaller heap has at most `most_smaller` tokens.
+    fn takes(&self, heap: u64, most_smaller: u64, mut emit: impl FnMut(Take)) {
         for (rest, digit) in (0..=heap).rev().zip(&self.digits) {
             if digit & if rest == 0 { 1 } else { 2 } != 0 {
                 emit(Take { heap, left: [0, rest] });
             }
             if digit & 4 != 0 {
-                (1..=most_few.min(rest / 2)).for_each(|few| emit(Take { heap, left: [few, rest - few] }));
+                (1..=most_smaller.min(rest / 2))
+                    .for_each(|smaller| emit(Take { heap, left: [smaller, rest - smaller] }));
             }
         }
     }
@@ -168,12 +169,12 @@ impl OctalValues {
     pub fn winning_move(&self, heaps: &[Heap]) -> Result<Option<(usize, Take)>, Stop> {
         let total = self.sum(heaps)?;
         // Beyond a whole period, a smaller heap gives no new values.
-        let most_few = self.period.map_or(u64::MAX, |(first, period)| first + period);
+        let most_smaller = self.period.map_or(u64::MAX, |(first, period)| first + period);
         let mut found = None;
         for (place, heap) in heaps.iter().enumerate() {
             let value = self.sum(&[*heap])?;
             if found.is_none() && value ^ total < value {
-                self.game.takes(heap.0, most_few, |take| {
+                self.game.takes(heap.0, most_smaller, |take| {
                     let wins = take.with_heaps(|left| self.sum(left)) == Ok(value ^ total);
                     if wins {
                         found.get_or_insert((place, take));

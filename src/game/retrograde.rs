@@ -70,7 +70,7 @@ struct Findings {
 }
 
 impl Analysis<'_> {
-    fn sort(
+    fn decide(
         &self,
         numbers: &[u64],
         mut entry_of: impl FnMut(u64) -> Result<Option<u32>, Stop>,
@@ -97,7 +97,7 @@ impl Analysis<'_> {
         let mut numbers = Vec::from_iter(first..self.positions.count().min(first + POSITIONS_PER_TASK as u64));
         self.positions.keep_real(&mut numbers);
         let entry_of = |number| Ok(self.positions.ending(number)?.map(|score| [2, 0, 1][(score + 1) as usize]));
-        let findings = self.sort(&numbers, entry_of)?;
+        let findings = self.decide(&numbers, entry_of)?;
         if !self.positions.has_parents() {
             return Ok(findings);
         }
@@ -108,7 +108,7 @@ impl Analysis<'_> {
     /// Decides those of these positions that are so many plies from the end.
     fn weigh(&self, numbers: &[u64], plies: u32) -> Result<Findings, Stop> {
         let mut edges = Vec::new();
-        self.sort(numbers, |number| {
+        self.decide(numbers, |number| {
             edges.clear();
             self.positions.moves(number, &mut edges)?;
             let mut is_lost = !edges.is_empty();

@@ -81,7 +81,7 @@ impl<G: GameState> Table<G> {
 
     /// The position's hash. Its entry is then on its way to the cache.
     #[inline(always)]
-    pub(super) fn expect(&self, position: &G) -> u64 {
+    pub(super) fn hash_of(&self, position: &G) -> u64 {
         let hash = steady_hash(position);
         prefetch(&self.entries, self.place(hash));
         hash

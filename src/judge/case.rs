@@ -61,7 +61,7 @@ struct Parsed<'a> {
 }
 
 /// One case while it is judged.
-struct Hearing<'a> {
+struct CaseRun<'a> {
     batch: &'a Batch<'a>,
     case: &'a Case,
     rules: &'a Rules,
@@ -75,14 +75,14 @@ impl Batch<'_> {
         let (case, setup) = &self.cases[number];
         let no_rules = Rules::default();
         let rules = case.rules.as_deref().unwrap_or(&no_rules);
-        let mut hearing = Hearing { batch: self, case, rules, limits: self.limits.or(rules.limits), report };
-        hearing.judge(setup.map(|setup| &self.setups[setup]), alone)
+        let mut case_run = CaseRun { batch: self, case, rules, limits: self.limits.or(rules.limits), report };
+        case_run.judge(setup.map(|setup| &self.setups[setup]), alone)
     }
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> CaseRun<'a> {
     fn judge(&mut self, setup: Option<&'a Setup<'a>>, alone: bool) -> Result<(), Cut> {
-        let Hearing { batch, case, rules, .. } = *self;
+        let CaseRun { batch, case, rules, .. } = *self;
         if let Some(why) = rules.refusal.as_ref().or(batch.program.as_ref().and(rules.named_files.as_ref())) {
             return Err(Cut::failed(Verdict::Invalid, why));
         }

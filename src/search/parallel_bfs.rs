@@ -50,7 +50,7 @@ where
 }
 
 /// The children of one task.
-struct Brood<S> {
+struct Batch<S> {
     states: Vec<S>,
     /// For each shard, the places of its states.
     places: [Vec<usize>; SHARDS],
@@ -80,39 +80,39 @@ where
         let mut layers =
             ShardedLayers { shards, hashing: Hashing::default(), layers: Vec::new(), keeps_layers, cx, budget };
         let mut first = Layer { states: Vec::new(), lease: budget.empty_lease() };
-        layers.add_new(vec![layers.brood(starts)], &mut first)?;
+        layers.add_new(vec![layers.batch_of(starts)], &mut first)?;
         layers.layers.push(first);
         Ok(layers)
     }
 
-    fn brood(&self, states: Vec<S>) -> Brood<S> {
+    fn batch_of(&self, states: Vec<S>) -> Batch<S> {
         let mut places: [Vec<usize>; SHARDS] = Default::default();
         for (place, state) in states.iter().enumerate() {
             places[(self.hashing.of(state) >> 20) as usize % SHARDS].push(place);
         }
-        Brood { states, places }
+        Batch { states, places }
     }
 
     /// Adds the states that no shard has seen to the layer.
-    fn add_new(&self, broods: Vec<Brood<S>>, layer: &mut Layer<S>) -> Result<(), Stop> {
+    fn add_new(&self, batches: Vec<Batch<S>>, layer: &mut Layer<S>) -> Result<(), Stop> {
         let new_in_shard = |shard: usize| {
             let mut store = self.shards[shard].lock().unwrap_or_else(PoisonError::into_inner);
             let mut new = Vec::new();
-            for (number, brood) in broods.iter().enumerate() {
-                for &place in &brood.places[shard] {
-                    if store.find(&brood.states[place]).is_none() {
-                        store.insert(brood.states[place].clone())?;
+            for (number, batch) in batches.iter().enumerate() {
+                for &place in &batch.places[shard] {
+                    if store.find(&batch.states[place]).is_none() {
+                        store.insert(batch.states[place].clone())?;
                         new.push((number, place));
                     }
                 }
             }
             Ok(new)
         };
-        let mut is_new = Vec::from_iter(broods.iter().map(|brood| vec![false; brood.states.len()]));
-        let new = share_out(SHARDS, broods.len() > 1, new_in_shard)?.concat();
+        let mut is_new = Vec::from_iter(batches.iter().map(|batch| vec![false; batch.states.len()]));
+        let new = share_out(SHARDS, batches.len() > 1, new_in_shard)?.concat();
         new.iter().for_each(|&(number, place)| is_new[number][place] = true);
         self.budget.make_room(&mut layer.states, new.len(), &mut layer.lease)?;
-        let children = broods.into_iter().flat_map(|brood| brood.states).zip(is_new.concat());
+        let children = batches.into_iter().flat_map(|batch| batch.states).zip(is_new.concat());
         layer.states.extend(children.filter_map(|(child, is_new)| is_new.then_some(child)));
         self.budget.extend(&mut layer.lease, new.len() as u64 * layer.states.last().map_or(0, S::owned_bytes))
     }
@@ -137,7 +137,7 @@ where
                     meter.tick(1)?;
                     parent.successors(self.cx, |_, child, _| children.push(child));
                 }
-                Ok(self.brood(children))
+                Ok(self.batch_of(children))
             };
             let known = next.states.len();
             self.add_new(share_out(tasks.len(), tasks.len() > 1, expand)?, &mut next)?;

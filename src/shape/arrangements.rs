@@ -90,14 +90,14 @@ impl<L: Items> Shape for Arrangements<L> {
         let mut arrangements = self.count.unwrap_or(0);
         for (place, item) in list.as_mut()[..len].iter_mut().enumerate() {
             for (kind, like) in left.iter_mut().enumerate() {
-                let beginning_so = share(arrangements, *like, len - place);
-                if rank < beginning_so {
+                let with_kind = share(arrangements, *like, len - place);
+                if rank < with_kind {
                     *item = kind as u8;
                     *like -= 1;
-                    arrangements = beginning_so;
+                    arrangements = with_kind;
                     break;
                 }
-                rank -= beginning_so;
+                rank -= with_kind;
             }
         }
         list

@@ -5,20 +5,20 @@ use crate::platform::HashMap;
 use crate::search::check::{moves, sample};
 use crate::{Budget, Reason, Stop};
 
-fn words(stop: Stop) -> String {
+fn message_of(stop: Stop) -> String {
     if let Reason::Model(mistake) = stop.reason() { mistake.clone() } else { stop.to_string() }
 }
 
 pub(crate) fn shape<S: Shaped>(starts: &[S], cx: &S::Context) -> Result<(), String> {
     let space = match Space::<S>::new(cx, &Budget::unlimited()) {
         Err(stop) if stop.is_limit() => return Ok(()),
-        space => space.map_err(words)?,
+        space => space.map_err(message_of)?,
     };
     let states = sample(starts, cx).0;
     for state in &states {
         space.pack::<u128>(state);
     }
-    space.confirm().map_err(words)?;
+    space.confirm().map_err(message_of)?;
     let symmetries = states.first().and_then(|state| space.pack(state)).map_or(0, |key| space.images(key).len());
     states.iter().take(20_000 / symmetries.max(1) + 1).try_for_each(|state| symmetry(&space, state))?;
     starts.first().map_or(Ok(()), |start| layers(start, cx))
@@ -42,7 +42,7 @@ fn symmetry<S: Shaped>(space: &Space<S>, state: &S) -> Result<(), String> {
         let mut own = Vec::from_iter(moves(&image, space.cx).iter().map(|(_, child, cost)| (space.pack(child), *cost)));
         mapped.sort_unstable();
         own.sort_unstable();
-        space.confirm().map_err(words)?;
+        space.confirm().map_err(message_of)?;
         if mapped != own {
             return Err(format!("{mapping}, but does not map the moves of one to those of the other"));
         }
