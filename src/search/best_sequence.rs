@@ -65,25 +65,12 @@ where
     S: SearchState + Send + Sync,
     S::Context: Sync,
 {
-    // Each task is a trail, and how many moves to explore beyond it: none for the inner nodes of the split.
-    let mut tasks = Vec::new();
-    let mut leaves = vec![vec![start]];
-    while (1..32).contains(&leaves.len()) && leaves[0].len() <= choices.min(8) {
-        for trail in std::mem::take(&mut leaves) {
-            trail[trail.len() - 1].successors(cx, |_, child, _| leaves.push([&trail[..], &[child]].concat()));
-            tasks.push((trail, 0));
-        }
-    }
-    let left = leaves.first().map_or(0, |trail| choices + 1 - trail.len());
-    tasks.extend(leaves.into_iter().map(|trail| (trail, left)));
-
-    let next = AtomicUsize::new(0);
+    let tasks = split(start, cx, choices);
     let record = AtomicI64::new(i64::MIN);
-    let finds = Mutex::new(Vec::new());
-    let explore = |(trail, left): &(Vec<S>, usize)| {
+    let explore = |Task { trail, left }: &Task<S>| {
         budget.spend(0)?;
         let mut trail = trail.clone();
-        let mut best = None::<(i64, Vec<S>)>;
+        let mut best = None::<Find<S>>;
         let depth = trail.len() - 1;
         let mut meter = budget.meter();
         let mut lease = budget.empty_lease();
@@ -95,7 +82,7 @@ where
             let known = record.load(Relaxed);
             // For a witness, a tie with another task's find must not prune: which of them is first is a race.
             let tied = if budget.wants_witness() {
-                best.as_ref().map(|best| best.0)
+                best.as_ref().map(|best| best.score)
             } else {
                 Some(known).filter(|&known| known > i64::MIN)
             };
@@ -117,20 +104,66 @@ where
             let value = score(&state);
             trail.truncate(depth + left - to_go);
             trail.push(state);
-            if let Some(value) = value.filter(|&value| Some(value) > best.as_ref().map(|best| best.0)) {
+            if let Some(value) = value.filter(|&value| Some(value) > best.as_ref().map(|best| best.score)) {
                 record.fetch_max(value, Relaxed);
-                best = Some((value, if budget.wants_witness() { trail.clone() } else { Vec::new() }));
+                best =
+                    Some(Find { score: value, trail: if budget.wants_witness() { trail.clone() } else { Vec::new() } });
             }
         }
         Ok::<_, Stop>(best)
     };
+    // Of equal scores the last is taken, which is that of the earliest task.
+    match run_tasks(&tasks, explore)?.into_iter().flatten().max_by_key(|find| find.score) {
+        Some(Find { score, trail }) if budget.wants_witness() => {
+            Ok(BestSequence { score: Some(score), outcome: Outcome::through(trail, cx)? })
+        }
+        best => Ok(BestSequence::scoring(best.map(|best| best.score))),
+    }
+}
+
+/// A part of the tree of sequences.
+struct Task<S> {
+    /// The states from the start to its root.
+    trail: Vec<S>,
+    /// The moves to explore beyond the root. The inner nodes of the split have none.
+    left: usize,
+}
+
+/// The best state of a task.
+struct Find<S> {
+    score: i64,
+    /// The states from the start to it, if a witness was asked for.
+    trail: Vec<S>,
+}
+
+/// Cuts off the top of the tree, until it has enough subtrees to share.
+fn split<S: SearchState>(start: S, cx: &S::Context, choices: usize) -> Vec<Task<S>> {
+    let mut tasks = Vec::new();
+    let mut leaves = vec![vec![start]];
+    while (1..32).contains(&leaves.len()) && leaves[0].len() <= choices.min(8) {
+        for trail in std::mem::take(&mut leaves) {
+            trail[trail.len() - 1].successors(cx, |_, child, _| leaves.push([&trail[..], &[child]].concat()));
+            tasks.push(Task { trail, left: 0 });
+        }
+    }
+    let left = leaves.first().map_or(0, |trail| choices + 1 - trail.len());
+    tasks.extend(leaves.into_iter().map(|trail| Task { trail, left }));
+    tasks
+}
+
+/// The result of each task, the last task's first.
+fn run_tasks<T: Sync, R: Send>(tasks: &[T], explore: impl Fn(&T) -> Result<R, Stop> + Sync) -> Result<Vec<R>, Stop> {
+    let next = AtomicUsize::new(0);
+    let results = Mutex::new(Vec::new());
     let work = |until: &dyn Fn() -> bool| {
         while !until() {
             let number = next.fetch_add(1, Relaxed);
             let Some(task) = tasks.get(number) else { break };
-            let found = explore(task);
-            next.fetch_max(if found.is_err() { tasks.len() } else { 0 }, Relaxed);
-            finds.lock().unwrap_or_else(PoisonError::into_inner).push((number, found));
+            let result = explore(task);
+            if result.is_err() {
+                next.fetch_max(tasks.len(), Relaxed);
+            }
+            results.lock().unwrap_or_else(PoisonError::into_inner).push((number, result));
         }
     };
     // Waking other threads takes longer than a small tree does.
@@ -140,13 +173,7 @@ where
         on_idle_threads(|| work(&|| false));
     }
 
-    let mut finds = finds.into_inner().unwrap_or_else(PoisonError::into_inner);
-    finds.sort_by_key(|find| std::cmp::Reverse(find.0));
-    let finds = finds.into_iter().map(|find| find.1).collect::<Result<Vec<_>, Stop>>()?;
-    match finds.into_iter().flatten().max_by_key(|find| find.0) {
-        Some((score, trail)) if budget.wants_witness() => {
-            Ok(BestSequence { score: Some(score), outcome: Outcome::through(trail, cx)? })
-        }
-        best => Ok(BestSequence::scoring(best.map(|best| best.0))),
-    }
+    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.sort_by_key(|&(number, _)| std::cmp::Reverse(number));
+    results.into_iter().map(|(_, result)| result).collect()
 }
