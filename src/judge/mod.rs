@@ -9,6 +9,7 @@ pub(crate) mod fingerprint;
 pub(crate) mod job;
 pub(crate) mod journal;
 pub(crate) mod limits;
+mod outputs;
 pub(crate) mod process;
 pub(crate) mod slurm;
 pub(crate) mod verdict;
