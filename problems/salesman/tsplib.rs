@@ -4,7 +4,12 @@ use statewalk::prelude::*;
 
 use super::{DEAREST_ROAD, MOST_CITIES};
 
-type Place = (f64, f64);
+/// In a `GEO` file, `x` is the latitude and `y` the longitude.
+#[derive(Clone, Copy)]
+struct Place {
+    x: f64,
+    y: f64,
+}
 
 /// The cells that a layout lists, row by row. A triangle by columns is the other triangle by rows.
 type Layout = fn(Point) -> bool;
@@ -21,6 +26,10 @@ const LAYOUTS: [(&str, Layout); 9] = [
     ("UPPER_DIAG_COL", |at| at.col <= at.row),
 ];
 
+fn layout_named(name: &str) -> Option<Layout> {
+    LAYOUTS.iter().find(|&&(known, _)| known == name).map(|&(_, layout)| layout)
+}
+
 /// Whether a key that the format does not define only remarks. Any other could change what the numbers mean.
 fn is_remark(key: &str) -> bool {
     let words = "AUTHOR BEST BOUND COMMENT DATE DESCRIPTION NOTE OPT OPTIMAL OPTIMUM REFERENCE REMARK SOURCE TITLE URL";
@@ -28,7 +37,7 @@ fn is_remark(key: &str) -> bool {
 }
 
 fn distance(metric: &str, a: Place, b: Place) -> f64 {
-    let square = (a.0 - b.0).powi(2) + (a.1 - b.1).powi(2);
+    let square = (a.x - b.x).powi(2) + (a.y - b.y).powi(2);
     // The format fixes this value of pi, and writes an angle as degrees.minutes.
     #[allow(clippy::approx_constant)]
     let angle = |value: f64| 3.141592 * (value.trunc() + 5.0 * value.fract() / 3.0) / 180.0;
@@ -38,7 +47,7 @@ fn distance(metric: &str, a: Place, b: Place) -> f64 {
         "ATT" => (square / 10.0).sqrt().ceil(),
         _ => {
             let [q1, q2, q3] =
-                [angle(a.1) - angle(b.1), angle(a.0) - angle(b.0), angle(a.0) + angle(b.0)].map(f64::cos);
+                [angle(a.y) - angle(b.y), angle(a.x) - angle(b.x), angle(a.x) + angle(b.x)].map(f64::cos);
             (6378.388 * (((1.0 + q1) * q2 - (1.0 - q1) * q3) / 2.0).clamp(-1.0, 1.0).acos() + 1.0).trunc()
         }
     }
@@ -69,17 +78,14 @@ fn places(input: &mut impl Source, section: &str, cities: usize) -> Result<Vec<P
         let slot =
             places.get_mut((city[0] as usize).wrapping_sub(1)).filter(|slot| slot.is_none() && city[0].fract() == 0.0);
         *slot.ok_or_else(|| input.error(format!("expected a new city from 1 to {cities}, found {}", city[0])))? =
-            Some((city[1], city[2]));
+            Some(Place { x: city[1], y: city[2] });
     }
     Ok(places.into_iter().flatten().collect())
 }
 
 fn matrix(input: &mut impl Source, layout: &str, cities: usize) -> Result<Grid<f64>, InputError> {
-    let lists = LAYOUTS
-        .iter()
-        .find(|known| known.0 == layout)
-        .ok_or_else(|| input.error("expected a matrix layout in EDGE_WEIGHT_FORMAT before this"))?
-        .1;
+    let lists = layout_named(layout)
+        .ok_or_else(|| input.error("expected a matrix layout in EDGE_WEIGHT_FORMAT before this"))?;
     let mut weights = Grid::from_fn(cities, cities, |_| 0.0);
     let cells: Vec<Point> = weights.points().filter(|&at| lists(at)).collect();
     for (&at, weight) in cells.iter().zip(numbers(input, "EDGE_WEIGHT_SECTION", cells.len())?) {
@@ -116,7 +122,7 @@ pub fn read(input: &mut impl Source) -> Result<Grid<Option<Gain>>, InputError> {
                 metric = value.to_string()
             }
             ("EDGE_WEIGHT_FORMAT", _)
-                if layout.is_empty() && (value == "FUNCTION" || LAYOUTS.iter().any(|known| known.0 == value)) =>
+                if layout.is_empty() && (value == "FUNCTION" || layout_named(value).is_some()) =>
             {
                 layout = value.to_string()
             }

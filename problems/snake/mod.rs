@@ -10,9 +10,15 @@ use statewalk::prelude::*;
 
 /// The plugin, and its case.
 pub struct Game {
-    /// The second after which each turn is made, and whether it is to the left.
-    turns: Vec<(u64, bool)>,
+    /// In the order of their seconds.
+    turns: Vec<TimedTurn>,
     start: Snake,
+}
+
+struct TimedTurn {
+    /// The turn is made after this second.
+    second: u64,
+    is_left: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +40,8 @@ pub struct Snake {
 
 impl Game {
     fn heading_after(&self, second: u64, heading: Direction) -> Direction {
-        match self.turns.binary_search_by_key(&second, |turn| turn.0) {
-            Ok(turn) if self.turns[turn].1 => heading.turn_left(),
+        match self.turns.binary_search_by_key(&second, |turn| turn.second) {
+            Ok(turn) if self.turns[turn].is_left => heading.turn_left(),
             Ok(_) => heading.turn_right(),
             Err(_) => heading,
         }
@@ -132,7 +138,7 @@ impl SimulationProblem for Game {
             let latest = if input.coin("soon") { last + side.get() as u64 } else { 10_000 };
             let latest = latest.min(10_001u64.saturating_sub((count.get() - index) as u64));
             last = input.int("X", limit(last + 1..=latest).capacity(last + 1..=1_000_000_000))?;
-            let turn = (last, input.symbol("C", "LD")? == b'L');
+            let turn = TimedTurn { second: last, is_left: input.symbol("C", "LD")? == b'L' };
             input.end_line().map(|()| turn)
         })?;
         let mut board = Grid::from_fn(side.get(), side.get(), |_| Square::Empty);

@@ -47,8 +47,8 @@ fn groups<R: Semiring>(
         }
         budget.spend(values.len() as u64).map(|()| (values, largest_gain))
     })?;
-    let largest_gain = tasks.iter().map(|task| task.1).fold(0, u64::max);
-    Ok((tasks.into_iter().flat_map(|task| task.0).collect(), largest_gain))
+    let largest_gain = tasks.iter().map(|&(_, largest)| largest).fold(0, u64::max);
+    Ok((tasks.into_iter().flat_map(|(values, _)| values).collect(), largest_gain))
 }
 
 /// The sum over all ways to cut a set in two, of the first part's value in `groups` times the second's in `rests`.

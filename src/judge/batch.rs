@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use super::case::{Cut, output_hash};
 use super::fingerprint;
 use super::job::Batch;
-use super::journal::{Header, Journal, Shard};
+use super::journal::{Header, Journal, Recalled, Shard};
 use super::verdict::Report;
 use crate::host::Error;
 use crate::host::files::read_file;
@@ -63,8 +63,8 @@ impl Queue<'_, '_> {
 
 impl Batch<'_> {
     /// The journal's report of a case that is unchanged, and whose output is still there.
-    fn recall(&self, number: usize, recalled: Option<(Report, bool)>) -> Option<Finished> {
-        let (report, is_recorded) = recalled?;
+    fn recall(&self, number: usize, recalled: Option<Recalled>) -> Option<Finished> {
+        let Recalled { report, is_recorded } = recalled?;
         let written = || read_file(&self.out.as_ref()?.join(self.cases[number].0.output_name())).ok();
         let is_whole = report.output_hash.is_none() || report.output_hash == written().as_deref().map(output_hash);
         is_whole.then_some(Finished { number, report, is_from_journal: true, is_recorded })

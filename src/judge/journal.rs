@@ -147,6 +147,13 @@ impl Contents {
     }
 }
 
+/// What a journal knows of a case that is unchanged.
+pub(crate) struct Recalled {
+    pub(crate) report: Report,
+    /// Whether the journal holds it under the present run.
+    pub(crate) is_recorded: bool,
+}
+
 /// A journal that is open for one run.
 pub(crate) struct Journal {
     file: File,
@@ -200,9 +207,10 @@ impl Journal {
         })
     }
 
-    /// The report of a case that is unchanged, and whether the present run has recorded it already.
-    pub(crate) fn recall(&mut self, number: usize, fingerprint: u64) -> Option<(Report, bool)> {
-        Some((self.earlier.reports.remove(&fingerprint)?, self.earlier.finished.get(&number) == Some(&fingerprint)))
+    /// Takes out the report of a case that is unchanged.
+    pub(crate) fn recall(&mut self, number: usize, fingerprint: u64) -> Option<Recalled> {
+        let report = self.earlier.reports.remove(&fingerprint)?;
+        Some(Recalled { report, is_recorded: self.earlier.finished.get(&number) == Some(&fingerprint) })
     }
 }
 

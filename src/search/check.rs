@@ -33,7 +33,7 @@ pub(crate) fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, H
             if next == states.len() || states.len() >= enough {
                 break;
             }
-            found = moves(&states[next], cx).into_iter().map(|step| step.1).collect();
+            found = moves(&states[next], cx).into_iter().map(|(_, child, _)| child).collect();
             next += 1;
         }
     }
@@ -41,7 +41,7 @@ pub(crate) fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, H
 }
 
 pub(crate) fn determinism<S: SearchState + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
-    let outcomes = |state: &S| Vec::from_iter(moves(state, cx).into_iter().map(|step| (step.1, step.2)));
+    let outcomes = |state: &S| Vec::from_iter(moves(state, cx).into_iter().map(|(_, child, cost)| (child, cost)));
     match sample(starts, cx).0.iter().find(|state| outcomes(state) != outcomes(state)) {
         Some(state) => Err(format!("`successors` is not deterministic: two calls differ on {state:?}")),
         None => Ok(()),
@@ -86,12 +86,13 @@ pub(crate) fn reversal<S: Reversible + Debug>(seeds: &[S], cx: &S::Context) -> R
             return Err(format!("`goals` leaves out the goal {state:?}"));
         }
         if let Some((_, next, cost)) =
-            moves(&state, cx).iter().find(|step| !earlier(&step.1).contains(&(state.clone(), step.2)))
+            moves(&state, cx).iter().find(|(_, next, cost)| !earlier(next).contains(&(state.clone(), *cost)))
         {
             return Err(format!("{mirror}: {state:?} leads to {next:?} at cost {cost}, but is not its predecessor"));
         }
-        let leads_here =
-            |(before, cost): &(S, u64)| moves(before, cx).iter().any(|step| step.1 == state && step.2 == *cost);
+        let leads_here = |(before, cost): &(S, u64)| {
+            moves(before, cx).iter().any(|(_, next, price)| *next == state && price == cost)
+        };
         if let Some((before, cost)) = earlier(&state).iter().find(|before| !leads_here(before)) {
             return Err(format!(
                 "{mirror}: {before:?} is a predecessor of {state:?} at cost {cost}, but does not lead to it"

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 use oorandom::Rand64;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::oracle::Oracle;
+use super::oracle::{Attempt, Oracle};
 use crate::generate::{Generated, Generator};
 use crate::input::chooser::{Recipe, Scale};
 
@@ -17,8 +17,13 @@ const KEPT: usize = 1000;
 /// Runs without a new largest answer, after which a fresh start does better.
 const PATIENCE: u64 = 60_000;
 
-/// An answer's first number, or else its length; and its hash.
-type Answer = (i64, u64);
+/// What tells answers apart, and puts the largest last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Answer {
+    /// Its first number, or else its length.
+    size: i64,
+    hash: u64,
+}
 
 pub(super) struct Explorer<'a> {
     generator: Generator<'a>,
@@ -74,15 +79,15 @@ impl<'a> Explorer<'a> {
                 self.since_record = 0;
             }
             let Some(input) = self.candidate() else { continue };
-            let (answer, states) = oracle.glance(input.text.as_bytes());
+            let Attempt { answer, states } = oracle.run_plugin(input.text.as_bytes());
             work += states + 2 * input.choices.len() as u64;
             let Some(answer) = answer else { continue };
             let number = String::from_utf8_lossy(&answer).split_whitespace().find_map(|word| word.parse().ok());
-            let key = (number.unwrap_or(answer.len() as i64), xxh3_64(&answer));
-            if self.kept.last_key_value().is_none_or(|(largest, _)| key.0 > largest.0) {
+            let key = Answer { size: number.unwrap_or(answer.len() as i64), hash: xxh3_64(&answer) };
+            if self.kept.last_key_value().is_none_or(|(largest, _)| key.size > largest.size) {
                 self.since_record = 0;
             }
-            if self.seen.len() < 1 << 20 && self.seen.insert(key.1) {
+            if self.seen.len() < 1 << 20 && self.seen.insert(key.hash) {
                 self.novel.insert(key, input.clone());
             }
             // The newest input for an answer replaces the older one, so the parts that do not matter keep drifting.

@@ -36,6 +36,13 @@ pub(crate) enum Finding {
     Unchecked,
 }
 
+/// What one solver made of an input.
+pub(super) struct Attempt {
+    /// `None` if it ran into a limit.
+    pub(super) answer: Option<Vec<u8>>,
+    pub(super) states: u64,
+}
+
 pub(crate) struct Oracle<'a> {
     pub(crate) plugin: Option<Generator<'a>>,
     /// What is tested; without it, the plugin's engines.
@@ -79,8 +86,8 @@ impl<'a> Oracle<'a> {
         self.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) || interrupted()
     }
 
-    /// One solver's answer within the allowance, and the states that it took. A fault is an error, a limit `None`.
-    fn answer(&self, input: &dyn Input, solver: usize) -> Result<(Option<Vec<u8>>, u64), Halt> {
+    /// Runs one solver within the allowance. A fault is an error.
+    fn attempt(&self, input: &dyn Input, solver: usize) -> Result<Attempt, Halt> {
         // Where a program is tested, the user's limits are the program's.
         let (own, states) = match self.suspect {
             Some(_) => (Limits::default(), 50 * ENGINE_STATES),
@@ -92,7 +99,7 @@ impl<'a> Oracle<'a> {
         let budget = limits.budget();
         match input.solve(&self.solvers[solver].alone(), &budget) {
             Err(halt) if Verdict::of(&halt) == Verdict::RuntimeError => Err(halt),
-            result => Ok((result.ok().map(String::into_bytes), budget.states())),
+            result => Ok(Attempt { answer: result.ok().map(String::into_bytes), states: budget.states() }),
         }
     }
 
@@ -106,9 +113,9 @@ impl<'a> Oracle<'a> {
     }
 
     /// The plugin's answer and its states, for the explorer. A fault is left for [`Oracle::test`] to report.
-    pub(crate) fn glance(&self, text: &[u8]) -> (Option<Vec<u8>>, u64) {
-        let answer = self.parse(text).ok().flatten().and_then(|input| self.answer(&*input, 0).ok());
-        answer.unwrap_or((Some(b"a fault".to_vec()), 0))
+    pub(super) fn run_plugin(&self, text: &[u8]) -> Attempt {
+        let attempt = self.parse(text).ok().flatten().and_then(|input| self.attempt(&*input, 0).ok());
+        attempt.unwrap_or(Attempt { answer: Some(b"a fault".to_vec()), states: 0 })
     }
 
     pub(crate) fn test(&self, text: &[u8]) -> Result<Finding, Error> {
@@ -125,11 +132,11 @@ impl<'a> Oracle<'a> {
                 }
                 (program.text.as_str(), run.output)
             }
-            (None, Some(input)) => match self.answer(&**input, 0).map_err(|halt| broken_reference(name, halt, text))?.0
-            {
-                Some(answer) => (name, answer),
-                None => return Ok(Finding::Unchecked),
-            },
+            (None, Some(input)) => {
+                let attempt = self.attempt(&**input, 0).map_err(|halt| broken_reference(name, halt, text))?;
+                let Some(answer) = attempt.answer else { return Ok(Finding::Unchecked) };
+                (name, answer)
+            }
             (None, None) => return Ok(Finding::Unchecked),
         };
         let run = suspect.run_on(&[], text, &self.limits)?;
@@ -159,18 +166,24 @@ impl<'a> Oracle<'a> {
     pub(crate) fn test_engines(&self, text: &[u8], input: &dyn Input, known: Option<&[u8]>) -> Finding {
         let mut trusted = known.map(|answer| ("the sample's answer", answer.to_vec()));
         let mut compared = false;
-        for (engine, name) in
-            self.plugin.iter().flat_map(|own| own.plugin.engines()).enumerate().filter(|engine| input.fits(engine.0))
+        for (engine, name) in self
+            .plugin
+            .iter()
+            .flat_map(|own| own.plugin.engines())
+            .enumerate()
+            .filter(|&(engine, _)| input.fits(engine))
         {
-            let (found, fault) = match (self.answer(input, engine + 1), &trusted) {
+            let answer = self.attempt(input, engine + 1).map(|attempt| attempt.answer);
+            let (found, fault) = match (answer, &trusted) {
                 (Err(halt), _) => (Vec::new(), Some(Fault { verdict: Verdict::RuntimeError, why: halt.to_string() })),
-                (Ok((None, _)), _) => continue,
-                (Ok((Some(found), _)), None) => {
+                (Ok(None), _) => continue,
+                (Ok(Some(found)), None) => {
                     trusted = Some((name, found));
                     continue;
                 }
-                (Ok((Some(found), _)), Some((_, expected))) => {
-                    (found.clone(), self.mismatch(expected, &found, Some(input)))
+                (Ok(Some(found)), Some((_, expected))) => {
+                    let fault = self.mismatch(expected, &found, Some(input));
+                    (found, fault)
                 }
             };
             if let Some(Fault { verdict, why: details }) = fault {

@@ -190,11 +190,16 @@ impl<I: Index<M::State>, M: LayeredDp, R: Semiring> Sweep<'_, I, M, R> {
 
 impl<I: Index<M::State>, M: LayeredDp, const MINIMISES: bool> Sweep<'_, I, M, Best<i64, MINIMISES>> {
     /// A state of the layer from which this step leads to `to` with that total, and its own total.
-    fn way_to(&self, step: usize, layer: &[Shard<I::Keys, i64>], to: &(M::State, i64)) -> Option<(M::State, i64)> {
+    fn way_to(
+        &self,
+        step: usize,
+        layer: &[Shard<I::Keys, i64>],
+        (to, to_total): &(M::State, i64),
+    ) -> Option<(M::State, i64)> {
         let mut entries = self.all_entries(layer).map(|(state, &total)| (state, total));
         entries.find(|(from, total)| {
             let mut leads_there = false;
-            self.model.transitions(step, from, |next, gain| leads_there |= total + gain == to.1 && next == to.0);
+            self.model.transitions(step, from, |next, gain| leads_there |= total + gain == *to_total && next == *to);
             leads_there
         })
     }

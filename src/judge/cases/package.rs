@@ -100,8 +100,18 @@ struct Package {
 pub(super) struct Packages {
     /// By their folders.
     loaded: HashMap<PathBuf, Package>,
-    /// The folder of the latest case, and for one in a package that package's folder and the path within it.
-    latest: Option<(PathBuf, Option<(PathBuf, PathBuf)>)>,
+    /// The folder of the latest case, which the next case mostly shares.
+    latest_folder: Option<PathBuf>,
+    /// Where that folder lies, if it is in a package.
+    latest_place: Option<PlaceInPackage>,
+}
+
+/// Where a folder of cases lies.
+struct PlaceInPackage {
+    /// The package's folder.
+    package: PathBuf,
+    /// The path from there to the cases.
+    within: PathBuf,
 }
 
 pub(super) fn is_description(path: &Path) -> bool {
@@ -122,7 +132,7 @@ fn is_kattis(folder: &Path) -> bool {
     folder.join(kattis::DESCRIPTION).is_file() && folder.join("data").is_dir()
 }
 
-/// A path below the root, made absolute without following the links below the root.
+/// A path below the root, made absolute without following the links below the root; and the root's real path.
 fn resolved(path: &Path, root: Root) -> Option<(PathBuf, PathBuf)> {
     let top = if root.folder.as_os_str().is_empty() { Path::new(".") } else { root.folder }.canonicalize().ok()?;
     Some((top.join(root.relative(path)), top))
@@ -146,8 +156,8 @@ impl Packages {
         })
     }
 
-    /// The package that a folder of cases lies in, and the path from there to the folder.
-    fn locate(&mut self, folder: &Path, root: Root, warnings: &mut Vec<String>) -> Option<(PathBuf, PathBuf)> {
+    /// Finds and loads the package that a folder of cases lies in.
+    fn locate(&mut self, folder: &Path, root: Root, warnings: &mut Vec<String>) -> Option<PlaceInPackage> {
         let (folder, top) = resolved(folder, root)?;
         let mut above = folder.ancestors().take_while(|above| root.archive.is_none() || above.starts_with(&top));
         let package = above.find(|above| {
@@ -155,16 +165,20 @@ impl Packages {
             (is_in("data") && is_kattis(above)) || (is_in("tests") && above.join(polygon::DESCRIPTION).is_file())
         })?;
         self.load(package, &top, root, warnings).has_cases = true;
-        Some((package.to_path_buf(), folder.strip_prefix(package).ok()?.to_path_buf()))
+        Some(PlaceInPackage {
+            package: package.to_path_buf(),
+            within: folder.strip_prefix(package).ok()?.to_path_buf(),
+        })
     }
 
     /// The rules for a case below this root, if it lies in a package.
     pub(super) fn rules_for(&mut self, case: &Case, root: Root, warnings: &mut Vec<String>) -> Option<Arc<Rules>> {
         let folder = case.input.parent()?;
-        if self.latest.as_ref().is_none_or(|(latest, _)| latest.as_os_str() != folder.as_os_str()) {
-            self.latest = Some((folder.to_path_buf(), self.locate(folder, root, warnings)));
+        if self.latest_folder.as_ref().is_none_or(|latest| latest.as_os_str() != folder.as_os_str()) {
+            self.latest_folder = Some(folder.to_path_buf());
+            self.latest_place = self.locate(folder, root, warnings);
         }
-        let (package, within) = self.latest.as_ref()?.1.as_ref()?;
+        let PlaceInPackage { package, within } = self.latest_place.as_ref()?;
         match &mut self.loaded.get_mut(package)?.format {
             Format::Kattis(package) => Some(package.rules_for(&within.join(case.input.file_name()?), warnings)),
             Format::Uniform(rules) => Some(rules.clone()),
