@@ -11,7 +11,10 @@ impl BySeat {
     #[inline]
     fn watched(&self, col: usize) -> Mask {
         let cols = self.0.cols();
-        (1 << col >> 1) | ((2 << col) % (1 << cols)) | (1 << cols)
+        let left = 1 << col >> 1;
+        let front_right = (2 << col) % (1 << cols);
+        let front_left = 1 << cols;
+        left | front_right | front_left
     }
 }
 
@@ -26,8 +29,8 @@ impl MaskDp for BySeat {
 
     #[inline]
     fn transitions(&self, seat: usize, from: Mask, mut emit: impl FnMut(Mask, Gain)) {
-        let col = seat % self.0.cols();
         let cols = self.0.cols();
+        let col = seat % cols;
         let replaced = if col + 1 < cols { from >> col & 1 } else { 0 };
         let empty = from & !(1 << col | 1 << cols) | replaced << cols;
         emit(empty, 0);
@@ -43,6 +46,7 @@ impl MaskDp for BySeat {
 
 impl Profile for BySeat {
     fn touches(&self, seat: usize) -> Mask {
-        self.watched(seat % self.0.cols()) | 1 << (seat % self.0.cols())
+        let col = seat % self.0.cols();
+        self.watched(col) | 1 << col
     }
 }

@@ -43,13 +43,7 @@ impl DpProblem for Cycles {
     /// Cells that are blocked at random hardly ever leave a cycle. Connected squares of 2 x 2 always have one.
     fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {
         let squares = floor::scattered(dice, [20, 6], 8)?;
-        let mut joined = Vec::from_iter(squares.locate(&true));
-        let mut is_joined = Grid::from_fn(squares.rows(), squares.cols(), |_| false);
-        while let Some(at) = joined.pop() {
-            is_joined[at] = true;
-            joined
-                .extend(squares.neighbours(at).map(|(_, near)| near).filter(|&near| squares[near] && !is_joined[near]));
-        }
+        let is_joined = squares.flood(squares.locate(&true), |&is_open| is_open);
         let mut is_open =
             Grid::from_fn(2 * squares.rows(), 2 * squares.cols(), |at| is_joined[Point::new(at.row / 2, at.col / 2)]);
         // Now and then, two neighbours change too.

@@ -68,7 +68,7 @@ impl fmt::Display for Swap {
 fn draw(grid: &SwapGame) -> Picture {
     Picture::new(3, 3, |at| {
         let home = at.row * 3 + at.col;
-        let number = grid.0.at(at.row * 3 + at.col);
+        let number = grid.0.at(home);
         if number == home { Paint::Green } else { Paint::Yellow }.cell(number + 1)
     })
 }

@@ -58,6 +58,9 @@ const CRASHES: [&str; 13] = [
 /// What every program that is built on testlib holds, in its message about its arguments.
 const TESTLIB_MARK: &[u8] = b"<input-file> <output-file> <answer-file>";
 
+/// The only options that testlib knows. Each takes a value.
+const TESTLIB_OPTIONS: [&str; 2] = ["--testset", "--group"];
+
 /// The verdict of a checker that ended by itself with this code; `None` if it failed.
 fn testlib_verdict(code: i32, errors: &str) -> Option<Verdict> {
     // A partial score is also the exit code, so a score of 0 looks like an acceptance.
@@ -77,7 +80,7 @@ fn testlib_verdict(code: i32, errors: &str) -> Option<Verdict> {
 impl Checker {
     /// Fails if testlib would take one of the flags for the name of its report file.
     pub(crate) fn check_flags(&self) -> Result<(), Error> {
-        let is_option = |pair: &[String]| pair.len() == 2 && ["--testset", "--group"].contains(&pair[0].as_str());
+        let is_option = |pair: &[String]| pair.len() == 2 && TESTLIB_OPTIONS.contains(&pair[0].as_str());
         let Some([word, ..]) = self.flags.chunks(2).find(|pair| !is_option(pair)) else { return Ok(()) };
         let file = self.program.executable().and_then(|path| read_file(&path).ok()).unwrap_or_default();
         if self.convention == Convention::Testlib && file.windows(TESTLIB_MARK.len()).any(|part| part == TESTLIB_MARK) {
@@ -97,7 +100,7 @@ impl Checker {
         }
         let mut words = Vec::new();
         for (number, flag) in self.flags.iter().enumerate() {
-            let is_value = number > 0 && ["--testset", "--group"].contains(&self.flags[number - 1].as_str());
+            let is_value = number > 0 && TESTLIB_OPTIONS.contains(&self.flags[number - 1].as_str());
             match Path::new(flag).file_name().filter(|_| !is_value && Path::new(flag).is_file()) {
                 Some(name) => {
                     let folder = scratch.join(number.to_string());
