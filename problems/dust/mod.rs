@@ -48,6 +48,29 @@ impl Simulation for Dust {
     }
 }
 
+impl Room {
+    /// `purifier_row` is the row of the purifier's upper cell.
+    fn new(cells: &Grid<i32>, purifier_row: usize, seconds: u64) -> Room {
+        let inner = |at: Point| {
+            cells.get(Point::new(at.row.wrapping_sub(1), at.col.wrapping_sub(1))).copied().filter(|&dust| dust >= 0)
+        };
+        let rows = cells.rows();
+        let cols = cells.cols();
+        // From here on, rows and columns count the margin too.
+        let upper = purifier_row + 1;
+        let open = Grid::from_fn(rows + 2, cols + 2, |at| i32::from(inner(at).is_some()));
+        let ring = |lines: Vec<usize>| {
+            let near = lines[0];
+            let far = lines[lines.len() - 1];
+            let out = lines.iter().map(|&row| (row, 1)).chain((2..cols).map(|col| (far, col)));
+            let back = lines.iter().rev().map(|&row| (row, cols)).chain((2..cols).rev().map(|col| (near, col)));
+            out.chain(back).map(|(row, col)| open.index_of(Point::new(row, col))).collect()
+        };
+        let rings = [ring((1..=upper).rev().collect()), ring((upper + 1..=rows).collect())];
+        Room { start: Dust(open.points().map(|at| inner(at).unwrap_or(0)).collect()), open, rings, seconds }
+    }
+}
+
 impl Dust {
     fn total(&self) -> i32 {
         self.0.iter().sum()
@@ -95,22 +118,7 @@ impl SimulationProblem for Room {
             upper = upper.or((dust < 0).then_some(at.row));
             Ok(dust)
         })?;
-        let inner = |at: Point| {
-            cells.get(Point::new(at.row.wrapping_sub(1), at.col.wrapping_sub(1))).copied().filter(|&dust| dust >= 0)
-        };
-        let rows = rows.get();
-        let cols = cols.get();
-        let upper = upper.unwrap_or(0) + 1;
-        let open = Grid::from_fn(rows + 2, cols + 2, |at| i32::from(inner(at).is_some()));
-        let ring = |lines: Vec<usize>| {
-            let near = lines[0];
-            let far = lines[lines.len() - 1];
-            let out = lines.iter().map(|&row| (row, 1)).chain((2..cols).map(|col| (far, col)));
-            let back = lines.iter().rev().map(|&row| (row, cols)).chain((2..cols).rev().map(|col| (near, col)));
-            out.chain(back).map(|(row, col)| open.index_of(Point::new(row, col))).collect()
-        };
-        let rings = [ring((1..=upper).rev().collect()), ring((upper + 1..=rows).collect())];
-        Ok(Room { start: Dust(open.points().map(|at| inner(at).unwrap_or(0)).collect()), open, rings, seconds })
+        Ok(Room::new(&cells, upper.unwrap_or(0), seconds))
     }
 
     fn start(room: &Room) -> (Dust, &Room, u64) {

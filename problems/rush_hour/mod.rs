@@ -10,6 +10,7 @@ use statewalk::prelude::*;
 const SYMBOLS: &str = ".oxABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// The cell after the third row.
 const EXIT: usize = 18;
+const THIRD_ROW: u64 = 0b11_1111 << 12;
 
 /// The plugin, and its case. Cell `(row, col)` is bit `6 * row + col`, and car 0 is `A`.
 pub struct Lot {
@@ -107,6 +108,25 @@ fn body(first: u64, len: u64, stride: u64) -> Option<u64> {
     (first / stride % 6 + len <= 6).then(|| (0..len).map(|step| 1 << (first + step * stride)).sum())
 }
 
+/// The 36 symbols, in reading order.
+fn read_cells(input: &mut impl Source) -> Result<Grid<u8>, InputError> {
+    let lines = input.count_lines("lines", 1..=6)?.get();
+    input.require(lines == 1 || lines == 6, "expected the lot on one line or on six")?;
+    // A row of the Rush Hour database has the fewest moves before the board, and its number of states after it.
+    let is_at_number = |next: Option<u8>| lines == 1 && next.is_some_and(|next| next.is_ascii_digit());
+    let is_row = input.forgives() && is_at_number(input.peek());
+    if is_row {
+        input.int("moves", 0..=u32::MAX)?;
+        let cells = input.each("cell", 36, |input, _| input.symbol("cell", SYMBOLS))?;
+        if is_at_number(input.peek()) {
+            input.int("states", 0..=u32::MAX)?;
+        }
+        Ok(Grid::from_vec(6, 6, cells))
+    } else {
+        input.grid(lines, 36 / lines, |input, _| input.symbol("cell", SYMBOLS))
+    }
+}
+
 impl SearchProblem for Lot {
     type Case = Lot;
     type State = Places;
@@ -118,24 +138,10 @@ impl SearchProblem for Lot {
     }
 
     fn read(input: &mut impl Source) -> Result<Lot, InputError> {
-        let lines = input.count_lines("lines", 1..=6)?.get();
-        input.require(lines == 1 || lines == 6, "expected the lot on one line or on six")?;
-        // A row of the Rush Hour database has the fewest moves before the board, and its number of states after it.
-        let is_at_number = |next: Option<u8>| lines == 1 && next.is_some_and(|next| next.is_ascii_digit());
-        let is_row = input.forgives() && is_at_number(input.peek());
-        let grid = if is_row {
-            input.int("moves", 0..=u32::MAX)?;
-            let cells = input.each("cell", 36, |input, _| input.symbol("cell", SYMBOLS))?;
-            if is_at_number(input.peek()) {
-                input.int("states", 0..=u32::MAX)?;
-            }
-            Grid::from_vec(6, 6, cells)
-        } else {
-            input.grid(lines, 36 / lines, |input, _| input.symbol("cell", SYMBOLS))?
-        };
+        let grid = read_cells(input)?;
         let cells_of = |symbol: u8| grid.bits(|&cell| cell == symbol);
         let mut lot = Lot { walls: cells_of(b'x'), cars: Vec::new(), start: Places(0) };
-        for (name, cells) in ('A'..='Z').map(|name| (name, cells_of(name as u8))).filter(|car| car.1 != 0) {
+        for (name, cells) in ('A'..='Z').map(|name| (name, cells_of(name as u8))).filter(|&(_, cells)| cells != 0) {
             let first = u64::from(cells.trailing_zeros());
             let len = u64::from(cells.count_ones());
             let Some(stride) =
@@ -152,7 +158,7 @@ impl SearchProblem for Lot {
             lot.cars.push(Car { name, body: cells >> (place * stride), stride, last_place: 6 - len });
         }
         input.require(
-            cells_of(b'A') != 0 && cells_of(b'A') & !(63 << 12) == 0,
+            cells_of(b'A') != 0 && cells_of(b'A') & !THIRD_ROW == 0,
             "expected car `A` to lie along the third row",
         )?;
         Ok(lot)

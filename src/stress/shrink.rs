@@ -129,23 +129,27 @@ impl Shrinker<'_> {
                 let mut at = 0;
                 while let Some(choice) = self.input.choices.get(at).filter(|_| self.has_time()).cloned() {
                     if choice.value > choice.range.0 && (choice.role == Role::Size) == sizes_only {
-                        // Values that only fail in proportion to each other must come down together.
-                        for keep in [|_| 0, |distance| distance / 64, |distance: u64| distance / 2] {
-                            while self.lower(|_, other| other.name == choice.name, keep)? {}
-                        }
-                        for keep in
-                            [|_| 0, |distance| distance / 2, |distance: u64| distance.saturating_sub(1 + distance / 8)]
-                        {
-                            while self.lower(|other, _| other == at, keep)? {}
-                        }
-                        let rounds = if sizes_only { self.input.choices[at].value.min(1000) as u32 } else { 0 };
-                        for index in (0..rounds).rev() {
-                            self.replay(&without_round(&self.input.choices, at, index))?;
-                        }
+                        self.reduce(at, &choice)?;
                     }
                     at += 1;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Lowers the choice at this place, and for a size deletes the rounds that it counts one by one.
+    fn reduce(&mut self, at: usize, choice: &Choice) -> Result<(), Error> {
+        // Values that only fail in proportion to each other must come down together.
+        for keep in [|_| 0, |distance| distance / 64, |distance: u64| distance / 2] {
+            while self.lower(|_, other| other.name == choice.name, keep)? {}
+        }
+        for keep in [|_| 0, |distance| distance / 2, |distance: u64| distance.saturating_sub(1 + distance / 8)] {
+            while self.lower(|other, _| other == at, keep)? {}
+        }
+        let rounds = if choice.role == Role::Size { self.input.choices[at].value.min(1000) as u32 } else { 0 };
+        for index in (0..rounds).rev() {
+            self.replay(&without_round(&self.input.choices, at, index))?;
         }
         Ok(())
     }

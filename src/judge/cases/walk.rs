@@ -236,13 +236,17 @@ impl Finder<'_> {
             }
         }
         self.found.cases.extend(ranking.places().into_iter().map(|place| std::mem::take(&mut cases[place])));
+        self.note_unused(&unused, root);
+        Ok(())
+    }
 
+    /// Adds a warning for each of these files, in natural order.
+    fn note_unused(&mut self, unused: &[(PathBuf, &str)], root: Root) {
         let mut ranking = Ranking::default();
         unused.iter().for_each(|(path, _)| root.rank(path, &mut ranking));
         for (path, why) in ranking.places().into_iter().map(|place| &unused[place]) {
             self.unused.push((path.clone(), format!("{} {why}, and was not used", shown(&root.place(path)))));
         }
-        Ok(())
     }
 }
 
