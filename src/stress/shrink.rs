@@ -147,7 +147,11 @@ impl Shrinker<'_> {
         for keep in [|_| 0, |distance| distance / 2, |distance: u64| distance.saturating_sub(1 + distance / 8)] {
             while self.lower(|other, _| other == at, keep)? {}
         }
-        let rounds = if choice.role == Role::Size { self.input.choices[at].value.min(1000) as u32 } else { 0 };
+        if choice.role != Role::Size {
+            return Ok(());
+        }
+        // Lowering an earlier size of the same name may have left no choice at this place.
+        let rounds = self.input.choices.get(at).map_or(0, |size| size.value.min(1000) as u32);
         for index in (0..rounds).rev() {
             self.replay(&without_round(&self.input.choices, at, index))?;
         }
