@@ -52,7 +52,7 @@ impl Frame {
         (along[0] | along[1] | along[2] | along[3]) & self.cells
     }
 
-    /// The score of a win with the stone that is the game's so-manyth. It is 0 past the last.
+    /// The score of a win with the stone of this number in the game, counted from 1. It is 0 past the last.
     #[inline(always)]
     fn win_with(&self, stone: u32) -> i64 {
         let cells = (self.columns * self.rows) as i64;
@@ -95,6 +95,7 @@ impl Board {
     fn safe(&self, frame: &Frame) -> u64 {
         let dangers = frame.threats(self.other()) & !self.taken;
         let forced = self.open(frame) & dangers;
+        // One threat must be blocked, and two cannot be. Nor may a stone go just below a threat.
         let choices = if forced == 0 { self.open(frame) } else { forced * u64::from(forced.is_power_of_two()) };
         choices & !(dangers >> 1)
     }

@@ -28,6 +28,7 @@ impl MaskDp for Floor {
     /// Chooses where flat dominoes begin; every other free cell starts an upright one.
     fn transitions(&self, _: usize, covered: Mask, mut emit: impl FnMut(Mask, Gain)) {
         let free = low_bits(self.short) & !covered;
+        // A flat domino covers its first cell and the next, so `3 * flat` is all that they cover.
         spaced_subsets(free & free >> 1).for_each(|flat| emit(free ^ (3 * flat), 0));
     }
 

@@ -30,6 +30,7 @@ impl SubsetDp for Elevator {
     #[inline(always)]
     fn take(&self, value: u64, _: Mask, person: usize) -> u64 {
         let weight = self.weights[person];
+        // Filling the load with ones and adding 1 carries into the rides, and so begins an empty one.
         weight + if (value & low_bits(32)) + weight <= self.most { value } else { (value | low_bits(32)) + 1 }
     }
 }

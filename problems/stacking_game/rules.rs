@@ -47,10 +47,16 @@ fn direction(step: i8) -> Direction {
     STEPS.iter().find(|entry| entry.0 == step).map_or(Direction::Up, |entry| entry.1)
 }
 
-/// The bits that a stack's pieces fill.
+/// The bits that a stack's pieces fill: its length in bits, rounded up to whole nibbles.
 #[inline(always)]
 fn filled(stack: u32) -> u32 {
     (35 - stack.leading_zeros()) & !3
+}
+
+/// A stack of up to three pieces in reverse order: `0x321` becomes `0x123`, and `0x21` becomes `0x12`.
+#[inline(always)]
+fn upside_down(stack: u32) -> u32 {
+    ((stack & 15) << 8 | stack & 0xf0 | stack >> 8) >> (12 - filled(stack))
 }
 
 pub fn read<const ANY: bool>(input: &mut impl Source) -> Result<Game<ANY>, InputError> {
@@ -104,7 +110,7 @@ impl<const ANY: bool> Simulation for Pieces<ANY> {
                 self.cells[moving as usize >> 8 & 15] = to;
                 self.cells[0] = 0;
                 if colour == RED {
-                    moving = ((moving & 15) << 8 | moving & 0xf0 | moving >> 8) >> (12 - filled(moving));
+                    moving = upside_down(moving);
                 }
             }
             self.stacks[usize::from(from)] = stack & ((1 << below) - 1);

@@ -29,7 +29,7 @@ fn each_reached(model: &impl MaskDp, test: &dyn Fn(usize, Mask) -> Result<(), St
         let mut next: Vec<Mask> = next.map(|(to, _)| to).filter(|to| to & model.forbidden(step) == 0).collect();
         next.sort_unstable();
         next.dedup();
-        // An even spread, so that the high bits are met too.
+        // The sample is spread evenly, so that the high bits are met too.
         masks = next.iter().copied().step_by(next.len() / MASKS_PER_STEP + 1).collect();
     }
     Ok(())

@@ -42,6 +42,7 @@ pub fn matrix_power<R: Semiring>(
         }
         rounds /= 2;
         if rounds > 0 {
+            // The old lease is given back first, so that the two never count together.
             _heap = None;
             _heap = Some(budget.reserve(3 * matrix.iter().map(|value| semiring.heap_bytes(value)).sum::<u64>())?);
             matrix = product(&matrix, &matrix, masks.len(), semiring, budget)?;

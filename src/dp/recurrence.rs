@@ -45,6 +45,7 @@ pub fn recurrence(
     Ok(Solution { value: count.finish(value as u32, 0)?, witness: None })
 }
 
+/// By Fermat's little theorem, the inverse is `value` to the power of `prime - 2`.
 fn inverse(value: u64, prime: u64) -> u64 {
     (0..32)
         .rev()

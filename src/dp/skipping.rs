@@ -23,7 +23,7 @@ pub(super) fn may_skip(model: &impl Periodic, budget: &Budget) -> Result<bool, S
     if steps <= LONGEST_CHECK {
         return Ok(!(0..steps).any(|step| breaks_period(&step)));
     }
-    // An odd stride, so that no pattern of every second or fourth step hides between the samples.
+    // The stride is odd, so that no pattern of every second or fourth step hides between the samples.
     let spread = (0..steps).step_by((steps / SAMPLE) | 1);
     match (0..SAMPLE)
         .chain(steps - SAMPLE..steps)

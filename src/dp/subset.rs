@@ -79,6 +79,7 @@ pub fn subset_dp<M: SubsetDp>(model: &M, budget: &Budget) -> Result<Solution<M::
 }
 
 const MOST_LOW_ITEMS: usize = 10;
+/// The most sets of one size among the low items: 10 choose 5.
 const LONGEST_RUN: usize = 252;
 
 /// The sets of the lowest few items. In a layer, the sets that share all other items lie side by side: they are a run.

@@ -116,6 +116,7 @@ impl<G: GameState> Search<'_, G> {
                 if frame.best > frame.bar || self.waiting.len() == frame.first_child {
                     let Frame { node, bar, mut bounds, best, first_child } = self.frames.pop().expect("it is there");
                     self.waiting.truncate(first_child);
+                    // A result above the bar is a lower bound, and any other is an upper one.
                     bounds[usize::from(best <= bar)] = best;
                     self.table.store(node.position, node.hash, bounds, budget);
                     turn = node.turn;

@@ -56,7 +56,7 @@ impl Memo<usize> for Vec<i64> {
 /// A position whose moves are being weighed.
 struct Frame<K> {
     key: K,
-    /// Of the move that led here.
+    /// The turn of the move that led here.
     turn: Turn,
     best: i64,
     /// The waiting moves from this place on are its own.

@@ -100,7 +100,7 @@ impl OctalValues {
     pub fn up_to(game: &Octal, heap: u64, budget: &Budget) -> Result<OctalValues, Stop> {
         let mut known =
             OctalValues { game: game.clone(), values: Vec::new(), period: None, lease: budget.empty_lease() };
-        // For each value, one more than the last heap that had an option of it.
+        // For each value, this holds one more than the last heap that had an option of it.
         let mut last_met = vec![0; 2];
         let mut meter = budget.meter();
         while known.period.is_none() && known.values.len() as u64 <= heap {

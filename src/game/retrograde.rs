@@ -70,6 +70,7 @@ struct Findings {
 }
 
 impl Analysis<'_> {
+    /// Stores the entry of each position that has one. A finished draw is neither decided nor undecided.
     fn decide(
         &self,
         numbers: &[u64],
@@ -96,6 +97,7 @@ impl Analysis<'_> {
         let first = (task * POSITIONS_PER_TASK) as u64;
         let mut numbers = Vec::from_iter(first..self.positions.count().min(first + POSITIONS_PER_TASK as u64));
         self.positions.keep_real(&mut numbers);
+        // The entries of a loss, a draw and a win in 0 plies are 2, 0 and 1.
         let entry_of = |number| Ok(self.positions.ending(number)?.map(|score| [2, 0, 1][(score + 1) as usize]));
         let findings = self.decide(&numbers, entry_of)?;
         if !self.positions.has_parents() {
@@ -115,6 +117,7 @@ impl Analysis<'_> {
             for edge in &edges {
                 let entry = self.entries[(edge / 2) as usize].load(Relaxed);
                 let is_decided = entry.wrapping_sub(1) < 2 * plies;
+                // A move wins if it leaves the other player a loss (both even), or the mover a win (both odd).
                 if is_decided && u64::from(entry % 2) == edge % 2 {
                     return Ok(Some(2 * plies + 1));
                 }
@@ -160,6 +163,7 @@ impl Analysis<'_> {
 /// The entry of every position, and the lease for them.
 pub(super) fn analyse(positions: &dyn Positions, budget: &Budget) -> Result<(Vec<u32>, Lease), Stop> {
     let count = positions.count();
+    // Each position has an entry of 32 bits, and one bit to be claimed by.
     let lease = budget.reserve(count.saturating_mul(33) / 8)?;
     let analysis = Analysis {
         positions,

@@ -58,7 +58,7 @@ pub(super) struct Table<G> {
     entries: Vec<Entry<G>>,
     /// The times that it may still grow fourfold.
     growths: u32,
-    /// Those of the present search.
+    /// The number of entries that the present search has stored.
     stores: usize,
     entry_bytes: u64,
     _lease: Lease,

@@ -50,6 +50,7 @@ impl BitBoard {
     /// The side neighbours of these cells.
     #[inline(always)]
     pub fn spread(self, cells: u64) -> u64 {
+        // A row of 64 cells is shifted in two steps, since a shift by the whole width would overflow.
         let vertical = cells << (self.cols - 1) << 1 | cells >> (self.cols - 1) >> 1;
         (vertical | cells << 1 & !self.first_column | (cells & !self.first_column) >> 1) & self.all
     }

@@ -49,6 +49,7 @@ pub fn superset_sums<T: Copy>(table: &mut [T], add: impl Fn(T, T) -> T) {
 pub fn subset_convolution(first: &[u32], second: &[u32], modulus: u32) -> Vec<u32> {
     assert!(first.len() == second.len(), "the tables differ in length");
     assert!((1..=1 << 31).contains(&modulus), "a modulus lies from 1 to 2^31");
+    // Below the modulus the difference wraps to a huge number, so the smaller of the two is the remainder.
     let add = |a: u32, b: u32| (a + b).min((a + b).wrapping_sub(modulus));
     let size_of = |set: usize| set.count_ones() as usize;
     let sizes = 0..=first.len().trailing_zeros() as usize;

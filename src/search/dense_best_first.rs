@@ -170,6 +170,7 @@ impl Sieve {
                 .get_mut((rank / WORD) as usize)
                 .filter(|_| rank < count)
                 .ok_or_else(|| rank_out_of_range(rank, count))?;
+            // Whether a state is done cannot be predicted, so its place is written either way, and counted only if not.
             fresh[len] = place as u16;
             len += !*word >> (rank % WORD) & 1;
             *word |= 1 << (rank % WORD);
@@ -179,6 +180,7 @@ impl Sieve {
         if len < 64 {
             return Ok(fresh);
         }
+        // This is a counting sort: each group's size becomes the place at which it starts.
         let mut starts = [0; 64];
         fresh.iter().for_each(|&place| starts[group_of(place)] += 1);
         starts.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));

@@ -1,6 +1,7 @@
 //! Iterative-deepening A*.
 //!
-//! It takes several nodes off its stack at once and keeps or drops their children without a branch. A large iteration is split into subtrees, which idle threads share.
+//! It takes several nodes off its stack at once and keeps or drops their children without a branch. A large iteration
+//! is split into subtrees, which idle threads share.
 
 use std::mem::{needs_drop, size_of};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -170,6 +171,7 @@ where
     /// Whether a cost plus its estimate is within the bound. Else it counts towards the next bound.
     #[inline(always)]
     fn admits(&self, cost: u64, estimate: u64, goes_back: bool, findings: &mut Findings<S>) -> bool {
+        // A move back gets a total of all ones, which no bound admits.
         let total = cost.saturating_add(estimate) | u64::from(goes_back).wrapping_neg();
         // Measured from just past the bound, totals within it wrap to huge numbers, so a plain minimum will do.
         findings.least_excess = findings.least_excess.min(total.wrapping_sub(self.bound + 1));

@@ -26,7 +26,7 @@ pub(super) enum Counting {
 
 /// A model over the least keys of its classes.
 pub(super) trait KeyGraph<K>: Sync {
-    /// Lists the children of all parents. `ends` gets the place where each parent's end.
+    /// Lists the children of all parents. `ends` gets the place at which each parent's children end.
     fn expand(&self, parents: &[K], children: &mut Vec<K>, ends: &mut Vec<usize>) -> Result<(), Stop>;
     fn is_goal(&self, key: K) -> bool;
     fn members(&self, keys: &[K]) -> u64;

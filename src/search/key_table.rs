@@ -36,7 +36,7 @@ pub(super) fn hash<K: Key>(key: K) -> u64 {
 }
 
 pub(super) struct KeyTable<K, T> {
-    /// Keys are kept inverted. None fills its whole word, so 0 marks an empty slot.
+    /// Keys are kept inverted. No key fills its whole word, so 0 marks an empty slot.
     slots: Vec<(K, T)>,
     len: usize,
     lease: Lease,

@@ -83,6 +83,7 @@ impl<S: SearchState + 'static> PatternTable<S> {
             &|_, _| true,
             budget,
         )?;
+        // The table outlives the context, which a `Space` borrows. So it keeps only what `Space::class_rank` needs.
         let Space { shape, group, .. } = space;
         let index = move |state: &S| {
             let Some(group) = &group else { return shape.rank(&state.parts()) };

@@ -35,6 +35,7 @@ pub(crate) trait RankGraph: Sync {
     fn settle(&self, _rank: u64, _depth: usize) {}
 }
 
+/// The low bit of each of the 32 cells of a word.
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 const WORDS_PER_TASK: usize = 2048;
 const BATCH: usize = 512;
@@ -99,6 +100,7 @@ fn expand_layer(
     depth: usize,
     budget: &Budget,
 ) -> Result<(u64, u64), Stop> {
+    // A cell is 0 while unseen and 3 when done. The layers are 1 and 2 by turns, so the next one is `code ^ 3`.
     let code = 1 + depth as u64 % 2;
     let mut count = 0;
     let mut lowest = u64::MAX;

@@ -110,7 +110,7 @@ impl Group {
         let per_chunk = (if is_small { 8 } else { 4 } / width).max(1);
         let chunk_bits = per_chunk * width;
         let chunks = (0..key_bits).step_by(chunk_bits as usize);
-        // What the chunk that begins at a bit becomes.
+        // This gives what an element makes of the chunk that begins at a bit.
         let image = |element: &Relabelling, first_bit: u32, chunk: usize| {
             let bits = (first_bit..key_bits).step_by(width as usize).take(per_chunk as usize);
             bits.fold(0u128, |image, bit| {
@@ -212,6 +212,7 @@ impl Group {
     #[inline(never)]
     pub(crate) fn members<K: Key>(&self, keys: &[K]) -> u64 {
         let order = self.order();
+        // The spare lanes repeat the identity, and so must not count among the elements that fix a key.
         let by_fixing_lanes: [u64; LANES + 1] =
             std::array::from_fn(|lanes| (order / (lanes + order).saturating_sub(LANES).max(1)) as u64);
         accelerated(

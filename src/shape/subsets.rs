@@ -102,6 +102,7 @@ impl Shape for Subsets {
 
     #[inline(always)]
     fn is_ranked_by_key(&self) -> bool {
+        // Adding 1 clears all of the members only if they are the lowest bits, without a gap.
         self.size.is_none() && self.members & self.members.wrapping_add(1) == 0
     }
 }

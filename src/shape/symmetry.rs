@@ -9,8 +9,8 @@ pub(super) type OwnImages<S> = fn(&S, &<S as SearchState>::Context, &mut dyn FnM
 /// The changes to a state that keep its moves, their costs and whether it is a goal. Engines keep one state of each class.
 ///
 /// All but [`images`](Self::images) are for a shape that is one list or one subset, or a tuple that ends in one and
-/// whose other parts stay as they are. With all their combinations they may make up to 5040 symmetries; the time for each move grows with that
-/// number once it passes 8.
+/// whose other parts stay as they are. With all their combinations they may make up to 5040 symmetries; the time
+/// for each move grows with that number once it passes 8.
 pub struct Symmetry<S: SearchState> {
     pub(super) generators: Vec<Relabelling>,
     pub(super) own: Option<OwnImages<S>>,

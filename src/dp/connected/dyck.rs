@@ -52,6 +52,11 @@ pub(super) fn changes(most_pairs: usize) -> Vec<Vec<Changes>> {
     all
 }
 
+/// The word without the bracket at this index and the next: `high xx low` becomes `high low`.
+fn without_two(word: u32, index: usize) -> u32 {
+    word & !(u32::MAX << index) | word >> 2 & u32::MAX << index
+}
+
 fn changes_at(index: usize, shorter: &[u32], longer: &[u32]) -> Changes {
     let mut changes = Changes::default();
     for (rank, &word) in (0..).zip(longer) {
@@ -65,7 +70,7 @@ fn changes_at(index: usize, shorter: &[u32], longer: &[u32]) -> Changes {
             0b00 => word ^ 1 << partner(word, index),
             _ => word,
         };
-        let without = word & !(u32::MAX << index) | word >> 2 & u32::MAX << index;
+        let without = without_two(word, index);
         changes.joined.push([rank, shorter.partition_point(|&other| other < without) as u32]);
     }
     changes

@@ -189,6 +189,7 @@ impl Ranking {
         while low < 1 << self.low_bits {
             let mask = high << self.low_bits | low;
             let partner = mask ^ 3 << place;
+            // The carry passes over the second place, so that it stays clear.
             low = ((low | second_place) + 1) & !second_place;
             let partner_flags = &other.as_deref().unwrap_or(chunk).is_reached;
             if !(chunk.is_reached[self.split(mask).1] | partner_flags[self.split(partner).1]) {

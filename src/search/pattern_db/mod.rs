@@ -260,6 +260,7 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     {
         let table = self.tables[pattern].get();
         for distance in 0..255 {
+            // This is the entry of a state that is one move nearer to a goal.
             let lower = (entry(table, index).checked_sub(1)? + 2) % 3 + 1;
             let mut next = None;
             self.abstraction
