@@ -67,7 +67,7 @@ impl Frame {
                 list[*count] = (way, from as u32, shift);
                 *count += 1;
             }
-            // Each line that the blank is from its last one takes a tile past `line - 1` others.
+            // On its way to the last line, each step of the blank takes a tile past `line - 1` others.
             let swaps = (line - 1) * ((cells - 1) / line - blank / line) + usize::from(!solvable);
             odd_when |= (swaps as u32 % 2) << blank;
         }

@@ -46,7 +46,8 @@ impl Octal {
         is_octal.then(|| Octal { digits: digits[..len].to_vec() })
     }
 
-    /// The moves from a heap, but of those that leave two only the ones whose smaller heap has at most `most_smaller` tokens.
+    /// The moves from a heap, but of those that leave two only the ones whose smaller heap has at most
+    /// `most_smaller` tokens.
     fn takes(&self, heap: u64, most_smaller: u64, mut emit: impl FnMut(Take)) {
         for (rest, digit) in (0..=heap).rev().zip(&self.digits) {
             if digit & if rest == 0 { 1 } else { 2 } != 0 {
