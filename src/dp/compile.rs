@@ -40,7 +40,8 @@ impl Transitions {
         let (masks, edges, _scratch) = explore(model, budget)?;
         let largest_gain = edges.iter().flatten().map(|edge| edge.1.unsigned_abs()).max().unwrap_or(0);
         let targets: Vec<usize> = masks.iter().map(Vec::len).cycle().skip(1).take(masks.len()).collect();
-        let (mut phases, mut lease) = (Vec::new(), budget.empty_lease());
+        let mut phases = Vec::new();
+        let mut lease = budget.empty_lease();
         for ((masks, edges), targets) in masks.into_iter().zip(edges).zip(targets) {
             let phase = factor(masks, &edges, targets, budget)?;
             let words = phase.masks.len() + phase.sums.len() + targets + 2 * phase.further_arrivals.len();
@@ -63,10 +64,13 @@ impl Transitions {
 #[allow(clippy::type_complexity)]
 fn explore(model: &impl Periodic, budget: &Budget) -> Result<(Vec<Vec<Mask>>, Vec<Vec<Edge>>, Lease), Stop> {
     let period = model.period().max(1);
-    let (mut masks, mut edges) = (vec![Vec::new(); period], vec![Vec::<Edge>::new(); period]);
+    let mut masks = vec![Vec::new(); period];
+    let mut edges = vec![Vec::<Edge>::new(); period];
     let mut places = vec![HashMap::<Mask, u32>::default(); period];
-    let (mut queue, mut pending) = (vec![(0, 0)], Vec::new());
-    let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
+    let mut queue = vec![(0, 0)];
+    let mut pending = Vec::new();
+    let mut lease = budget.empty_lease();
+    let mut meter = budget.meter();
     masks[0].push(0);
     places[0].insert(0, 0);
     while let Some((phase, from)) = queue.pop() {
@@ -116,10 +120,13 @@ fn factor(masks: Vec<Mask>, edges: &[Edge], targets: usize, budget: &Budget) -> 
     }
 
     let mut sums = Sums { masks: &masks, list: Vec::new(), known: HashMap::default() };
-    let (mut arrivals, mut further_arrivals, mut start) = (vec![(u32::MAX, 0); targets], Vec::new(), 0);
+    let mut arrivals = vec![(u32::MAX, 0); targets];
+    let mut further_arrivals = Vec::new();
+    let mut start = 0;
     let mut meter = budget.meter();
     for to in 0..targets {
-        let (mut rest, known) = (&mut sources[start..ends[to]], sums.list.len());
+        let mut rest = &mut sources[start..ends[to]];
+        let known = sums.list.len();
         meter.tick(rest.len() as u64)?;
         rest.sort_unstable();
         while let Some(&(gain, _)) = rest.first() {

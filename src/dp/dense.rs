@@ -92,24 +92,23 @@ impl<M: MaskDp, R: Semiring> Sweep<R::Value> for IndexedTable<'_, M, R> {
         let forbidden = model.forbidden(step);
         let mut stray = None;
         let mut heap = 0;
-        meter.tick(1 + values.len() as u64 / 64)?;
+        let mut is_empty = true;
         for (from, value) in values.iter_mut().enumerate().filter(|(_, value)| !semiring.is_zero(value)) {
             let value = std::mem::replace(value, semiring.zero());
-            let mut transitions = 1;
-            model.transitions(step, from as Mask, |to, gain| {
-                transitions += 1;
-                match next.get_mut(to as usize) {
-                    _ if to & forbidden != 0 => {}
-                    Some(sum) => {
-                        *largest_gain = gain.unsigned_abs().max(*largest_gain);
-                        *sum = semiring.add(sum, &semiring.extend(&value, gain));
-                    }
-                    None => stray = Some(to),
+            model.transitions(step, from as Mask, |to, gain| match next.get_mut(to as usize) {
+                _ if to & forbidden != 0 => {}
+                Some(sum) => {
+                    *largest_gain = gain.unsigned_abs().max(*largest_gain);
+                    *sum = semiring.add(sum, &semiring.extend(&value, gain));
                 }
+                None => stray = Some(to),
             });
             heap += 2 * semiring.heap_bytes(&value);
-            meter.tick(transitions)?;
+            is_empty = false;
+            meter.tick(1)?;
         }
+        // A table without a state takes time to scan too, so the limits must still be looked at.
+        meter.tick(u64::from(is_empty))?;
         if let Some(mask) = stray {
             return Err(mask_too_wide(mask, model.bits()));
         }

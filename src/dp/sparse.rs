@@ -130,11 +130,11 @@ impl<M: MaskDp, R: Semiring> Sweep<R::Value> for HashedTable<'_, M, R> {
         let outside = outside(*model);
         next.clear();
         places.clear();
-        meter.tick(1)?;
+        meter.tick(u64::from(entries.is_empty()))?;
         for (from, value) in entries.iter() {
             pending.clear();
             model.transitions(step, *from, |to, gain| pending.extend((to & forbidden == 0).then_some((to, gain))));
-            meter.tick(pending.len().max(1) as u64)?;
+            meter.tick(1)?;
             while next.len() + pending.len() > *room {
                 // Two lists, and a hash table that is at least 7/16 full and briefly holds its old self too.
                 let each = 2 * (size_of::<(Mask, R::Value)>() as u64 + *paid_heap) + 40;

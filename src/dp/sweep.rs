@@ -102,7 +102,8 @@ fn best_walk<M: MaskDp, R: Semiring<Value = i64>>(
     let steps = model.steps();
     let _lease = budget.reserve_for::<Mask>(steps as u64)?;
     let stretch = ((steps as f64).sqrt() as usize).max(1);
-    let (mut table, mut checkpoints) = (method.table(model, best, budget), Vec::new());
+    let mut table = method.table(model, best, budget);
+    let mut checkpoints = Vec::new();
     table.load(0, &[(0, 0)])?;
     for step in 0..steps {
         if step % stretch == 0 {
@@ -115,7 +116,8 @@ fn best_walk<M: MaskDp, R: Semiring<Value = i64>>(
 
     let mut masks = vec![0; steps];
     while let Some(checkpoint) = checkpoints.pop() {
-        let (first, end) = (checkpoints.len() * stretch, steps.min((checkpoints.len() + 1) * stretch));
+        let first = checkpoints.len() * stretch;
+        let end = steps.min((checkpoints.len() + 1) * stretch);
         table.load(first, &checkpoint.0)?;
         let mut tables = vec![checkpoint];
         for step in first..end - 1 {

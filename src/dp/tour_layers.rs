@@ -54,7 +54,8 @@ impl<V: Clone + Default + Send + Sync> TourLayers<V> {
         semiring: &R,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let (items, zero) = (self.items, semiring.zero());
+        let items = self.items;
+        let zero = semiring.zero();
         let onward = |from: usize, to: usize| if from.max(to) < items { link(Some(from), to) } else { zero.clone() };
         let links: Vec<[V; LANES]> = (0..items).map(|from| from_fn(|to| onward(from, to))).collect();
         for size in 1..items {
@@ -63,7 +64,8 @@ impl<V: Clone + Default + Send + Sync> TourLayers<V> {
             let mut layer = take(&mut self.layers[slot]);
             let before = &self.layers[(size - 1) % self.layers.len()];
             each_chunk(&mut share_out(&mut layer, items, size), 1, |_, task| {
-                budget.spend(task[0].sets as u64)?;
+                // A state is a set with its last item.
+                budget.spend((task[0].sets * size) as u64)?;
                 accelerated(
                     #[inline(always)]
                     || task[0].run(before, &links, semiring),
@@ -85,7 +87,8 @@ struct Task<'a, V> {
 }
 
 fn share_out<V>(layer: &mut [V], items: usize, size: usize) -> Vec<Task<'_, V>> {
-    let (count, mut queues) = (choose(items, size), layer.chunks_mut(choose(items - 1, size)).take(items));
+    let count = choose(items, size);
+    let mut queues = layer.chunks_mut(choose(items - 1, size)).take(items);
     let mut rest: [&mut [V]; 32] = from_fn(|_| queues.next().unwrap_or_default());
     // From the last task to the first, each cuts its part off the end.
     let task = |place: usize| {
@@ -106,7 +109,8 @@ impl<V: Clone> Task<'_, V> {
     fn run<R: Semiring<Value = V>, const LANES: usize>(&mut self, before: &[V], links: &[[V; LANES]], semiring: &R) {
         // There are more queues than a processor follows by itself.
         const AHEAD: usize = 48;
-        let (mut set, all) = (self.first, low_bits(links.len()));
+        let mut set = self.first;
+        let all = low_bits(links.len());
         let queue_len = choose(links.len() - 1, set.count_ones() as usize - 1);
         // Each earlier set that has an item took one value from its queue.
         let mut heads = [0; 32];

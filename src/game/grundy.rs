@@ -142,7 +142,8 @@ impl<'a, G: Impartial> Grundy<'a, G> {
                 }
                 options.push(sum);
             });
-            meter.tick(1 + options.len() as u64)?;
+            // A position counts once, when it gets its value.
+            if unknown.is_empty() { meter.tick(1) } else { self.budget.spend(0) }?;
             if let Some(part) = repeated {
                 return Err(cycle_at(&part));
             } else if unknown.is_empty() {
