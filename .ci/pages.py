@@ -5,17 +5,19 @@ Usage: pages.py BINARY [--shots DIR]. A console error or a network request fails
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 BINARY = Path(sys.argv[1]).resolve()
 SHOTS = Path(sys.argv[3]).resolve() if sys.argv[2:3] == ["--shots"] else None
 PROBLEMS = Path(__file__).resolve().parent.parent / "problems"
+PHONE = 390
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
@@ -33,6 +35,20 @@ def visit(page: Page, file: Path) -> None:
     shoot(page, f"{file.stem}-phone")
     page.emulate_media(color_scheme="light")
     page.set_viewport_size({"width": 1000, "height": 700})
+
+
+def on_a_phone(page: Page) -> None:
+    page.set_viewport_size({"width": PHONE, "height": 700})
+
+
+def boxes(nodes: Locator) -> list[dict[str, float]]:
+    return nodes.evaluate_all("nodes => nodes.map(node => node.getBoundingClientRect().toJSON())")
+
+
+def is_within(node: Locator, frame: Locator) -> bool:
+    inner = boxes(node)[0]
+    outer = boxes(frame)[0]
+    return all(outer[low] - 1 <= inner[low] and inner[high] <= outer[high] + 1 for low, high in (("left", "right"), ("top", "bottom")))
 
 
 def shoot(page: Page, name: str, part: str = "main") -> None:
@@ -73,33 +89,96 @@ def long_game(page: Page, folder: Path) -> None:
     each = page.evaluate("() => { const t = performance.now(); for (let i = 0; i < 200; i++) { show(i * 37); board.offsetHeight } return (performance.now() - t) / 200 }")
     print(f"a game of 1000 turns: {(folder / 'long.html').stat().st_size} bytes, {each:.1f} ms a step")
 
+    # On a phone, the buttons stay under the finger, and the pieces are listed in text that can be read.
+    on_a_phone(page)
+    page.keyboard.press("Home")
+    button = boxes(page.get_by_label("Next frame"))[0]
+    for _ in range(15):
+        page.mouse.click(button["x"] + button["width"] / 2, button["y"] + button["height"] / 2)
+    expect(page.locator("#position")).to_contain_text("frame 16 of")
+    listed = " ".join(line.split(": ")[1] for line in page.locator("#stacks li").all_inner_texts())
+    assert listed and listed.split() == page.locator(".piece").all_inner_texts()
+    expect(page.locator("#stacks li").first).to_have_css("font-size", re.compile(r"1[2-9]"))
+    shoot(page, "stacks-phone")
+
     run("trace", "life", PROBLEMS / "life/samples/glider.in", "--from", 3, "--to", 30, "--html", folder / "cycle.html")
     visit(page, folder / "cycle.html")
     page.get_by_label("Go to where the cycle closes").click()
     expect(page.locator("#status")).to_contain_text("Step 24: the next generation ↻")
+    expect(page.locator("#status")).to_contain_text("never ends by itself")
     expect(page.locator("#notes")).to_contain_text("left out: steps 0 to 2")
 
 
+def steering(page: Page, folder: Path) -> None:
+    run("trace", "eight-puzzle", PROBLEMS / "eight_puzzle/samples/far.in", "--html", folder / "far.html")
+    visit(page, folder / "far.html")
+    page.get_by_label("Next frame").click()
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Pause")
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Play")
+
+    page.locator("#step").fill("30")
+    page.locator("#step").press("Enter")
+    expect(page.locator("#status")).to_contain_text("Step 30")
+    assert is_within(page.locator(".now").first, page.locator("#depths"))
+    assert page.url.endswith("#step=30")
+    page.goto("about:blank")
+    page.goto((folder / "far.html").as_uri() + "#step=17")
+    expect(page.locator("#status")).to_contain_text("Step 17")
+
+    # The snake runs along the top of a board that is too wide for a phone.
+    (folder / "wide.in").write_text("100\n0\n1\n99 D\n")
+    run("trace", "snake", folder / "wide.in", "--html", folder / "wide.html")
+    visit(page, folder / "wide.html")
+    on_a_phone(page)
+    for step in (95, 190):
+        page.locator("#step").fill(str(step))
+        page.locator("#step").press("Enter")
+        expect(page.locator("#status")).to_contain_text(f"Step {step}")
+        assert is_within(page.locator(".changed").first, page.locator(".viewport")), step
+
+
 def verdicts(page: Page, folder: Path) -> None:
-    scripts = {"1": "echo ok", "2": "sleep 0.2; echo ok", HOSTILE: r"printf '</script>\033[31m'", "10": "exit 3"}
+    grid = "exit 3\n" + "# . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . .\n" * 3
+    scripts = {"1": "echo ok", "2": "sleep 0.2; echo ok", HOSTILE: r"printf '</script>\033[31m'", "10": grid}
     (folder / "t").mkdir()
     for name, script in scripts.items():
         (folder / "t" / f"{name}.in").write_text(script)
         (folder / "t" / f"{name}.ans").write_text("ok")
     assert "\033" not in run("batch", "t", "--exec", "sh", "--html", "batch.html", cwd=folder)
     visit(page, folder / "batch.html")
-    rows = page.locator("#cases tr")
+    expect(page.locator("#subject")).to_contain_text("sh")
+    rows = page.locator("#cases tr.case")
+    details = page.locator("#cases tr.details:visible")
+    page.get_by_role("button", name=f"{HOSTILE}.in", expanded=False).or_(page.get_by_role("button", name="t/10.in", expanded=False)).click()
+    expect(details).to_have_count(2)
     page.get_by_role("button", name="Time").press("Enter")
     expect(rows.first).to_contain_text("t/2.in")
+    expect(details).to_have_count(2)
+    expect(rows.filter(has_text="t/1.in").locator("td").last).to_have_text("–")
+    expect(page.locator("main")).to_contain_text("memory is sampled")
+    page.get_by_role("button", name="Failed 2").click()
+    expect(rows).to_have_count(2)
     page.get_by_role("button", name="WA 1").click()
     expect(rows).to_have_count(1)
     for text in (f"{HOSTILE}.in", r'found "</script>\u{1b}[31m"', scripts[HOSTILE]):
-        expect(rows).to_contain_text(text)
+        expect(page.locator("#cases")).to_contain_text(text)
     expect(page.locator("img")).to_have_count(0)
     page.get_by_role("button", name="All 4").click()
     shoot(page, "batch")
     page.get_by_label("Filter by name").fill("t/1")
     expect(rows).to_have_count(2)
+
+    on_a_phone(page)
+    shown = page.locator("pre.input")
+    expect(shown).to_have_css("white-space", "pre")
+    assert 0.7 * PHONE < boxes(shown)[0]["width"] < PHONE
+    shoot(page, "failure-phone")
+
+    run("batch", "kings", PROBLEMS / "kings/samples", "--html", folder / "kings.html")
+    visit(page, folder / "kings.html")
+    expect(page.locator("#subject")).to_contain_text("kings")
 
 
 def benchmark(page: Page, folder: Path) -> None:
@@ -107,14 +186,34 @@ def benchmark(page: Page, folder: Path) -> None:
     run("bench", "swap-game", "grids", "--html", "plot.html", cwd=folder)
     visit(page, folder / "plot.html")
     expect(page.locator("svg")).to_have_count(4)
-    shoot(page, "bench", "#charts")
+    expect(page.get_by_label("Case", exact=True)).to_have_value("")
+    engines = page.locator("#table tbody tr")
+    expect(engines.first).to_contain_text("8 of 8")
+    expect(engines.first.locator(".mark").first).to_have_text("fastest")
+    expect(page.locator(".mark", has_text="smallest").first).to_be_visible()
+    expect(page.locator("svg title").first).to_contain_text("grids/")
+    assert not re.search(r"\d [kMG]B", page.locator("main").inner_text()), "bytes are in binary units alone"
+    shoot(page, "bench")
+
+    on_a_phone(page)
+    widths = [box["width"] for box in boxes(page.locator("#table .bar"))]
+    assert max(widths) > PHONE / 2 and max(widths) > 1.2 * min(widths), widths
+    assert all(box["right"] <= PHONE for box in boxes(page.locator("#table td")))
+    shoot(page, "bench-phone", "#table")
+
+    run("bench", "-e", "reachable", "-e", "combinations", "-e", "brute", "--html", folder / "suite.html")
+    visit(page, folder / "suite.html")
+    expect(page.locator("#charts")).to_contain_text("Cases solved")
+    shoot(page, "suite")
+    page.get_by_label("Problem", exact=True).select_option("lab")
+    expect(page.locator(".mark", has_text="fastest")).to_have_count(1)
 
     shutil.copy(PROBLEMS / "eight_puzzle/samples/far.in", folder / f"{HOSTILE}.in")
     inputs = (PROBLEMS / "eight_puzzle/samples/near.in", f"{HOSTILE}.in")
     run("bench", "1525", *inputs, "--memory-limit=2M", "--exec", "echo </script>", "--html", "limits.html", cwd=folder)
     visit(page, folder / "limits.html")
     page.get_by_label("Case", exact=True).select_option(f"{HOSTILE}.in")
-    for text in ("MLE", "stopped at the memory limit", "echo </script>"):
+    for text in ("MLE", "stopped at the memory limit", "echo </script>", "not measured"):
         expect(page.locator("#table")).to_contain_text(text)
     expect(page.locator("#machine")).to_contain_text("cores")
     shoot(page, "limits")
@@ -135,7 +234,7 @@ def census(page: Page, folder: Path) -> None:
 
 def main() -> int:
     complaints: list[str] = []
-    checks = (replays, long_game, verdicts, benchmark, census)
+    checks = (replays, long_game, steering, verdicts, benchmark, census)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.on("console", lambda message: complaints.append(message.text))

@@ -180,9 +180,11 @@ impl Film {
                 .period
                 .map(|period| sim::cycle_start(start.clone(), cx, period, &budget).map(|first| (first, period)))
                 .transpose()?;
-            cycle.iter().for_each(|(first, period)| {
-                self.note(format_args!("the state after step {first} returns every {period} steps"))
-            });
+            if let Some((first, period)) = cycle {
+                self.note(format_args!(
+                    "it never ends by itself: the state after step {first} returns every {period} steps"
+                ));
+            }
 
             let first_step = self.first_step();
             if first_step == 0 && self.has_room_for(0) {
@@ -194,6 +196,10 @@ impl Film {
                 (Some((first, period)), None) => first.max(first_step).saturating_add(period),
                 _ => u64::MAX,
             };
+            let is_endless = cycle.is_some() && cap == u64::MAX;
+            if is_endless {
+                self.length = self.window.and_then(|window| window.to).unwrap_or(last_step);
+            }
             for step in first_step.max(1)..=last_step {
                 if !self.has_room_for(step) {
                     break;
@@ -207,6 +213,10 @@ impl Film {
                 if let Some(frame) = self.deltas.frames.last_mut() {
                     frame.repeats = cycle.filter(|(first, period)| first + period == step).map(|cycle| cycle.0);
                 }
+            }
+            if is_endless {
+                self.finish("and so on for ever".to_string(), draw(&state), false);
+                return Ok(());
             }
             let ending =
                 run.ended_in().map_or(format!("the state after step {cap}"), |step| format!("it ends in step {step}"));
@@ -222,7 +232,9 @@ impl Film {
         let mut gaps = Vec::new();
         let mut next = 0;
         for step in self.deltas.frames.iter().map(|frame| u128::from(frame.step)).chain([u128::from(self.length) + 1]) {
-            gaps.extend((step > next).then(|| (next as u64, (step - 1) as u64)));
+            if step > next {
+                gaps.push((next as u64, (step - 1) as u64));
+            }
             next = step + 1;
         }
         gaps

@@ -1,78 +1,177 @@
 /**
- * @typedef {object} Row
- * @property {string} case
+ * @typedef {{low: number, high: number}} Interval
+ * @typedef {object} Result What a row of one case and an engine's standing over many have in common.
  * @property {string} engine
- * @property {string} verdict
- * @property {number} threads
  * @property {number} seconds
- * @property {number} spread_seconds
  * @property {number} table_seconds
- * @property {number} states
- * @property {number} memory_bytes
- * @property {number} input_bytes
- * @property {?string} message
- * @property {?string} change
+ * @property {?number} ratio
+ * @property {?Interval} ratio_interval
+ * @property {?number} memory_bytes
+ * @typedef {Result & {cases: number, solved: number}} Standing
+ * @typedef {Result & {problem: string, case: string, verdict: string, threads: number, states: number, input_bytes: number,
+ *   memory_is_measured: boolean, message: ?string, change: ?string}} Row
  */
 
+const isSuite = data.problems.length > 1;
 /** @type {Row[]} */
-const rows = data.rows;
-const engines = [...new Set(rows.map((row) => row.engine))];
-const cases = [...new Set(rows.map((row) => row.case))];
+const rows = data.rows.map((row) => ({
+  ...row,
+  case: isSuite ? `${row.problem} ${row.case}` : row.case,
+  memory_bytes: row.memory_is_measured ? row.memory_bytes : null,
+}));
 /** @type {Axis} */
 const timeAxis = { label: "time", format: duration, log: true };
+/** @type {(ratio: number) => string} */
+const times = (ratio) => `${ratio < 1000 ? Number(ratio.toPrecision(3)) : amount(ratio)}×`;
+/** @type {<T>(values: T[]) => T[]} */
+const distinct = (values) => [...new Set(values)];
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * A table of engines. On a narrow screen each row becomes a block, in which a cell shows its column's title.
+ * @template {Result} T
+ * @param {T[]} results
+ * @param {(result: T) => HTMLElement} outcome The cell that says what the engine solved.
+ * @param {(result: T) => string[]} marks
+ * @param {[string, (result: T) => string][]} more Further columns.
+ * @returns {HTMLElement}
+ */
+function resultTable(results, outcome, marks, more) {
+  // Ratios span orders of magnitude, so the bars are logarithmic, and begin at a half.
+  const widest = Math.max(2, ...results.map((result) => result.ratio_interval?.high ?? result.ratio ?? 1));
+  /** @type {(ratio: number) => number} */
+  const share = (ratio) => Math.max(0, Math.log(2 * ratio) / Math.log(2 * widest));
+  /** @type {[string, (result: T) => string][]} */
+  const columns = [
+    ["Against the best", ({ ratio }) => (ratio ? times(ratio) : "–")],
+    ["95% interval", ({ ratio_interval: ends }) => (ends ? `${times(ends.low)} to ${times(ends.high)}` : "–")],
+    ["Time", (result) => (result.ratio ? duration(result.seconds) : "–")],
+    ["Tables", (result) => (result.table_seconds ? duration(result.table_seconds) : "–")],
+    ["Memory", (result) => memory(result.memory_bytes)],
+    ...more,
+  ];
+  const body = results.map((result) => {
+    const ends = result.ratio_interval;
+    const picture = result.ratio ? bar(share(result.ratio), ends && [share(ends.low), share(ends.high)]) : el("span", { class: "faint" }, result.message);
+    return el(
+      "tr",
+      { "data-engine": result.engine },
+      el("td", { class: "engine" }, result.engine, ...marks(result).map((mark) => el("span", { class: "mark" }, mark))),
+      outcome(result),
+      el("td", { class: "picture" }, picture),
+      ...columns.map(([title, text]) => el("td", { class: "number", "data-title": title }, text(result))),
+    );
+  });
+  const head = el("tr", {}, ...["Engine", "Result", ""].map((title) => el("th", {}, title)), ...columns.map(([title]) => el("th", { class: "number" }, title)));
+  return el("table", { class: "results" }, el("thead", {}, head), el("tbody", {}, ...body));
+}
+
+/** @param {Standing[]} standings @param {boolean} areRivals Whether all ran on the same cases. @returns {HTMLElement} */
+function summary(standings, areRivals) {
+  const most = Math.max(1, ...standings.map((standing) => standing.solved));
+  const finishers = standings.filter((standing) => areRivals && standing.solved === most);
+  /** @type {(figure: keyof Standing) => Standing[]} */
+  const least = (figure) => {
+    const known = finishers.filter((standing) => standing[figure] !== null);
+    return known.filter((standing) => known.every((other) => standing[figure] <= other[figure]));
+  };
+  const fastest = least("ratio");
+  const awards = [
+    ["fastest", fastest],
+    ["fastest once its table is built", least("seconds").filter((standing) => standing.table_seconds > 0 && !fastest.includes(standing))],
+    ["smallest", least("memory_bytes")],
+  ];
+  return resultTable(
+    standings,
+    ({ solved, cases }) => el("td", { class: solved === cases ? "good" : "bad" }, `${solved} of ${cases}`),
+    (standing) => awards.filter(([, winners]) => winners.includes(standing)).map(([mark]) => mark),
+    [],
+  );
+}
+
+/** @param {Row[]} own The rows of one case. @returns {HTMLElement} */
+function sideBySide(own) {
+  const states = ["States", (row) => (row.states ? amount(row.states) : "–")];
+  const change = ["Against the baseline", (row) => row.change];
+  return resultTable(own, (row) => verdictCell(row.verdict), () => [], own[0].change ? [states, change] : [states]);
+}
 
 /** @param {Row[]} among @param {(own: Row[]) => Series["points"]} points @returns {Series[]} */
 function perEngine(among, points) {
-  return engines.map((name, style) => ({ name, style, points: points(among.filter((row) => row.engine === name)).sort((a, b) => a.x - b.x) }));
+  const series = (name, style) => ({ name, style, points: points(among.filter((row) => row.engine === name)).sort((a, b) => a.x - b.x) });
+  return distinct(among.map((row) => row.engine)).map(series);
 }
 
-/** @param {string} name @returns {HTMLElement} */
-function sideBySide(name) {
-  const own = rows.filter((row) => row.case === name);
-  const longest = Math.max(...own.filter((row) => passes(row.verdict)).map((row) => row.seconds + row.spread_seconds), 1e-9);
-  /** @type {(text: string) => HTMLElement} */
-  const number = (text) => el("td", { class: "number" }, text);
-  const body = own.map((row) =>
-    el(
-      "tr",
-      {},
-      el("td", { style: "white-space:nowrap" }, row.engine),
-      verdictCell(row.verdict),
-      number(passes(row.verdict) ? `${duration(row.seconds)} ±${((100 * row.spread_seconds) / row.seconds).toFixed(1)}%` : "–"),
-      el("td", { style: "width:38%;min-width:150px" }, passes(row.verdict) ? bar(row.seconds / longest, row.spread_seconds / longest) : el("span", { class: "faint" }, row.message)),
-      number(row.table_seconds ? duration(row.table_seconds) : "–"),
-      number(row.states ? amount(row.states) : "–"),
-      number(bytes(row.memory_bytes)),
-      row.change && number(row.change),
-    ),
-  );
-  const titles = ["Engine", "Verdict", "Time", "", "Tables", "States", "Memory", ...(own[0].change ? ["Against the baseline"] : [])];
-  return el("table", {}, el("tr", {}, ...titles.map((title, column) => el("th", { class: column > 1 ? "number" : "" }, title))), ...body);
+/** @param {Row[]} among @returns {HTMLElement} */
+function cactus(among) {
+  const series = perEngine(among, (own) => {
+    const solved = own.filter((row) => passes(row.verdict)).map((row) => ({ y: Math.max(row.seconds + row.table_seconds, 1e-9), note: row.case }));
+    return solved.sort((a, b) => a.y - b.y).map((point, index) => ({ ...point, x: index + 1 }));
+  });
+  const remark = "Each engine's cases from quickest to slowest, with its tables. Lower and longer is better.";
+  return chart("Cases solved", remark, series, { label: "cases", format: String, log: false }, timeAxis);
 }
 
-// Inputs of one length, such as puzzle boards, differ in the states that they take.
-const lengths = rows.map((row) => row.input_bytes);
-const byStates = Math.max(...lengths) < 4 * Math.min(...lengths) && rows.some((row) => row.states > 0);
-const sizes = new Map(cases.map((name) => [name, Math.max(1, ...rows.filter((row) => row.case === name).map((row) => (byStates ? row.states : row.input_bytes)))]));
-/** @type {Axis} */
-const sizeAxis = { label: byStates ? "size: the most states that any engine visited" : "size: bytes of input", format: amount, log: true };
-/** @type {(value: (row: Row) => number) => Series[]} */
-const againstSize = (value) => perEngine(rows, (own) => own.filter((row) => value(row) > 0).map((row) => ({ x: sizes.get(row.case), y: value(row), stopped: !passes(row.verdict) })));
-const cactus = perEngine(rows, (own) => own.filter((row) => passes(row.verdict)).map((row) => Math.max(row.seconds, 1e-9)).sort((a, b) => a - b).map((y, index) => ({ x: index + 1, y })));
-const speedUps = perEngine(data.scaling, (own) => own.map((row) => ({ x: row.threads, y: own[0].seconds / row.seconds })));
+/** @param {Row[]} among The rows of one problem. @returns {HTMLElement[]} */
+function chartsBySize(among) {
+  // Inputs of one length, such as puzzle boards, differ in the states that they take.
+  const lengths = among.map((row) => row.input_bytes);
+  const byStates = Math.max(...lengths) < 4 * Math.min(...lengths) && among.some((row) => row.states > 0);
+  const sizes = new Map();
+  among.forEach((row) => sizes.set(row.case, Math.max(sizes.get(row.case) ?? 1, byStates ? row.states : row.input_bytes)));
+  /** @type {Axis} */
+  const sizeAxis = byStates ? { label: "size: the most states that any engine visited", format: amount, log: true } : { label: "size of the input", format: bytes, log: true, base: 4 };
+  /** @type {(value: (row: Row) => ?number) => Series[]} */
+  const againstSize = (value) =>
+    perEngine(among, (own) => own.filter((row) => value(row) > 0).map((row) => ({ x: sizes.get(row.case), y: value(row), note: row.case, stopped: !passes(row.verdict) })));
+  return [
+    chart("Time against size", "Building tables is left out. ✗ marks a run that failed or hit a limit.", againstSize((row) => row.seconds), sizeAxis, timeAxis),
+    chart("Memory against size", "The peak, with tables. A run that has none, or was not measured, is left out.", againstSize((row) => row.memory_bytes), sizeAxis, { label: "memory", format: bytes, log: true, base: 4 }),
+  ];
+}
 
-const table = el("div", { class: "scroll", id: "table", tabindex: 0 }, sideBySide(cases[0]));
-const choice = el("select", { id: "case", "aria-label": "Case", style: "max-width:100%", change: () => table.replaceChildren(sideBySide(cases[choice.selectedIndex])) }, ...cases.map((name) => el("option", {}, name)));
-heading(`Benchmark of ${data.problem}`, `${engines.length} engines on ${cases.length} ${cases.length === 1 ? "case" : "cases"}`);
+/** @returns {HTMLElement} */
+function speedUps() {
+  const series = perEngine(data.scaling, (own) => own.map((row) => ({ x: row.threads, y: own[0].seconds / row.seconds, note: row.case })));
+  return chart("Speed-up by threads", "On each engine's slowest solved case.", series, { label: "threads", format: String, log: false }, { label: "speed-up", format: times, log: false });
+}
+
+const table = el("div", { class: "scroll", id: "table", tabindex: 0 });
+const remark = el("p", { class: "faint" });
+const charts = el("div", { class: "columns", id: "charts" });
+const problemChoice = el("select", { "aria-label": "Problem", change: showProblem }, el("option", { value: "" }, "All problems"), ...data.problems.map(({ name }) => el("option", {}, name)));
+const caseChoice = el("select", { "aria-label": "Case", change: showCase });
+
+/** @returns {{name: string, standings: Standing[]} | undefined} The problem in view, unless all are. */
+function chosenProblem() {
+  return isSuite ? data.problems[problemChoice.selectedIndex - 1] : data.problems[0];
+}
+
+/** @returns {void} */
+function showCase() {
+  const problem = chosenProblem();
+  const isSummary = caseChoice.selectedIndex === 0;
+  table.replaceChildren(isSummary ? summary((problem ?? data).standings, Boolean(problem)) : sideBySide(rows.filter((row) => row.case === caseChoice.value)));
+  const overCases = "Over the cases that an engine solved: the geometric mean of its ratios, the sum of its times and its highest peak. ";
+  const overProblems = "Engines run on different problems here; choose one to see its fastest and its smallest. ";
+  remark.textContent = `${isSummary ? overCases : ""}${isSummary && !problem ? overProblems : ""}A ratio counts the time for tables. The bars are logarithmic.`;
+}
+
+/** @returns {void} */
+function showProblem() {
+  const problem = chosenProblem();
+  const among = rows.filter((row) => !problem || row.problem === problem.name);
+  caseChoice.replaceChildren(el("option", { value: "" }, "All cases"), ...distinct(among.map((row) => row.case)).map((name) => el("option", { value: name }, name)));
+  charts.replaceChildren(cactus(among), ...(problem ? chartsBySize(among) : []), ...(data.scaling.length ? [speedUps()] : []));
+  showCase();
+}
+
+const extent = `${counted(data.standings.length, "engine")} on ${counted(distinct(rows.map((row) => row.case)).length, "case")}, ${counted(rows[0].threads, "thread")}`;
+heading(`Benchmark of ${isSuite ? `${data.problems.length} problems` : data.problems[0].name}`, extent);
 main.append(
-  card("Engines side by side", el("div", { class: "controls" }, choice), table),
-  el(
-    "div",
-    { class: "columns", id: "charts" },
-    chart("Time against size", "Log axes; building tables is left out. ✗ marks a run that failed or hit a limit.", againstSize((row) => row.seconds), sizeAxis, timeAxis),
-    chart("Cases solved", "Each engine's cases from quickest to slowest. Lower and longer is better.", cactus, { label: "cases", format: String, log: false }, timeAxis),
-    chart("Memory against size", "The peak that an engine accounts for; for a program, its resident peak.", againstSize((row) => row.memory_bytes), sizeAxis, { label: "bytes", format: amount, log: true }),
-    chart("Speed-up by threads", "On each engine's slowest solved case.", speedUps, { label: "threads", format: String, log: false }, { label: "speed-up", format: (value) => `${Number(value.toPrecision(3))}×`, log: false }),
-  ),
+  card("Engines side by side", el("div", { class: "controls" }, isSuite && problemChoice, caseChoice), table, remark),
+  charts,
   card("Machine and method", el("p", { id: "machine" }, data.machine), el("p", { class: "faint" }, data.method)),
 );
+showProblem();

@@ -1,8 +1,8 @@
-/** @typedef {{label: string, format: (value: number) => string, log: boolean}} Axis */
-/** @typedef {{name: string, style: number, points: {x: number, y: number, stopped?: boolean}[]}} Series */
+/** @typedef {{label: string, format: (value: number) => string, log: boolean, base?: number}} Axis A logarithmic one has its ticks at powers of `base`, or of 10. */
+/** @typedef {{name: string, style: number, points: {x: number, y: number, note?: string, stopped?: boolean}[]}} Series */
 
 /** Each series has its own mark, so that colour is never the only difference. */
-const MARKS = ["●", "■", "▲", "◆", "▼", "★", "○", "□"];
+const MARKS = ["●", "■", "▲", "◆", "▼", "★", "○", "□", "△", "◇", "▽"];
 
 /**
  * @param {number[]} values
@@ -12,10 +12,13 @@ const MARKS = ["●", "■", "▲", "◆", "▼", "★", "○", "□"];
 function scaleFor(values, axis) {
   const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
   if (axis.log) {
-    const low = Math.floor(Math.log10(least));
-    const stride = Math.ceil(Math.max(1, Math.ceil(Math.log10(most)) - low) / 6);
-    const count = Math.max(1, Math.ceil((Math.log10(most) - low) / stride));
-    return { ticks: Array.from({ length: count + 1 }, (_, tick) => 10 ** (low + tick * stride)), share: (value) => (Math.log10(value) - low) / (count * stride) };
+    const base = axis.base ?? 10;
+    /** @type {(value: number) => number} */
+    const power = (value) => Number((Math.log(value) / Math.log(base)).toFixed(9));
+    const low = Math.floor(power(least));
+    const stride = Math.ceil(Math.max(1, Math.ceil(power(most)) - low) / 6);
+    const count = Math.max(1, Math.ceil((power(most) - low) / stride));
+    return { ticks: Array.from({ length: count + 1 }, (_, tick) => base ** (low + tick * stride)), share: (value) => (power(value) - low) / (count * stride) };
   }
   const stride = Math.max(1, Math.ceil(most / 6));
   const count = Math.max(1, Math.ceil(most / stride));
@@ -42,11 +45,12 @@ function chart(title, remark, series, xAxis, yAxis) {
   svg.append(el("text", { x: (left + right) / 2, y: 286, "text-anchor": "middle" }, xAxis.label), el("text", { x: 4, y: 13 }, yAxis.label));
   const legend = el("div", { class: "legend" });
   for (const { name, style, points } of series) {
-    const [colour, mark] = [`var(--s${style % 8})`, MARKS[style % 8]];
+    const colour = `var(--s${style % 8})`;
+    const mark = MARKS[style % MARKS.length];
     const line = points.filter((point) => !point.stopped).map((point) => `${x(point.x)},${y(point.y)}`);
     svg.append(el("polyline", { points: line.join(" "), style: `fill:none;stroke:${colour};stroke-width:1.5;opacity:.7` }));
     for (const point of points) {
-      const tip = el("title", {}, `${name}: ${xAxis.format(point.x)}, ${yAxis.format(point.y)}${point.stopped ? " (stopped)" : ""}`);
+      const tip = el("title", {}, `${name}${point.note ? ` on ${point.note}` : ""}: ${xAxis.format(point.x)}, ${yAxis.format(point.y)}${point.stopped ? " (stopped)" : ""}`);
       svg.append(el("text", { x: x(point.x), y: y(point.y) + 4, "text-anchor": "middle", style: `fill:${colour};font-size:12px` }, point.stopped ? "✗" : mark, tip));
     }
     legend.append(el("span", {}, el("span", { style: `color:${colour}` }, `${mark} `), name));

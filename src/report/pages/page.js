@@ -41,8 +41,10 @@ function scaled(value, units) {
 const duration = (seconds) => scaled(seconds, [[1, " s"], [1e-3, " ms"], [1e-6, " µs"], [1e-9, " ns"]]);
 /** @type {(count: number) => string} */
 const amount = (count) => scaled(count, [[1e12, "T"], [1e9, "G"], [1e6, "M"], [1e3, "k"], [1, ""]]);
-/** @type {(count: number | undefined) => string} */
-const bytes = (count) => (count ? scaled(count, [[2 ** 30, " GiB"], [2 ** 20, " MiB"], [1024, " KiB"], [1, " B"]]) : "–");
+/** @type {(count: number) => string} */
+const bytes = (count) => scaled(count, [[2 ** 30, " GiB"], [2 ** 20, " MiB"], [1024, " KiB"], [1, " B"]]);
+/** @type {(count: ?number) => string} */
+const memory = (count) => (count === null ? "not measured" : count ? bytes(count) : "none");
 /** @type {(verdict: string) => boolean} */
 const passes = (verdict) => verdict === "AC" || verdict === "DONE";
 
@@ -51,9 +53,9 @@ function verdictCell(verdict) {
   return el("td", { class: passes(verdict) ? "good" : "bad" }, `${passes(verdict) ? "✓" : "✗"} ${verdict}`);
 }
 
-/** @param {number} share From 0 to 1. @param {number} spread The whisker's half width. @returns {HTMLElement} */
-function bar(share, spread = 0) {
-  const whisker = `left:${100 * Math.max(0, share - spread)}%;width:${200 * spread}%`;
+/** @param {number} share From 0 to 1. @param {?[number, number]} [ends] The whisker's, as shares too. @returns {HTMLElement} */
+function bar(share, ends) {
   const fill = el("div", { class: "bar", style: `width:${100 * share}%` });
-  return el("div", { class: "track" }, fill, spread > 0 && el("div", { class: "whisker", style: whisker }));
+  const whisker = ends && ends[1] > ends[0] && el("div", { class: "whisker", style: `left:${100 * ends[0]}%;width:${100 * (ends[1] - ends[0])}%` });
+  return el("div", { class: "track" }, fill, whisker);
 }

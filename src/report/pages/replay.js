@@ -25,6 +25,9 @@ let shown = [];
 const board = el("div", { class: "board", role: "img" });
 const statusLine = el("p", { class: "status", id: "status", "aria-live": "polite" });
 const caption = el("p", { id: "caption" });
+const stacks = el("ul", { id: "stacks", class: "stacks" });
+const viewport = el("div", { class: "scroll viewport" }, board);
+const stepInput = el("input", { id: "step", class: "step", inputmode: "numeric", change: () => goToStep(stepInput.value) });
 const position = el("span", { class: "faint", id: "position" });
 const slider = el("input", { type: "range", min: 0, max: frames.length - 1, value: 0, "aria-label": "Frame", input: () => go(Number(slider.value)) });
 const playButton = el("button", { id: "play", style: "min-width:5em", click: () => play(!timer) }, "Play");
@@ -55,6 +58,25 @@ function paint(node, number, changed) {
   node.replaceChildren(ground, ...stack.map((piece) => el("span", { class: "piece" }, piece)));
 }
 
+/** @param {HTMLElement} box @param {?Element} node Scrolls the box, and never the page, until the node is in view. @returns {void} */
+function reveal(box, node) {
+  if (!node) return;
+  const outer = box.getBoundingClientRect();
+  const inner = node.getBoundingClientRect();
+  if (inner.left < outer.left || inner.right > outer.left + box.clientWidth) box.scrollLeft += inner.left - outer.left - box.clientWidth / 2;
+  if (inner.top < outer.top || inner.bottom > outer.top + box.clientHeight) box.scrollTop += inner.top - outer.top - box.clientHeight / 2;
+}
+
+/** @param {Uint32Array} cells @param {number} cols Lists the pieces in words, since a cell may be too small to show them. @returns {void} */
+function listStacks(cells, cols) {
+  const lines = [];
+  cells.forEach((number, place) => {
+    const [, , stack] = data.palette[number];
+    if (stack.length) lines.push(el("li", {}, `row ${Math.floor(place / cols) + 1}, column ${(place % cols) + 1}: ${stack.join(" ")}`));
+  });
+  stacks.replaceChildren(...lines);
+}
+
 /** @param {number} index @returns {void} */
 function show(index) {
   current = Math.max(0, Math.min(index, frames.length - 1));
@@ -69,13 +91,17 @@ function show(index) {
     if (shown[place] !== look) paint(nodes[place], number, changed.has(place));
     shown[place] = look;
   });
-  const closes = data.cycle?.frame === current ? ` ↻ the cycle closes: this is the state after step ${data.cycle.step}` : "";
+  const closes = data.cycle?.frame === current ? ` ↻ the cycle closes: this is the state after step ${data.cycle.step}, so the run never ends by itself` : "";
   statusLine.textContent = `Step ${frame.step}${frame.event ? ": " : ""}${frame.event}${closes}`;
   board.setAttribute("aria-label", `${statusLine.textContent}. ${frame.caption}`);
   caption.textContent = frame.caption;
   position.textContent = `frame ${current + 1} of ${frames.length}`;
   slider.value = current;
+  stepInput.value = frame.step;
+  if (tallest) listStacks(cells, frame.cols);
+  reveal(viewport, board.querySelector(".changed"));
   document.querySelectorAll("[data-depth]").forEach((node) => node.classList.toggle("now", node.dataset.depth === frame.step));
+  reveal(document.getElementById("depths"), document.querySelector(".now"));
 }
 
 /** @param {boolean} playing @returns {void} */
@@ -85,12 +111,30 @@ function play(playing) {
   timer = playing ? setInterval(() => (current < frames.length - 1 ? show(current + 1) : play(false)), 1000 / speed.value) : 0;
   playButton.textContent = playing ? "Pause" : "Play";
   statusLine.setAttribute("aria-live", playing ? "off" : "polite");
+  if (!playing) linkToStep();
+}
+
+/** @returns {void} Makes the page's address that of the step in view. */
+function linkToStep() {
+  history.replaceState(null, "", `#step=${frames[current].step}`);
 }
 
 /** @param {number} index @returns {void} */
 function go(index) {
-  play(false);
   show(index);
+  play(false);
+}
+
+/** @param {string} text Goes to the first frame of that step, or else of the next that has one. @returns {void} */
+function goToStep(text) {
+  if (!/^\s*\d+\s*$/.test(text)) return show(current);
+  const index = frames.findIndex((frame) => BigInt(frame.step) >= BigInt(text));
+  go(index < 0 ? Infinity : index);
+}
+
+/** @returns {void} */
+function followLink() {
+  goToStep(location.hash.replace("#step=", ""));
 }
 
 /** @returns {HTMLElement} */
@@ -116,24 +160,30 @@ const controls = el(
   jumpButton("›", "Next frame", () => current + 1),
   jumpButton("»", "Last frame", () => Infinity),
   speed,
+  el("label", {}, "Step ", stepInput),
   data.cycle && jumpButton("↻ Cycle", "Go to where the cycle closes", () => data.cycle.frame),
 );
-const help = el("p", { class: "faint" }, "← and → step, Home and End jump, Space plays. An outline marks what changed.");
-const player = card("", statusLine, el("div", { class: "scroll" }, board), caption, controls, el("div", { class: "controls" }, slider, position), help);
+const help = el("p", { class: "faint" }, "← and → step, Home and End jump, Space plays. An outline marks what changed. The page's address links to the step.");
+const stackList = tallest > 0 && el("div", {}, el("p", { class: "faint" }, "Pieces, from the bottom of each stack:"), stacks);
+// The controls come first, so that no text that wraps can move them from under a finger.
+const player = card("", controls, el("div", { class: "controls" }, slider, position), statusLine, viewport, caption, stackList, help);
 const notes = card(`Answer: ${data.answer}`, el("div", { id: "notes", class: "scroll", style: "max-height:12em" }, ...data.notes.map((note) => el("p", {}, note))));
 heading(data.problem, data.case);
 main.append(data.depths.length ? el("div", { class: "columns" }, player, el("div", { style: "min-width:0" }, notes, depthChart())) : el("div", {}, player, notes));
 
 addEventListener("keydown", (event) => {
   const targets = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: Infinity };
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target === speed) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target === speed || event.target === stepInput) return;
   if (event.key in targets) go(targets[event.key]);
-  else if (event.key === " " && !event.target.matches("button")) play(!timer);
+  else if (event.key === " ") play(!timer);
   else return;
   event.preventDefault();
 });
+// A button is pressed when Space goes up, and that would be the last one that was clicked.
+addEventListener("keyup", (event) => event.key === " " && event.target.matches("button") && event.preventDefault());
+addEventListener("hashchange", followLink);
 addEventListener("resize", () => {
   board.dataset.shape = "";
   show(current);
 });
-show(0);
+followLink();
