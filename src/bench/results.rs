@@ -1,4 +1,4 @@
-//! Benchmark results on disk, and what a comparison of two runs can say.
+//! Benchmark results on disk, and as CSV.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,9 +9,6 @@ use super::{Measurement, VERSION};
 use crate::host::files::read_file;
 use crate::host::{Error, shown};
 use crate::input::printable;
-
-/// Runs on one machine differ by this much even when their own spreads are tiny.
-const LEAST_CHANGE: f64 = 0.1;
 
 pub(crate) fn as_json_lines(rows: &[Measurement]) -> String {
     rows.iter().map(|row| serde_json::to_string(row).unwrap_or_default() + "\n").collect()
@@ -40,30 +37,7 @@ pub(crate) fn load(path: &Path) -> Result<Vec<Measurement>, Error> {
         .collect()
 }
 
-/// How a measurement compares with its like in a baseline. A difference within the noise is no change.
-pub(crate) fn change(row: &Measurement, baseline: &[Measurement]) -> String {
-    let is_like = |old: &&Measurement| {
-        (&old.problem, &old.case, &old.engine, old.threads, old.input_bytes)
-            == (&row.problem, &row.case, &row.engine, row.threads, row.input_bytes)
-    };
-    match baseline.iter().find(is_like) {
-        None => "not in the baseline".to_string(),
-        Some(old) if old.verdict.passes() != row.verdict.passes() => format!("was {}", old.verdict),
-        Some(old) if row.verdict.passes() => {
-            // A run too long to repeat has no spread to go by.
-            let floor = LEAST_CHANGE * if old.runs.min(row.runs) < 3 { 3.0 } else { 1.0 };
-            let noise = (3.0 * (old.spread_seconds + row.spread_seconds)).max(floor * old.seconds.min(row.seconds));
-            match row.seconds - old.seconds {
-                more if more > noise => format!("{:.2}x slower", row.seconds / old.seconds),
-                more if -more > noise => format!("{:.2}x faster", old.seconds / row.seconds),
-                _ => "no change".to_string(),
-            }
-        }
-        Some(_) => "no change".to_string(),
-    }
-}
-
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 19] = [
     "problem",
     "case",
     "engine",
@@ -78,13 +52,20 @@ const COLUMNS: [&str; 14] = [
     "memory_bytes",
     "input_bytes",
     "message",
+    "ratio",
+    "ratio_low",
+    "ratio_high",
+    "change",
+    "change_ratio",
 ];
 
 /// Text is quoted, and gets an apostrophe where a spreadsheet would take it for a formula.
 pub(crate) fn write_csv(out: &mut impl Write, rows: &[Measurement]) -> io::Result<()> {
     writeln!(out, "{}", COLUMNS.join(","))?;
     for row in rows {
-        let row = serde_json::to_value(row)?;
+        let mut row = serde_json::to_value(row)?;
+        row["ratio_low"] = row["ratio_interval"]["low"].clone();
+        row["ratio_high"] = row["ratio_interval"]["high"].clone();
         let field = |column: &str| match &row[column] {
             Value::String(text) => format!(
                 "\"{}{}\"",

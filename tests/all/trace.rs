@@ -21,6 +21,8 @@ fn every_last_frame_agrees_with_solve() {
                 .sum::<u64>()
                 .to_string(),
             "peg-solitaire" | "cart" => continue,
+            // A game's last frame is its end, not its value; `games` tests the best lines.
+            "connect-four" | "endgame" | "octal-game" | "removal-game" => continue,
             "pancake" | "key-maze" | "stacking-game" | "stacking-game-2" => last["step"].to_string(),
             _ if caption.is_empty() => last["step"].to_string(),
             _ => caption.rsplit(' ').next().unwrap().to_string(),
@@ -62,9 +64,14 @@ fn a_baseline_shows_only_changes_beyond_the_noise() {
     desk.write("=1+1.in", plugin("lab").small_input(1, 0).unwrap());
     let bench = "bench lab =1+1.in -e combinations";
     desk.run(&format!("{bench} --csv --save old")).expect(0, "\"lab\",\"'=1+1.in\",\"combinations\"");
-    let saved: serde_json::Value = serde_json::from_str(&desk.read("old")).unwrap();
+    let mut old: serde_json::Value = serde_json::from_str(&desk.read("old")).unwrap();
+    old["turns"].as_array_mut().unwrap().iter_mut().for_each(|turn| turn["seconds"] = 1000.0.into());
+    desk.write("old", old.to_string())
+        .run(&format!("{bench} --baseline old --json"))
+        .expect(0, "\"change\":\"faster\"");
+    // A result without its turns has only its spread to go by.
+    old.as_object_mut().unwrap().remove("turns");
     for (spread, wanted) in [(1.0, "x faster"), (400.0, "no change")] {
-        let mut old = saved.clone();
         (old["seconds"], old["spread_seconds"]) = (1000.0.into(), spread.into());
         desk.write("old", old.to_string()).run(&format!("{bench} --baseline old")).expect(0, wanted);
     }

@@ -1,44 +1,44 @@
-//! `bench`: every engine of a problem on the same inputs.
+//! `bench`: engines on the same inputs, for one problem or for all.
+
+mod page;
+mod tables;
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::Exit;
-use super::options::{LimitArgs, ParamArgs, Registry, find_cases, find_engine, parse, protect};
-use super::output::{BOLD, Out, amount, duration};
+use super::options::{LimitArgs, ParamArgs, Registry, find_cases, find_engine, parse, protect, unknown};
+use super::output::{Out, progress_bar, warn};
 use crate::Plugin;
-use crate::bench::results;
-use crate::bench::{Measurement, Trial};
-use crate::budget::in_units;
+use crate::bench::race::{Course, Entrant, ROUNDS, Race};
+use crate::bench::{Measurement, baseline, results, suite};
 use crate::host::files::{read_file, write_file};
 use crate::host::signals::{catch_interrupts, interrupted};
 use crate::host::{Error, machine};
 use crate::input::{Params, printable};
 use crate::judge::process::Program;
 use crate::judge::verdict::Verdict;
-use crate::platform::{threads, with_threads};
-use crate::report::pages::{self, Page};
+use crate::problem::cases::Input;
+use crate::problem::solver::Selection;
 
-const METHOD: &str = "A time is the median of at least five runs, or of fewer once they take seconds. The spread, and the whisker, \
-    is half the interquartile range. An engine's time leaves out reading the input and building shared tables; a program's is its \
-    whole wall time. Every answer is checked against the answer file, or else against the first engine's.";
-
-/// Time every engine of a problem on the same inputs, and check that they agree
+/// Time engines on the same inputs, and check that they agree
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  statewalk bench eight-puzzle --engine bitset-bfs --engine hash-bfs")]
+#[command(after_help = "Example:\n  statewalk bench eight-puzzle --engine bitset-bfs --engine hash-bfs\n  \
+    statewalk bench --save before.jsonl")]
 pub(super) struct Args {
-    /// The problem's name or alias
-    problem: String,
+    /// The problem's name or alias [default: the suite, which is every problem]
+    problem: Option<String>,
     /// Files or folders of inputs [default: the problem's samples]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Take the suite's inputs for the problem, on the suite's terms: one thread by default, and no table cache
+    #[arg(long, conflicts_with_all = ["paths", "param"])]
+    suite: bool,
     /// An engine to run; repeat it for several [default: all]
     #[arg(short, long)]
     engine: Vec<String>,
     /// A program to run beside the engines; repeat it for several
-    #[arg(long, value_name = "CMD", value_parser = Program::parse)]
+    #[arg(long, value_name = "CMD", value_parser = Program::parse, requires = "problem")]
     exec: Vec<Program>,
     /// Print one JSON object per case and engine
     #[arg(long)]
@@ -46,7 +46,7 @@ pub(super) struct Args {
     /// Print the same as CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Write a page of charts; this also times the engines on fewer threads
+    /// Write a page of charts; for one problem, this also times the engines on fewer threads
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Keep the results, for a later --baseline
@@ -61,167 +61,186 @@ pub(super) struct Args {
     limits: LimitArgs,
 }
 
-fn print_table(out: &mut Out, measurements: &[Measurement], baseline: Option<&[Measurement]>) -> std::io::Result<()> {
-    let mut rows = vec![
-        ["engine", "verdict", "time", "spread", "tables", "states", "states/s", "memory"].map(String::from).to_vec(),
-    ];
-    let or_dash = |known: bool, text: String| if known { text } else { "-".to_string() };
-    rows.extend(measurements.iter().map(|row| {
-        vec![
-            printable(&row.engine),
-            row.verdict.to_string(),
-            duration(row.seconds),
-            or_dash(row.runs > 1, format!("±{:.1}%", 100.0 * row.spread_seconds / row.seconds)),
-            or_dash(row.table_seconds > 0.0, duration(row.table_seconds)),
-            or_dash(row.states > 0, row.states.to_string()),
-            or_dash(row.states > 0, amount(row.states_per_second)),
-            or_dash(row.memory_bytes > 0, in_units(row.memory_bytes)),
-        ]
-    }));
-    if let Some(baseline) = baseline {
-        let changes = ["against the baseline".to_string()]
-            .into_iter()
-            .chain(measurements.iter().map(|row| results::change(row, baseline)));
-        rows.iter_mut().zip(changes).for_each(|(row, change)| row.push(change));
+impl Args {
+    pub(super) fn is_suite(&self) -> bool {
+        self.suite || self.problem.is_none()
     }
-    out.table(&rows, 2)?;
-    for row in measurements {
-        row.message
-            .iter()
-            .try_for_each(|message| writeln!(out, "  {}: {}", printable(&row.engine), printable(message)))?;
+
+    fn prints_tables(&self) -> bool {
+        !self.json && !self.csv
     }
-    writeln!(out)
 }
 
-/// A case's name, its input and its answer.
-type Loaded = (String, Vec<u8>, Option<Vec<u8>>);
+/// An input as it was read or made.
+struct Text {
+    name: String,
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
+}
 
-fn load_inputs(plugin: &Plugin, params: &Params, args: &Args) -> Result<Vec<Loaded>, Error> {
-    if args.paths.is_empty() && plugin.about.samples.is_empty() {
-        return Err(Error::Usage(format!("{} has no samples: name a file or a folder of inputs", plugin.name())));
+/// An input as it was parsed, with who is to race on it.
+struct Heat<'a> {
+    plugin: &'a Plugin,
+    text: Text,
+    input: Box<dyn Input + 'a>,
+    entrants: Vec<Entrant<'a>>,
+}
+
+impl Heat<'_> {
+    fn course(&self, args: &Args) -> Course<'_> {
+        Course {
+            problem: self.plugin.name(),
+            case: &self.text.name,
+            bytes: &self.text.input,
+            input: &*self.input,
+            answer: self.text.answer.as_deref(),
+            limits: args.limits.limits_or(if args.is_suite() { suite::SECONDS_FOR_A_RUN } else { 10 }),
+        }
+    }
+}
+
+fn load_texts(plugin: &Plugin, params: &Params, args: &Args) -> Result<Vec<Text>, Error> {
+    if args.is_suite() {
+        let text = |(name, input): (String, String)| Text { name, input: input.into_bytes(), answer: None };
+        return Ok(suite::inputs(plugin, params)?.into_iter().map(text).collect());
+    } else if args.paths.is_empty() && plugin.about.samples.is_empty() {
+        let name = plugin.name();
+        return Err(Error::Usage(format!("{name} has no samples: name a file or a folder of inputs, or pass --suite")));
     } else if args.paths.is_empty() {
         let has_answers = params == plugin.about.default_params();
-        let samples = plugin.about.samples.iter();
-        return Ok(samples
-            .map(|sample| {
-                (format!("samples/{}.in", sample.name), sample.input.into(), has_answers.then(|| sample.answer.into()))
-            })
-            .collect());
+        let texts = plugin.about.samples.iter().map(|sample| Text {
+            name: format!("samples/{}.in", sample.name),
+            input: sample.input.into(),
+            answer: has_answers.then(|| sample.answer.into()),
+        });
+        return Ok(texts.collect());
     }
-    let found = find_cases(&args.paths, &|_| Some(plugin))?;
     let read = |path: &PathBuf| {
-        protect(Some(path), args.html.iter().chain(&args.save))
-            .and_then(|()| read_file(path).map_err(Error::on("read", path)))
+        protect(Some(path), args.html.iter().chain(&args.save))?;
+        read_file(path).map_err(Error::on("read", path))
     };
-    found
-        .cases
-        .iter()
-        .map(|case| Ok((case.name(), read(&case.input)?, case.answer.as_ref().map(read).transpose()?)))
-        .collect()
+    let mut texts = Vec::new();
+    for case in find_cases(&args.paths, &|_| Some(plugin))?.cases {
+        let answer = case.answer.as_ref().map(read).transpose()?;
+        texts.push(Text { name: case.name(), input: read(&case.input)?, answer });
+    }
+    Ok(texts)
 }
 
-fn write_page(
-    path: &std::path::Path,
-    rows: &[Measurement],
-    scaling: &[Measurement],
-    baseline: Option<&[Measurement]>,
-) -> Result<(), Error> {
-    let for_page = |row: &Measurement| {
-        let mut value = json!(Measurement {
-            case: printable(&row.case),
-            engine: printable(&row.engine),
-            message: row.message.as_deref().map(printable),
-            ..row.clone()
-        });
-        value["change"] = json!(baseline.map(|baseline| results::change(row, baseline)));
-        value
-    };
-    let [rows, scaling] = [rows, scaling].map(|rows| Vec::from_iter(rows.iter().map(for_page)));
-    pages::write(
-        path,
-        Page::Bench,
-        &json!({ "problem": rows[0]["problem"], "rows": rows, "scaling": scaling, "machine": machine::description(), "method": METHOD }),
-    )
+/// The problem's inputs, each with the engines of these names and the programs. The suite leaves an engine out where
+/// the input is past its stated capacity.
+fn heats_of<'a>(plugin: &'a Plugin, names: &[&'a str], args: &'a Args) -> Result<Vec<Heat<'a>>, Error> {
+    let params = args.params.values(plugin)?;
+    let mut entrants = Vec::new();
+    for &name in names {
+        entrants.push(Entrant::Engine { name, selection: find_engine(plugin, name)? });
+    }
+    entrants.extend(args.exec.iter().map(Entrant::Program));
+    let mut heats = Vec::new();
+    for text in load_texts(plugin, &params, args)? {
+        let input = parse(plugin, &text.input, &params, &printable(&text.name))?;
+        let mut entrants = entrants.clone();
+        if args.is_suite() {
+            entrants.retain(|entrant| match entrant {
+                Entrant::Engine { selection: Selection::Engine(engine), .. } => input.fits(*engine),
+                _ => true,
+            });
+        }
+        heats.push(Heat { plugin, text, input, entrants });
+    }
+    Ok(heats)
+}
+
+fn all_engines(plugin: &Plugin) -> impl Iterator<Item = &'static str> {
+    plugin.engines().chain(["auto"])
+}
+
+fn plan_heats<'a>(registry: &'a Registry, args: &'a Args) -> Result<Vec<Heat<'a>>, Error> {
+    let chosen = Vec::from_iter(args.engine.iter().map(String::as_str));
+    if let Some(problem) = &args.problem {
+        let plugin = registry.find(problem)?;
+        return heats_of(plugin, &if chosen.is_empty() { all_engines(plugin).collect() } else { chosen }, args);
+    } else if !args.params.param.is_empty() {
+        return Err(Error::Usage("--param needs a problem: the suite runs each with its defaults".to_string()));
+    }
+    let mut known = Vec::from_iter(registry.0.iter().flat_map(all_engines));
+    known.sort_unstable();
+    known.dedup();
+    if let Some(name) = chosen.iter().find(|name| !known.contains(name)) {
+        return Err(unknown("engine", name, known.into_iter()));
+    }
+    let mut heats = Vec::new();
+    for plugin in &registry.0 {
+        let names = Vec::from_iter(all_engines(plugin).filter(|name| chosen.is_empty() || chosen.contains(name)));
+        match heats_of(plugin, &names, args) {
+            Ok(own) => heats.extend(own.into_iter().filter(|heat| !heat.entrants.is_empty())),
+            Err(error) => warn(format_args!("{} is left out: {error}", plugin.name())),
+        }
+    }
+    if heats.is_empty() {
+        return Err(Error::Usage("no problem has an input to race on".to_string()));
+    }
+    Ok(heats)
+}
+
+/// Runs each round on all of these inputs before the next, so that a slow spell of the machine spoils only one turn of
+/// each row. It gives the rows of each input.
+fn race(heats: &[Heat], args: &Args) -> Result<Vec<Vec<Measurement>>, Error> {
+    let bar = progress_bar((ROUNDS * heats.len()) as u64, "[{bar:30}] {percent}%, {elapsed}");
+    let mut races = Vec::new();
+    for heat in bar.wrap_iter(heats.iter()) {
+        races.push(Race::start(heat.course(args), &heat.entrants)?);
+    }
+    for round in 1..ROUNDS {
+        for race in bar.wrap_iter(races.iter_mut()) {
+            race.run_round(round)?;
+        }
+    }
+    bar.finish_and_clear();
+    Ok(races.into_iter().map(Race::finish).filter(|rows| !rows.is_empty()).collect())
 }
 
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
-    let plugin = registry.find(&args.problem)?;
-    let params = args.params.values(plugin)?;
-    let names: Vec<&str> = if args.engine.is_empty() {
-        plugin.engines().chain(["auto"]).collect()
-    } else {
-        args.engine.iter().map(String::as_str).collect()
-    };
-    let engines =
-        names.iter().map(|&name| Ok((find_engine(plugin, name)?, name))).collect::<Result<Vec<_>, Error>>()?;
-    let loaded = load_inputs(plugin, &params, &args)?;
+    let heats = plan_heats(registry, &args)?;
     let baseline = args.baseline.as_deref().map(results::load).transpose()?;
     protect(args.baseline.as_deref(), &args.html)?;
-    let inputs = loaded
-        .iter()
-        .map(|(case, bytes, _)| parse(plugin, bytes, &params, &printable(case)))
-        .collect::<Result<Vec<_>, _>>()?;
-    let trial = |number: usize| {
-        let (case, bytes, answer) = &loaded[number];
-        let expected = answer.clone().map(|answer| (answer, "the expected answer".to_string()));
-        Trial {
-            problem: plugin.name(),
-            case,
-            bytes,
-            input: &*inputs[number],
-            expected,
-            limits: args.limits.limits_or(10),
-        }
-    };
 
     catch_interrupts();
     machine::settle_allocator();
     let mut out = Out::new();
     let mut rows = Vec::new();
-    for mut trial in (0..inputs.len()).map(trial) {
-        // Ctrl-C costs only the row that it cuts short.
-        let mut own = Vec::new();
-        for &(engine, name) in engines.iter().take_while(|_| !interrupted()) {
-            own.extend(Some(trial.measure(engine, name)).filter(|_| !interrupted()));
-        }
-        for program in args.exec.iter().take_while(|_| !interrupted()) {
-            own.extend(Some(trial.measure_program(program)?).filter(|_| !interrupted()));
-        }
-        if own.is_empty() {
-            break;
-        } else if args.json {
-            own.iter().try_for_each(|row| out.json(row))?;
-        } else if !args.csv {
-            writeln!(out, "{}", out.styled(BOLD, printable(trial.case)))?;
-            print_table(&mut out, &own, baseline.as_deref())?;
+    // A user's own inputs may be many and slow, so each is shown as soon as it is done.
+    for together in heats.chunks(if args.is_suite() { heats.len() } else { 1 }).take_while(|_| !interrupted()) {
+        for mut own in race(together, &args)? {
+            if let Some(baseline) = &baseline {
+                own.iter_mut().for_each(|row| baseline::compare(row, baseline));
+            }
+            if args.json {
+                own.iter().try_for_each(|row| out.json(row))?;
+            } else if args.prints_tables() && args.problem.is_some() {
+                tables::print_case(&mut out, &own, baseline.is_some())?;
+            }
+            rows.extend(own);
         }
         out.flush()?;
-        rows.extend(own);
     }
     if rows.is_empty() {
         return Ok(Exit::Interrupted);
-    } else if args.csv {
-        results::write_csv(&mut out, &rows).and_then(|()| out.flush())?;
     }
-    args.save.iter().try_for_each(|path| write_file(path, results::as_json_lines(&rows).as_bytes()))?;
-    if let Some(path) = &args.html {
-        let mut scaling = Vec::new();
-        let most = threads();
-        for (place, &(engine, name)) in engines.iter().enumerate() {
-            let solved = rows
-                .iter()
-                .skip(place)
-                .step_by(engines.len() + args.exec.len())
-                .enumerate()
-                .filter(|row| row.1.verdict.passes());
-            let Some((number, _)) = solved.max_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)) else { continue };
-            let counts = (0..).map(|power| 1 << power).take_while(|&count| count < most).chain([most]);
-            scaling.extend(counts.map_while(|count| {
-                with_threads(count, || trial(number).measure(engine, name))
-                    .filter(|row| row.verdict.passes() && !interrupted())
-            }));
+    if let Some(path) = &args.save {
+        write_file(path, results::as_json_lines(&rows).as_bytes())?;
+    }
+    if args.csv {
+        results::write_csv(&mut out, &rows)?;
+    } else if args.prints_tables() && heats.len() > 1 {
+        if args.problem.is_none() {
+            tables::print_findings(&mut out, &rows, baseline.is_some())?;
         }
-        write_page(path, &rows, &scaling, baseline.as_deref())?;
+        tables::print_summary(&mut out, &rows)?;
+    }
+    out.flush()?;
+    if let Some(path) = &args.html {
+        page::write(path, &rows, &heats, &args)?;
     }
     Ok(Exit::passing(!rows.iter().any(|row| matches!(row.verdict, Verdict::WrongAnswer | Verdict::RuntimeError))))
 }

@@ -31,6 +31,9 @@ pub(crate) struct Program {
     pub(crate) words: Vec<String>,
 }
 
+/// A program that runs for this long has its memory sampled often enough. A quicker one's is mostly chance.
+pub(crate) const SAMPLED_WELL: Duration = Duration::from_millis(50);
+
 #[derive(Clone, Copy, Debug)]
 struct Caps {
     time: Duration,

@@ -1,0 +1,161 @@
+//! What a comparison with saved results can say.
+//!
+//! Those come from another moment, when the machine may have been faster or slower. The [`reference`](super::reference)
+//! workload shows by how much, but no one can say which of its parts an engine resembles. So a row has changed only if
+//! it has by the measure of every part.
+
+use serde::{Deserialize, Serialize};
+
+use super::quantiles::Sorted;
+use super::{Interval, Measurement, Turn};
+use crate::judge::verdict::Verdict;
+
+/// The least ratio of times that counts as a change.
+const LEAST_CHANGE: f64 = 1.15;
+/// The same where a row has too few turns for one of them to have been undisturbed.
+const LEAST_CHANGE_OF_FEW: f64 = 1.6;
+const FEW_TURNS: usize = 4;
+/// A time that changes by less than this has not changed. It is about what reading the clock takes.
+const LEAST_SECONDS: f64 = 1e-7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Change {
+    Faster,
+    Slower,
+    Same,
+}
+
+/// A row's time against the baseline's, and the ratios that noise or drift could give as well.
+struct Comparison {
+    ratio: f64,
+    usual: Interval,
+}
+
+impl Comparison {
+    fn change(&self) -> Change {
+        if self.ratio > self.usual.high {
+            Change::Slower
+        } else if self.ratio < self.usual.low {
+            Change::Faster
+        } else {
+            Change::Same
+        }
+    }
+}
+
+fn is_like(old: &Measurement, row: &Measurement) -> bool {
+    let is_same_input =
+        old.input_bytes == row.input_bytes && (old.input_hash.is_none() || old.input_hash == row.input_hash);
+    is_same_input
+        && old.problem == row.problem
+        && old.case == row.case
+        && old.engine == row.engine
+        && old.threads == row.threads
+}
+
+/// For a result that was saved without its turns.
+fn by_spread(old: &Measurement, row: &Measurement) -> Comparison {
+    let least_share = if old.runs.min(row.runs) < 3 { 0.3 } else { 0.1 };
+    let noise = (3.0 * (old.spread_seconds + row.spread_seconds)).max(least_share * old.seconds.min(row.seconds));
+    let old_seconds = old.seconds.max(1e-9);
+    let usual = Interval { low: 1.0 - noise / old_seconds, high: 1.0 + noise / old_seconds };
+    Comparison { ratio: row.seconds / old_seconds, usual }
+}
+
+/// The first quartile of some time in these turns. Noise only ever adds time, so that is steadier than the median.
+fn undisturbed(turns: &[Turn], seconds: impl Fn(&Turn) -> f64) -> f64 {
+    Sorted::new(turns.iter().map(seconds)).map_or(0.0, |times| times.quantile(0.25)) + LEAST_SECONDS
+}
+
+fn by_turns(old: &[Turn], new: &[Turn], seconds: fn(&Turn) -> f64) -> Comparison {
+    let drift = |part: usize| {
+        let reference = |turn: &Turn| turn.reference_seconds[part];
+        undisturbed(new, reference) / undisturbed(old, reference)
+    };
+    let mut drifts = [0, 1, 2].map(drift);
+    drifts.sort_by(f64::total_cmp);
+    let [least, middle, most] = drifts;
+    let margin = if old.len().min(new.len()) < FEW_TURNS { LEAST_CHANGE_OF_FEW } else { LEAST_CHANGE };
+    Comparison {
+        ratio: undisturbed(new, seconds) / undisturbed(old, seconds) / middle,
+        usual: Interval { low: least / middle / margin, high: most / middle * margin },
+    }
+}
+
+/// For two rows that passed. If the time without tables is the same, the time with them decides.
+fn by_times(old: &Measurement, row: &Measurement) -> Comparison {
+    if old.turns.is_empty() {
+        return by_spread(old, row);
+    }
+    let alone = by_turns(&old.turns, &row.turns, |turn| turn.seconds);
+    let with_tables = by_turns(&old.turns, &row.turns, Turn::seconds_with_tables);
+    if alone.change() == Change::Same && with_tables.change() != Change::Same { with_tables } else { alone }
+}
+
+/// Whether a failure is worse than a pass by more than noise could make it. One that only just passed the time limit is not.
+fn is_clearly_worse(failed: &Measurement, passed: &Measurement) -> bool {
+    let total = |row: &Measurement| row.seconds + row.table_seconds;
+    failed.verdict != Verdict::TimeLimit || total(failed) > LEAST_CHANGE_OF_FEW * total(passed)
+}
+
+/// Sets the row's change, if the baseline has its like.
+pub(crate) fn compare(row: &mut Measurement, baseline: &[Measurement]) {
+    let Some(old) = baseline.iter().find(|old| is_like(old, row)) else { return };
+    row.baseline_verdict = Some(old.verdict);
+    row.change = Some(match (old.verdict.passes(), row.verdict.passes()) {
+        (true, true) => {
+            let comparison = by_times(old, row);
+            row.change_ratio = Some(comparison.ratio);
+            comparison.change()
+        }
+        (true, false) if is_clearly_worse(row, old) => Change::Slower,
+        (false, true) if is_clearly_worse(old, row) => Change::Faster,
+        _ => Change::Same,
+    });
+}
+
+pub(crate) fn in_words(row: &Measurement) -> String {
+    match (row.baseline_verdict, row.change, row.change_ratio) {
+        (None, ..) => "not in the baseline".to_string(),
+        (Some(old), ..) if old.passes() != row.verdict.passes() => format!("was {old}"),
+        (_, Some(Change::Slower), Some(ratio)) => format!("{ratio:.2}x slower"),
+        (_, Some(Change::Faster), Some(ratio)) => format!("{:.2}x faster", 1.0 / ratio),
+        _ => "no change".to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(verdict: &str, seconds: f64, table_seconds: f64, reference_seconds: [f64; 3]) -> Measurement {
+        let mut row: Measurement =
+            serde_json::from_str(include_str!("../../tests/stored/bench.jsonl").lines().next().unwrap()).unwrap();
+        // A third of the turns were disturbed.
+        let noise = |round: usize| if round % 3 == 1 { 1.7 } else { 1.0 };
+        let turn = |round| Turn { round, seconds: seconds * noise(round), table_seconds, reference_seconds };
+        row.turns = (0..16).map(turn).collect();
+        Measurement { verdict: serde_json::from_value(verdict.into()).unwrap(), seconds, table_seconds, ..row }
+    }
+
+    #[test]
+    fn a_change_is_what_neither_noise_nor_drift_explains() {
+        let old = [row("AC", 1.0, 2.0, [1.0; 3])];
+        for (mut new, change, words) in [
+            (row("AC", 1.1, 2.0, [1.0; 3]), Change::Same, "no change"),
+            (row("AC", 1.3, 2.0, [1.0; 3]), Change::Slower, "1.30x slower"),
+            (row("AC", 1.0, 1.0, [1.0; 3]), Change::Faster, "1.50x faster"),
+            (row("AC", 1.5, 3.0, [1.5; 3]), Change::Same, "no change"),
+            (row("AC", 1.5, 2.0, [1.0, 1.0, 1.5]), Change::Same, "no change"),
+            (row("AC", 1.95, 3.0, [1.5; 3]), Change::Slower, "1.30x slower"),
+            (row("AC", 1.0, 2.0, [2.0; 3]), Change::Faster, "2.00x faster"),
+            (row("TLE", 1.1, 2.0, [1.0; 3]), Change::Same, "was AC"),
+            (row("TLE", 8.0, 2.0, [1.0; 3]), Change::Slower, "was AC"),
+            (row("WA", 1.0, 2.0, [1.0; 3]), Change::Slower, "was AC"),
+        ] {
+            compare(&mut new, &old);
+            assert_eq!((new.change, in_words(&new).as_str()), (Some(change), words), "{new:?}");
+        }
+    }
+}
