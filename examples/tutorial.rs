@@ -4,7 +4,7 @@ use statewalk::prelude::*;
 
 /// The cards from left to right, counted from 0. The context is their number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Cards(Vec<u8>);
+pub struct Cards(Vec<u8>);
 
 impl SearchState for Cards {
     type Context = usize;
@@ -56,13 +56,14 @@ impl Undirected for Cards {
     }
 }
 
-struct Reversals {
+/// The plugin, and its case.
+pub struct Puzzle {
     start: Cards,
     count: usize,
 }
 
-impl SearchProblem for Reversals {
-    type Case = Reversals;
+impl SearchProblem for Puzzle {
+    type Case = Puzzle;
     type State = Cards;
 
     fn about() -> About {
@@ -70,15 +71,15 @@ impl SearchProblem for Reversals {
         About::new("reversals", "Fewest reversals that sort a row of cards").samples(SAMPLES)
     }
 
-    fn read(input: &mut impl Source) -> Result<Reversals, InputError> {
+    fn read(input: &mut impl Source) -> Result<Puzzle, InputError> {
         let count = input.len("N", 1..=9)?;
         input.end_line()?;
         let mut taken = Vec::new();
         let cards = input.each("card", count, |input, _| input.distinct("card", 1..=count.get(), &mut taken))?;
-        Ok(Reversals { start: Cards(cards.into_iter().map(|card| card as u8 - 1).collect()), count: count.get() })
+        Ok(Puzzle { start: Cards(cards.into_iter().map(|card| card as u8 - 1).collect()), count: count.get() })
     }
 
-    fn starts(row: &Reversals) -> (Vec<Cards>, &usize) {
+    fn starts(row: &Puzzle) -> (Vec<Cards>, &usize) {
         (vec![row.start.clone()], &row.count)
     }
 
@@ -91,5 +92,5 @@ impl SearchProblem for Reversals {
 }
 
 fn main() -> std::process::ExitCode {
-    statewalk::cli::main([plugin!(Reversals)])
+    statewalk::cli::main([plugin!(Puzzle)])
 }

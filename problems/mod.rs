@@ -1,6 +1,7 @@
 //! The bundled problems. Each uses only what a plugin in another crate can.
 //!
-//! [`all`] has every one. The public modules also give their models, so that an engine of yours can race ours:
+//! [`all`] has every one, and [`bundled_with!`](statewalk::bundled_with) adds an engine of yours to each that it suits.
+//! The public modules also give their models, for an engine that is written for one of them:
 //!
 //! ```
 //! use statewalk::problems::eight_puzzle::EightPuzzle;
@@ -52,44 +53,67 @@ mod swap_game;
 
 use statewalk::{Plugin, plugin};
 
-/// Every bundled problem.
-pub fn all() -> Vec<Plugin> {
-    vec![
-        plugin!(bridge::Bridge),
-        plugin!(cart::Field),
-        plugin!(connect_four::Position),
-        plugin!(counting_tilings::CountingTilings),
-        plugin!(domino_tilings::DominoTilings),
-        plugin!(dust::Room),
-        plugin!(eight_puzzle::Planned),
-        plugin!(elevator_rides::Elevator),
-        plugin!(endgame::Ending),
-        plugin!(exam_seating::Planned),
-        plugin!(grid_cycles::Cycles),
-        plugin!(grid_paths::Paths),
-        plugin!(grouping::People),
-        plugin!(hamiltonian_flights::Flights),
-        plugin!(hanoi::Tower),
-        plugin!(key_maze::Maze),
-        plugin!(kings::Kings),
-        plugin!(lab::Lab),
-        plugin!(life::Planned),
-        plugin!(lights_out::LightsOut),
-        plugin!(marble_escape::Tray),
-        plugin!(merge_tiles::Game),
-        plugin!(no_cheating::NoCheating),
-        plugin!(octal_game::Heaps),
-        plugin!(pancake::Pancakes),
-        plugin!(peg_solitaire::Solitaire),
-        plugin!(pocket_cube::Cube),
-        plugin!(removal_game::Numbers),
-        plugin!(robot_vacuum::Robot),
-        plugin!(rush_hour::Lot),
-        plugin!(salesman::Planned),
-        plugin!(sliding_puzzle::Planned),
-        plugin!(snake::Game),
-        plugin!(stacking_game::Game<false>),
-        plugin!(stacking_game::Game<true>),
-        plugin!(swap_game::SwapGame),
-    ]
+/// Lists the problems once: as plugins, and as the types with which `bundled_with!` compiles an outside engine.
+#[cfg(not(export))]
+macro_rules! bundle {
+    ($($name:ident = $problem:ty,)*) => {
+        /// Every bundled problem.
+        pub fn all() -> Vec<Plugin> {
+            vec![$(plugin!($problem)),*]
+        }
+
+        #[doc(hidden)]
+        pub mod types {
+            use super::*;
+            $(pub type $name = $problem;)*
+        }
+
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! enter_in_bundled {
+            ($engine:ty, $plugins:ident) => {
+                $($crate::enter!($engine, $crate::problems::types::$name, $plugins);)*
+            };
+        }
+    };
+}
+
+#[cfg(not(export))]
+bundle! {
+    Bridge = bridge::Bridge,
+    Cart = cart::Field,
+    ConnectFour = connect_four::Position,
+    CountingTilings = counting_tilings::CountingTilings,
+    DominoTilings = domino_tilings::DominoTilings,
+    Dust = dust::Room,
+    EightPuzzle = eight_puzzle::Planned,
+    ElevatorRides = elevator_rides::Elevator,
+    Endgame = endgame::Ending,
+    ExamSeating = exam_seating::Planned,
+    GridCycles = grid_cycles::Cycles,
+    GridPaths = grid_paths::Paths,
+    Grouping = grouping::People,
+    HamiltonianFlights = hamiltonian_flights::Flights,
+    Hanoi = hanoi::Tower,
+    KeyMaze = key_maze::Maze,
+    Kings = kings::Kings,
+    Lab = lab::Lab,
+    Life = life::Planned,
+    LightsOut = lights_out::LightsOut,
+    MarbleEscape = marble_escape::Tray,
+    MergeTiles = merge_tiles::Game,
+    NoCheating = no_cheating::NoCheating,
+    OctalGame = octal_game::Heaps,
+    Pancake = pancake::Pancakes,
+    PegSolitaire = peg_solitaire::Solitaire,
+    PocketCube = pocket_cube::Cube,
+    RemovalGame = removal_game::Numbers,
+    RobotVacuum = robot_vacuum::Robot,
+    RushHour = rush_hour::Lot,
+    Salesman = salesman::Planned,
+    SlidingPuzzle = sliding_puzzle::Planned,
+    Snake = snake::Game,
+    StackingGame = stacking_game::Game<false>,
+    StackingGame2 = stacking_game::Game<true>,
+    SwapGame = swap_game::SwapGame,
 }

@@ -103,6 +103,10 @@ mod stress;
 #[cfg(feature = "cache")]
 mod work_folder;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct TheLibraryAlone;
+
 pub use budget::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
 #[cfg(feature = "cache")]
 pub use disk_cache::DiskCache;
@@ -112,6 +116,8 @@ pub use input::{InputError, Source, limit};
 pub use plan::{
     DpPlan, DpProblem, GamePlan, GameProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
 };
+#[cfg(not(export))]
+pub use problem::EngineFor;
 pub use problem::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use sim::Simulation;

@@ -1,4 +1,4 @@
-//! What [`plugin!`](crate::plugin) expands to. It is no part of the public API.
+//! What [`plugin!`](crate::plugin) and `bundled_with!` expand to. It is no part of the public API.
 //!
 //! A generic function cannot ask whether a type has `Display`, but a method call on a concrete type can: the compiler
 //! tries the traits for `&Probe` before those for `Probe`, and takes the one whose bounds hold.
@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 
 use crate::plan::{Dp, DpProblem, GameProblem, Played, Search, SearchProblem, Simulated, SimulationProblem};
-use crate::{GameState, Plugin, Problem, SearchState, Simulation};
+use crate::{EngineFor, GameState, Plugin, Problem, SearchState, Simulation};
 
 /// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`], [`GameProblem`] or [`Problem`].
 ///
@@ -114,3 +114,47 @@ impl<P: Problem> AsProblem for Probe<P> {
         Plugin::of::<P>()
     }
 }
+
+/// Every bundled problem, each with those of these engines whose [`EngineFor`] bounds it meets.
+///
+/// `examples/outside_engine.rs` is a whole program, whose `main` is `statewalk::cli::main(bundled_with!(Mine))`.
+#[cfg(feature = "problems")]
+#[macro_export]
+macro_rules! bundled_with {
+    ($($engine:ty),+ $(,)?) => {{
+        let mut plugins = $crate::problems::all();
+        $($crate::enter_in_bundled!($engine, plugins);)+
+        plugins
+    }};
+}
+
+/// Enters an engine in one problem, of whatever family, if its bounds are met.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! enter {
+    ($engine:ty, $problem:ty, $plugins:ident) => {{
+        use ::std::marker::PhantomData;
+        #[allow(unused_imports)]
+        use $crate::registration::{Probe, Suited as _, Unsuited as _};
+        (&&Probe::<($engine, $crate::plan::Search<$problem>)>(PhantomData)).enter(&mut $plugins);
+        (&&Probe::<($engine, $crate::plan::Simulated<$problem>)>(PhantomData)).enter(&mut $plugins);
+        (&&Probe::<($engine, $crate::plan::Dp<$problem>)>(PhantomData)).enter(&mut $plugins);
+        (&&Probe::<($engine, $crate::plan::Played<$problem>)>(PhantomData)).enter(&mut $plugins);
+    }};
+}
+
+pub trait Suited {
+    fn enter(&self, plugins: &mut [Plugin]);
+}
+
+impl<W: Problem, E: EngineFor<W>> Suited for &Probe<(E, W)> {
+    fn enter(&self, plugins: &mut [Plugin]) {
+        plugins.iter_mut().for_each(|plugin| plugin.enter(E::engine));
+    }
+}
+
+pub trait Unsuited {
+    fn enter(&self, _: &mut [Plugin]) {}
+}
+
+impl<T> Unsuited for Probe<T> {}

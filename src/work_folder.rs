@@ -200,7 +200,7 @@ impl WorkFolder {
     }
 
     /// The number of layers that earlier runs had finished when the folder was opened.
-    pub fn finished_layers(&self) -> usize {
+    pub(crate) fn finished_layers(&self) -> usize {
         self.finished_layers
     }
 

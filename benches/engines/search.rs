@@ -93,7 +93,8 @@ mod unranked_sliding_puzzles {
 
     /// The total cost of eight seeded scrambles. One board would measure little but the luck of the move order.
     fn scrambles(solve: impl Fn(Tiles, &Shape) -> Option<u64>) -> u64 {
-        let (shape, mut random) = (Shape::new(4, 4), oorandom::Rand32::new(15));
+        let shape = Shape::new(4, 4);
+        let mut random = oorandom::Rand32::new(15);
         let solved = Tiles::new(&Grid::from_vec(4, 4, (1..16).chain([0]).collect()));
         let mut step = |at: Tiles| {
             let onward = children(&at, &shape);

@@ -108,7 +108,8 @@ pub(super) fn plan<P: DpProblem<Case = Room, Kind = Masks, Semiring = Max>>(plan
 }
 
 /// The plan, to which the public type hands everything on.
-pub(super) struct Planned;
+#[doc(hidden)]
+pub struct Planned;
 
 impl DpProblem for Planned {
     type Case = Room;

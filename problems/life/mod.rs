@@ -70,7 +70,8 @@ fn draw(life: &Life, cells: &Cells) -> Picture {
 }
 
 /// The plan, to which the public type hands everything on.
-pub(super) struct Planned;
+#[doc(hidden)]
+pub struct Planned;
 
 impl SimulationProblem for Planned {
     type Case = Life;

@@ -47,7 +47,8 @@ fn replay(roads: &Roads, tour: &Tour, film: &mut Film) {
 }
 
 /// The plan, to which the public type hands everything on.
-pub(super) struct Planned;
+#[doc(hidden)]
+pub struct Planned;
 
 impl DpProblem for Planned {
     type Case = Roads;

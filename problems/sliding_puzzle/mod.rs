@@ -44,7 +44,8 @@ impl Puzzle {
 }
 
 /// The plan, to which the public type hands everything on.
-pub(super) struct Planned;
+#[doc(hidden)]
+pub struct Planned;
 
 impl SearchProblem for Planned {
     type Case = Puzzle;

@@ -9,7 +9,7 @@ pub(crate) type LayerListener = dyn Fn(u64, u64) + Send + Sync;
 
 impl Budget {
     /// Ends a census after this distance. That is no [`Stop`](super::Stop): it gives the layers that it has.
-    pub fn with_depth(self, distance: u64) -> Self {
+    pub fn with_census_depth(self, distance: u64) -> Self {
         self.with_resources(|resources| resources.last_layer = Some(distance))
     }
 

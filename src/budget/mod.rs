@@ -52,7 +52,8 @@ struct Progress {
     /// One more than the depth or bound reached; 0 for an engine that has none.
     depth: AtomicU64,
     /// The counts of states at which a table was begun and will be complete.
-    expected: [AtomicU64; 2],
+    table_begins_at: AtomicU64,
+    table_ends_at: AtomicU64,
     notes: Mutex<Vec<(&'static str, String)>>,
 }
 
@@ -64,7 +65,8 @@ impl Budget {
             excused: AtomicU64::new(0),
             states: AtomicU64::new(0),
             depth: AtomicU64::new(0),
-            expected: Default::default(),
+            table_begins_at: AtomicU64::new(0),
+            table_ends_at: AtomicU64::new(0),
             notes: Mutex::default(),
         };
         Budget {
@@ -180,12 +182,13 @@ impl Budget {
 
     /// Announces a table of so many states, for a progress bar.
     pub(crate) fn expect(&self, states: u64) {
-        self.progress.expected[0].store(self.states(), Relaxed);
-        self.progress.expected[1].store(self.states().saturating_add(states), Relaxed);
+        self.progress.table_begins_at.store(self.states(), Relaxed);
+        self.progress.table_ends_at.store(self.states().saturating_add(states), Relaxed);
     }
 
     pub(crate) fn fraction_done(&self) -> Option<f64> {
-        let [first, last] = [0, 1].map(|end| self.progress.expected[end].load(Relaxed));
+        let first = self.progress.table_begins_at.load(Relaxed);
+        let last = self.progress.table_ends_at.load(Relaxed);
         (first..last)
             .contains(&self.states())
             .then(|| self.states().saturating_sub(first) as f64 / (last - first) as f64)

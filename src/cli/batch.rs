@@ -183,11 +183,25 @@ fn on_slurm(batch: &Batch, args: &Args) -> Result<Exit, Error> {
     let tell = |news: String| say!("{news}");
     let array =
         slurm::Array { folder, run, cases, shards: cases.min(args.shards.into()), sbatch_options: &args.sbatch, tell };
-    let exit = merge::show(&array.complete()?, &args.reports)?;
+    let exit = merge::show(&array.complete()?, subject(batch, args), &args.reports)?;
     if args.journal.is_none() {
         std::fs::remove_dir_all(&array.folder).map_err(Error::on("delete", &array.folder))?;
     }
     Ok(exit)
+}
+
+/// The problems of a batch, and what solves them.
+fn subject(batch: &Batch, args: &Args) -> String {
+    let problems = Vec::from_iter(batch.setups.iter().map(|setup| setup.plugin.name()));
+    let solver = match &args.exec {
+        Some(program) => format!("the program `{}`", program.text),
+        None => format!("the engine `{}`", args.engine),
+    };
+    match problems.len() {
+        0 => format!("{}, solved by {solver}", Vec::from_iter(args.paths.iter().map(|path| shown(path))).join(", ")),
+        1..=4 => format!("{}, solved by {solver}", problems.join(", ")),
+        many => format!("{many} problems, solved by {solver}"),
+    }
 }
 
 pub(super) fn run(registry: &Registry, mut args: Args) -> Result<Exit, Error> {
@@ -210,7 +224,7 @@ pub(super) fn run(registry: &Registry, mut args: Args) -> Result<Exit, Error> {
         return on_slurm(&batch, &args);
     }
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let mut listing = Listing::new(&args.reports, shard.cases(batch.cases.len()).count());
+    let mut listing = Listing::new(&args.reports, subject(&batch, &args), shard.cases(batch.cases.len()).count());
     let mut is_judged = vec![false; batch.cases.len()];
     let resumed = batch.run(shard, args.journal.as_deref(), &mut |number, report| {
         is_judged[number] = true;

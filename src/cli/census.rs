@@ -100,7 +100,7 @@ impl Args {
     }
 
     fn budget(&self, identity: &str) -> Result<Budget, Error> {
-        let budget = self.limits.limits().budget().with_notes().with_depth(self.depth.unwrap_or(u64::MAX));
+        let budget = self.limits.limits().budget().with_notes().with_census_depth(self.depth.unwrap_or(u64::MAX));
         let Some(path) = &self.work else { return Ok(budget) };
         machine::return_freed_memory();
         let folder = WorkFolder::open(path, identity).map_err(|stop| Error::Usage(stop.to_string()))?;

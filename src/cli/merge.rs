@@ -19,14 +19,14 @@ pub(super) struct Args {
     reports: ReportArgs,
 }
 
-pub(super) fn show(journals: &[PathBuf], args: &ReportArgs) -> Result<Exit, Error> {
+pub(super) fn show(journals: &[PathBuf], subject: String, args: &ReportArgs) -> Result<Exit, Error> {
     let reports = journal::merge(journals)?;
-    let mut listing = Listing::new(args, reports.len());
+    let mut listing = Listing::new(args, subject, reports.len());
     reports.into_iter().try_for_each(|report| listing.add(PathBuf::from(&report.case).as_path(), report))?;
     listing.finish(&[], "")
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Error> {
     args.journals.iter().try_for_each(|journal| protect(Some(journal), args.reports.files()))?;
-    show(&args.journals, &args.reports)
+    show(&args.journals, String::new(), &args.reports)
 }

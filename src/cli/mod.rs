@@ -33,7 +33,7 @@ use crate::budget::{DEFAULT_RESOURCES, MemoryPool, Resources};
 use crate::host::{Error, machine, signals};
 use options::Registry;
 
-/// Shortest-path search, simulation and bitmask DP: solve, judge and benchmark.
+/// Shortest-path search, simulation, bitmask DP and games: solve, judge and benchmark.
 #[derive(Parser)]
 #[command(name = "statewalk", version, arg_required_else_help = true)]
 struct Cli {
@@ -100,14 +100,17 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     signals::survive_file_size_limit();
     // How many states a search visits must not depend on the threads or the cache, if it decides which input is made.
     let is_repeatable = matches!(&cli.command, Command::Gen(args) if args.hardest);
-    crate::platform::choose_threads(if is_repeatable { Some(1) } else { cli.jobs.map(usize::from) });
+    // Nor must the suite's times depend on the cache or, unless the user asks for threads, on a second core being free.
+    let is_suite = matches!(&cli.command, Command::Bench(args) if args.is_suite());
+    let jobs = if is_repeatable { Some(1) } else { cli.jobs.map(usize::from).or(is_suite.then_some(1)) };
+    crate::platform::choose_threads(jobs);
     crate::problem::guard::silence_guarded_panics();
     let cache = tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
     DEFAULT_RESOURCES.get_or_init(|| {
         Arc::new(Resources {
             cancel: Some(signals::INTERRUPTED.clone()),
             pool: Some(MemoryPool::measured_by(machine::memory_share)),
-            tables: cache.ok().filter(|_| !is_repeatable).map(|cache| Arc::new(cache) as _),
+            tables: cache.ok().filter(|_| !is_repeatable && !is_suite).map(|cache| Arc::new(cache) as _),
             ..Resources::default()
         })
     });
@@ -139,7 +142,7 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     if matches!(result, Ok(Exit::Limit)) {
         tables::advise_building();
     }
-    ExitCode::from(match result {
+    let exit = match result {
         Ok(_) if signals::interrupted() => Exit::Interrupted,
         Ok(exit) => exit,
         // The reader has all that it wants. But a judgement that was cut short is no success.
@@ -154,5 +157,6 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
             output::complain(error);
             Exit::Refused
         }
-    } as u8)
+    };
+    ExitCode::from(exit as u8)
 }

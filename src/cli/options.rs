@@ -22,7 +22,7 @@ use crate::{Plugin, Reason};
 pub(super) struct Registry(pub(super) Vec<Plugin>);
 
 /// The error for a name that is not among `known`, with the nearest one as a suggestion.
-fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let known: Vec<&str> = known.collect();
     let lower = name.to_lowercase();
     let likeness = |other: &str| {

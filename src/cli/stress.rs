@@ -73,7 +73,9 @@ fn report(out: &mut Out, failure: &Failure, problem: Option<&str>, args: &Args) 
         let text = String::from_utf8_lossy(text);
         writeln!(out, "{}:", out.styled(BOLD, heading))?;
         text.lines().take(60).try_for_each(|line| writeln!(out, "  {:.300}", printable(line)))?;
-        text.lines().nth(60).iter().try_for_each(|_| writeln!(out, "  ..."))?;
+        if text.lines().count() > 60 {
+            writeln!(out, "  ...")?;
+        }
     }
     let program = std::env::args_os().next().map_or("statewalk".to_string(), |name| spelled(name.as_ref()));
     let mut words: Vec<String> = [program, "batch".into()].into_iter().chain(problem.map(String::from)).collect();

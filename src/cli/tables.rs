@@ -1,4 +1,4 @@
-//! `tables`: the cache of pattern databases.
+//! `tables`: the cache of pattern databases and game tables.
 
 use std::io::Write;
 use std::path::PathBuf;

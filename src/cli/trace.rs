@@ -56,10 +56,19 @@ fn parse_cell(text: &str) -> Result<Point, String> {
 }
 
 fn style_of(paint: Paint) -> Style {
-    let background =
-        [None, Some(245), Some(210), Some(215), Some(228), Some(114), Some(80), Some(111), Some(183), Some(231)]
-            [paint as usize];
-    background.map_or(Style::new(), |colour| AnsiColor::Black.on(Ansi256Color(colour)))
+    let background = match paint {
+        Paint::Plain => return Style::new(),
+        Paint::Wall => 245,
+        Paint::Red => 210,
+        Paint::Orange => 215,
+        Paint::Yellow => 228,
+        Paint::Green => 114,
+        Paint::Teal => 80,
+        Paint::Blue => 111,
+        Paint::Purple => 183,
+        Paint::White => 231,
+    };
+    AnsiColor::Black.on(Ansi256Color(background))
 }
 
 /// Prints each frame. On a terminal, what changed is underlined.
@@ -89,10 +98,9 @@ fn print_frames(out: &mut Out, trace: &Trace) -> io::Result<()> {
             writeln!(out, "{line}")?;
         }
         frame.caption.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-        frame
-            .repeats
-            .iter()
-            .try_for_each(|step| writeln!(out, "the cycle closes: this is the state after step {step}"))?;
+        if let Some(step) = frame.repeats {
+            writeln!(out, "the cycle closes: this is the state after step {step}")?;
+        }
         writeln!(out)
     })?;
     trace.notes().iter().try_for_each(|note| writeln!(out, "{note}"))?;

@@ -14,6 +14,7 @@ use crate::budget::in_units;
 use crate::host::Error;
 use crate::host::files::write_with;
 use crate::input::{decode::to_utf8, printable};
+use crate::judge::process::SAMPLED_WELL;
 use crate::judge::verdict::{Report, Verdict};
 use crate::report::junit;
 use crate::report::pages::{self, Page};
@@ -39,6 +40,8 @@ impl ReportArgs {
 
 pub(super) struct Listing<'a> {
     args: &'a ReportArgs,
+    /// What is judged, for the page; empty where that is not known.
+    subject: String,
     cases: usize,
     out: Out,
     bar: ProgressBar,
@@ -82,10 +85,11 @@ fn start_of(path: &Path) -> Option<String> {
 }
 
 impl<'a> Listing<'a> {
-    pub(super) fn new(args: &'a ReportArgs, cases: usize) -> Self {
+    pub(super) fn new(args: &'a ReportArgs, subject: String, cases: usize) -> Self {
         let bar = progress_bar(cases as u64, "[{bar:30}] {pos}/{len} cases, {elapsed} {msg}");
         Listing {
             args,
+            subject,
             cases,
             out: Out::new(),
             bar,
@@ -118,7 +122,9 @@ impl<'a> Listing<'a> {
         if self.args.html.is_some() && !report.verdict.passes() && self.inputs.len() < 2000 {
             self.inputs.extend(start_of(input).map(|text| (self.reports.len(), text)));
         }
-        self.reports.extend(self.args.files().next().map(|_| report));
+        if self.args.files().next().is_some() {
+            self.reports.push(report);
+        }
         Ok(())
     }
 
@@ -127,7 +133,9 @@ impl<'a> Listing<'a> {
         self.bar.finish_and_clear();
         let judged: usize = self.tally.values().sum();
         let mut counts: Vec<String> = self.tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-        counts.extend((judged < self.cases || judged == 0).then(|| format!("{} not run", self.cases - judged)));
+        if judged < self.cases || judged == 0 {
+            counts.push(format!("{} not run", self.cases - judged));
+        }
         let mut summary = format!("{}: {}{remark}", plural(self.cases, "case"), counts.join(", "));
         if self.tally.contains_key(&Verdict::Done) {
             summary += "; DONE cases have no expected answer, and were not judged";
@@ -146,16 +154,20 @@ impl<'a> Listing<'a> {
         }
         if let Some(path) = &self.args.html {
             let reports = self.reports.iter().enumerate().map(|(place, report)| {
+                let is_too_quick = report.cpu_seconds.is_some() && report.seconds < SAMPLED_WELL.as_secs_f64();
                 json!({
                     "case": printable(&report.case),
                     "verdict": report.verdict,
                     "seconds": report.seconds,
-                    "memory_bytes": report.memory_bytes,
+                    "memory_bytes": report.memory_bytes.filter(|_| !is_too_quick),
+                "is_too_quick": is_too_quick,
                     "details": Vec::from_iter(report.details().iter().map(|line| printable(line))),
                     "input": self.inputs.get(&place),
                 })
             });
-            pages::write(path, Page::Batch, &json!({ "summary": summary, "reports": Vec::from_iter(reports) }))?;
+            let subject = printable(&self.subject);
+            let data = json!({ "subject": subject, "summary": summary, "reports": Vec::from_iter(reports) });
+            pages::write(path, Page::Batch, &data)?;
         }
         Ok(Exit::passing(self.tally.keys().all(|verdict| verdict.passes())))
     }

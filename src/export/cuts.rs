@@ -101,7 +101,7 @@ impl Cuts {
                 (Some(TokenTree::Literal(offered)), Some(kind)) => offered.to_string().trim_matches('"') != kind,
                 _ => false,
             };
-            let serves_commands = ["declare", "survey", "estimated", "word", "frugal", "cacheable"]
+            let serves_commands = ["declare", "survey", "estimated", "word", "for_fallback", "cacheable"]
                 .iter()
                 .any(|start| name.starts_with(start));
             call.is_method && (serves_commands || name.starts_with("offer") && offers_another)

@@ -117,14 +117,15 @@ impl Needs {
 
     fn completed(self, tree: &Tree) -> Needs {
         let mut needs = self;
-        let mut before = None;
-        while before.replace((needs.scanned.len(), needs.items.len())) != Some((needs.scanned.len(), needs.items.len()))
-        {
+        loop {
+            let before = (needs.scanned.len(), needs.items.len());
             for (module, content) in tree.0.iter().enumerate() {
                 content.items.iter().enumerate().for_each(|(index, item)| needs.visit(tree, (module, index), item));
             }
+            if (needs.scanned.len(), needs.items.len()) == before {
+                return needs;
+            }
         }
-        needs
     }
 
     fn scan(&mut self, tree: &Tree, (module, index): (usize, usize), part: String, code: &dyn ToTokens) {

@@ -172,7 +172,10 @@ impl Tree {
             .enumerate()
             .filter(|(_, import)| depth < 8 && (import.name == name || import.name == "*"))
         {
-            let path = [&import.path[..], &[name.to_string()][..usize::from(import.name == "*")]].concat();
+            let mut path = import.path.clone();
+            if import.name == "*" {
+                path.push(name.to_string());
+            }
             if path[0] != name || (path.len() > 1 && !found.is_empty()) {
                 let targets = self.resolve_at(module, &path, depth + 1 + usize::from(path[0] == name) * 6, used);
                 if import.name == name || !targets.is_empty() {

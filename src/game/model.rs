@@ -32,7 +32,7 @@ impl Turn {
 
     /// What the move is worth to the mover, given the score of the position after it.
     #[inline(always)]
-    pub(super) fn worth(self, score: i64) -> Result<i64, Stop> {
+    pub fn worth(self, score: i64) -> Result<i64, Stop> {
         checked(self.gain.saturating_add(if self.moves_again { score } else { -score }))
     }
 }
@@ -62,7 +62,7 @@ pub(super) fn checked(score: i64) -> Result<i64, Stop> {
 ///
 /// let budget = Budget::unlimited().with_witness();
 /// assert_eq!(game::minimax(Matches(20), &(), &budget)?.value.score, -1);
-/// assert_eq!(game::alpha_beta(Matches(22), &(), &game::Transpositions::new(&budget), &budget)?.line[0].step, 2);
+/// assert_eq!(game::alpha_beta(Matches(22), &(), &game::Transpositions::new(&budget), &budget)?.line[0].played, 2);
 /// assert_eq!(game::retrograde(Matches(21), &(), &budget)?.value.plies, Some(11));
 /// # Ok::<(), Stop>(())
 /// ```

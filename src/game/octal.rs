@@ -29,6 +29,18 @@ pub struct Take {
     left: [u64; 2],
 }
 
+impl Take {
+    /// The size of the heap that the move takes from.
+    pub fn heap(&self) -> u64 {
+        self.heap
+    }
+
+    /// The heaps that it leaves: none, one or two.
+    pub fn left(&self) -> impl Iterator<Item = u64> {
+        IntoIterator::into_iter(self.left).filter(|&tokens| tokens > 0)
+    }
+}
+
 impl fmt::Display for Take {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.left {
@@ -199,7 +211,7 @@ impl OctalValues {
         }
         if let Some((place, step)) = self.winning_move(&start.0)? {
             let position = step.with_heaps(|left| start.replacing(place, left));
-            play.line.push(Ply { step, position, value: play.value, is_first_player: true });
+            play.line.push(Ply { played: step, position, value: play.value, is_first_player: true });
         }
         Ok(play)
     }

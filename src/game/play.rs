@@ -44,7 +44,7 @@ impl fmt::Display for Value {
 #[non_exhaustive]
 pub struct Ply<G: GameState> {
     /// The move.
-    pub step: G::Move,
+    pub played: G::Move,
     /// The position after it.
     pub position: G,
     /// What it is worth to the player who makes it.
@@ -101,13 +101,13 @@ impl<G: GameState> Play<G> {
         let mut seen: HashMap<G, ()> = HashMap::default();
         while weighed < MOST_MOVES && seen.insert(position.clone(), ()).is_none() {
             let mut moves = Vec::new();
-            position.moves(cx, |step, next, turn| moves.push((step, next, turn)));
+            position.moves(cx, |played, next, turn| moves.push((played, next, turn)));
             weighed += moves.len();
             let is_over = moves.is_empty();
             let mut best = None;
-            for (step, position, turn) in moves {
+            for (played, position, turn) in moves {
                 let after = value_of(&position)?;
-                let ply = Ply { step, position, value: after.before(turn)?, is_first_player };
+                let ply = Ply { played, position, value: after.before(turn)?, is_first_player };
                 if best.is_none() && ply.value == wanted {
                     best = Some((ply.clone(), turn, after));
                 }

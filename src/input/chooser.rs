@@ -105,21 +105,25 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// All values of one name share a mood for the whole input. Independent draws would never give a room with
+    /// All values of one name share a bias for the whole input. Independent draws would never give a room with
     /// every seat broken, or a board with few walls.
     fn draw_value(&mut self, name: &str, span: u64, role: Role) -> u64 {
-        let mood = mix_name(self.recipe.seed, name);
-        match mood % 16 {
+        let bias = mix_name(self.recipe.seed, name);
+        match bias % 16 {
             _ if self.recipe.scale == Scale::Smallest => 0,
             0 => 0,
             1 => span,
             2 => self.up_to(1) * span,
             3..=9 if span < 16 && !matches!(role, Role::Place(_)) => {
-                let weight = |value: u64| (mix(mood, value) % 8 + 1).pow(2);
+                let weight = |value: u64| (mix(bias, value) % 8 + 1).pow(2);
                 let mut ticket = self.up_to((0..=span).map(weight).sum::<u64>() - 1);
-                (0..span)
-                    .find(|&value| ticket.checked_sub(weight(value)).map(|left| ticket = left).is_none())
-                    .unwrap_or(span)
+                for value in 0..span {
+                    if ticket < weight(value) {
+                        return value;
+                    }
+                    ticket -= weight(value);
+                }
+                span
             }
             3..=5 => self.mostly_small(span),
             6 => span - self.mostly_small(span),

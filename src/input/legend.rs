@@ -59,7 +59,8 @@ impl Legend {
 
     /// Where a generator puts the counted symbols. Text needs no such plan.
     fn plan(&self, input: &mut impl Source, rows: Len, cols: Len) -> Vec<(Point, u8)> {
-        let (mut plan, cells) = (Vec::<(Point, u8)>::new(), rows.value * cols.value);
+        let mut plan = Vec::<(Point, u8)>::new();
+        let cells = rows.value * cols.value;
         for (kind, (symbol, times)) in self.counted.iter().enumerate() {
             input.enter("symbol", Len::from(0), kind);
             let spare = (times.end() - times.start()).min(8).min(cells / 4);
@@ -116,7 +117,8 @@ impl Legend {
             }
         })?;
         for (symbol, times) in &self.counted {
-            let (least, found) = (*times.start(), seen[usize::from(*symbol)]);
+            let least = *times.start();
+            let found = seen[usize::from(*symbol)];
             if found < least {
                 return Err(input.error(format!("expected at least {least} of `{}`, found {found}", *symbol as char)));
             }

@@ -15,7 +15,7 @@ pub(super) struct Survey {
     pub(super) cells: MaskSurvey,
     pub(super) tour: TourSurvey,
     pub(super) layers: LayerSurvey,
-    pub(super) always_ends: bool,
+    pub(super) never_repeats: bool,
 }
 
 #[derive(Default)]
@@ -174,7 +174,7 @@ pub(super) fn cycle(_: &Survey) -> Estimate {
 
 /// Looking for a cycle costs little, and may save nearly all the steps, unless there is none.
 pub(super) fn stepwise(survey: &Survey) -> Estimate {
-    taking(if survey.always_ends { 1.0 } else { 1000.0 })
+    taking(if survey.never_repeats { 1.0 } else { 1000.0 })
 }
 
 impl MaskSurvey {

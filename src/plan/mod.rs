@@ -13,7 +13,7 @@
 //! The order of the words does not matter, unless a word says so.
 
 // `export` prints this module as it is, but for the calls that it cuts out by their names: those whose name begins
-// with `declare`, `survey`, `estimated`, `word`, `frugal` or `cacheable`, and
+// with `declare`, `survey`, `estimated`, `word`, `for_fallback` or `cacheable`, and
 // those that begin with `offer` and name another engine than its own.
 
 #[cfg(not(export))]
@@ -70,7 +70,7 @@ impl<W: Problem> Offer<W> {
     }
 
     /// Marks an engine that needs little memory.
-    fn frugal(mut self) -> Self {
+    fn for_fallback(mut self) -> Self {
         self.engine.info.is_fallback = true;
         self
     }
@@ -170,7 +170,8 @@ impl<W: Problem, D> Plan<W, D> {
         self
     }
 
-    /// Adds an engine for a special method. `auto` takes it only if it says what it [costs](Engine::costs).
+    /// Adds an engine for a special method. Unless it says what it [costs](Engine::costs), `auto` takes it only after
+    /// the others have failed.
     #[track_caller]
     pub fn engine(self, engine: Engine<W>) -> Self {
         self.word("engine").offer("engine", Offer::new(engine))
@@ -200,6 +201,7 @@ impl<W: Problem, D> Plan<W, D> {
 
     /// Lists an engine under another name.
     #[track_caller]
+    #[doc(hidden)]
     pub fn rename(mut self, engine: &'static str, name: &'static str) -> Self {
         let change = move |mut engine: Engine<W>| {
             engine.info.name = name;
@@ -216,6 +218,11 @@ impl<W: Problem, D> Plan<W, D> {
 }
 
 impl<W: Problem> List<W> {
+    /// Begins a word that changes the question, so that no export can do without it.
+    fn keep_in_every_export(&mut self) {
+        self.open_words = vec![None];
+    }
+
     /// The engines, each with what `auto` and `export` need to know of the plan.
     fn into_engines(self) -> Vec<Engine<W>> {
         let List { offers, amendments, wants_witness, .. } = self;
@@ -239,8 +246,7 @@ impl<W: Problem> List<W> {
                 engine.info.origin.needed.push(amendment.word);
             }
             if wants_witness {
-                let solve = engine.solve;
-                engine.solve = Box::new(move |table, case, budget| solve(table, case, &budget.clone().with_witness()));
+                engine = engine.witnessed();
             }
             #[cfg(not(export))]
             engine.info.origin.spare.extend(&words);

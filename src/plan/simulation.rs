@@ -116,6 +116,7 @@ pub type SimulationPlan<P> = Plan<Simulated<P>, SimulationDetails<P>>;
 type Event<P> = <<P as SimulationProblem>::State as Simulation>::Event;
 
 /// What a [`SimulationPlan`] knows beyond its engines.
+#[doc(hidden)]
 pub struct SimulationDetails<P: SimulationProblem> {
     #[cfg(not(export))]
     draw: fn(&P::Case, &P::State) -> Picture,
@@ -126,7 +127,7 @@ impl<P: SimulationProblem> SimulationPlan<P> {
     /// No state ever comes back, as when the clock is a part of it. `auto` then saves the search for a cycle.
     #[track_caller]
     pub fn never_repeats(self) -> Self {
-        self.word("never_repeats").survey(|_, survey| survey.always_ends = true)
+        self.word("never_repeats").survey(|_, survey| survey.never_repeats = true)
     }
 
     /// How to draw a state. Each event is a frame, and so is each step without one. The default is its `Debug` text.
@@ -139,6 +140,7 @@ impl<P: SimulationProblem> SimulationPlan<P> {
 
     /// Events are shown by their `Display`. [`plugin!`](crate::plugin) says this by itself.
     #[track_caller]
+    #[doc(hidden)]
     pub fn named_events(mut self) -> Self
     where
         <P::State as Simulation>::Event: Display,
@@ -171,7 +173,10 @@ impl<P: SimulationProblem> Simulated<P> {
             let (start, cx, steps) = P::start(case);
             Ok(P::answer(case, sim::stepwise_with_total(start, cx, steps, P::worth, budget)?))
         });
-        let holds = |case: &P::Case| !(100_000_001..u64::MAX).contains(&P::start(case).2);
+        let holds = |case: &P::Case| {
+            let (_, _, steps) = P::start(case);
+            steps <= 100_000_000 || steps == u64::MAX
+        };
         Offer::new(engine.holding("up to 10^8 steps, or any number until it ends", Box::new(holds)))
     }
 

@@ -44,6 +44,30 @@ pub struct Engine<P: Problem> {
     pub(crate) estimator: Option<Arc<Estimator<P::Case>>>,
 }
 
+/// An engine for every problem that meets the bounds of the `impl`. [`bundled_with!`](crate::bundled_with) enters it in
+/// the bundled ones.
+///
+/// `W` is a family's wrapper: [`Search`](crate::plan::Search), [`Simulated`](crate::plan::Simulated),
+/// [`Dp`](crate::plan::Dp) or [`Played`](crate::plan::Played).
+///
+/// ```
+/// use statewalk::plan::Search;
+/// use statewalk::{Engine, EngineFor, SearchProblem, search};
+///
+/// struct Mine;
+///
+/// impl<P: SearchProblem> EngineFor<Search<P>> for Mine {
+///     fn engine() -> Engine<Search<P>> {
+///         Engine::searching("mine", search::bellman_ford)
+///     }
+/// }
+/// ```
+#[cfg(not(export))]
+pub trait EngineFor<W: Problem> {
+    /// The engine, for this problem.
+    fn engine() -> Engine<W>;
+}
+
 /// What is known of an engine without its problem's types.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EngineInfo {
@@ -56,7 +80,7 @@ pub(crate) struct EngineInfo {
     pub(crate) is_fallback: bool,
     /// For an engine that needs less memory than the others only on a very easy case: the states that show that.
     pub(crate) fallback_states: Option<u64>,
-    /// Whether its table is a heuristic's, and so may be worth keeping on disk.
+    /// Whether its table may be worth keeping on disk.
     pub(crate) is_cacheable: bool,
     pub(crate) origin: Origin,
 }
@@ -106,7 +130,7 @@ impl<P: Problem> Engine<P> {
         Self::new("", |_, _| Err(Stop::capacity("this engine was left out")))
     }
 
-    fn from_parts(name: &'static str, solve: Box<Solve<P::Case, P::Answer>>, site: Site) -> Self {
+    pub(crate) fn from_parts(name: &'static str, solve: Box<Solve<P::Case, P::Answer>>, site: Site) -> Self {
         Engine {
             info: EngineInfo {
                 name,
@@ -123,6 +147,13 @@ impl<P: Problem> Engine<P> {
             #[cfg(not(export))]
             estimator: None,
         }
+    }
+
+    /// The same engine, but every answer holds its witness.
+    pub(crate) fn witnessed(mut self) -> Self {
+        let solve = self.solve;
+        self.solve = Box::new(move |table, case, budget| solve(table, case, &budget.clone().with_witness()));
+        self
     }
 
     /// The cases that the engine can take at all. It refuses the others with these words: "up to 16 columns".
@@ -182,6 +213,7 @@ impl<P: Problem> Engine<P> {
     }
 
     /// The same engine for another problem with the same cases, whose answers `convert` makes.
+    #[doc(hidden)]
     pub fn adapt<Q: Problem<Case = P::Case>>(self, convert: fn(&P::Case, P::Answer) -> Q::Answer) -> Engine<Q> {
         let Engine { info, solve, table, settle, holds, .. } = self;
         let solve = Box::new(move |table: &dyn Any, case: &P::Case, budget: &Budget| {

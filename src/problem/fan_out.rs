@@ -18,16 +18,24 @@ pub(crate) enum Flow {
 /// Runs `job(index, alone)` for each index below `count`, starting them in order. `spawn` runs a worker per thread.
 pub(crate) fn fan_out(count: usize, spawn: fn(&(dyn Fn() + Sync)), job: &(dyn Fn(usize, bool) -> Flow + Sync)) {
     if count <= 1 || threads() == 1 {
-        let _ = (0..count).all(|index| job(index, true) != Flow::Abort);
+        for index in 0..count {
+            if job(index, true) == Flow::Abort {
+                break;
+            }
+        }
         return;
     }
     let next = AtomicUsize::new(0);
     while next.load(Relaxed) < count {
-        let (paused, unfinished) = (AtomicBool::new(false), Mutex::new(Vec::new()));
+        let paused = AtomicBool::new(false);
+        let unfinished = Mutex::new(Vec::new());
         spawn(&|| {
             while !paused.load(Relaxed) {
                 let index = next.fetch_add(1, Relaxed);
-                match if index < count { job(index, false) } else { break } {
+                if index >= count {
+                    break;
+                }
+                match job(index, false) {
                     Flow::Done => {}
                     flow => {
                         paused.store(true, Relaxed);

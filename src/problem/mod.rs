@@ -30,6 +30,8 @@ use std::fmt::Display;
 
 pub use about::{About, Sample};
 pub use engine::Engine;
+#[cfg(not(export))]
+pub use engine::EngineFor;
 pub use film::Film;
 pub use model::{Model, SearchModel, SimulationModel};
 pub use plugin::Plugin;
@@ -114,4 +116,11 @@ pub trait Problem: Sized + 'static {
     /// The answer holds its witness. If this only adds notes, the frames still come from the model.
     #[cfg(not(export))]
     fn replay(_case: &Self::Case, _answer: &Self::Answer, _film: &mut Film) {}
+
+    /// Puts an engine that was written for a whole family on the terms of the problem's own, if it can take part.
+    #[cfg(not(export))]
+    #[doc(hidden)]
+    fn admit(engine: Engine<Self>) -> Option<Engine<Self>> {
+        Some(engine)
+    }
 }

@@ -1,5 +1,6 @@
 //! A problem with its types erased.
 
+use std::any::Any;
 use std::error::Error;
 
 use super::cases::{Cases, Declare, Input};
@@ -53,19 +54,22 @@ impl Plugin {
     }
 
     pub(crate) fn declared_by<P: Problem>(declare: Declare<P>, more: Vec<Engine<P>>) -> Self {
-        let mut engines = P::engines();
-        for mut engine in more {
-            engine.info.origin.is_added = true;
-            match engines.iter_mut().find(|other| other.info.name == engine.info.name) {
-                Some(namesake) => *namesake = Engine { estimator: namesake.estimator.take(), ..engine },
-                None => engines.push(engine),
-            }
-        }
+        let mut typed = Typed { engines: P::engines(), declare, admit: P::admit };
+        more.into_iter().for_each(|engine| typed.add(engine));
         Plugin {
             about: P::about(),
-            engines: engines.iter().map(|engine| engine.info.clone()).collect(),
+            engines: typed.infos(),
             type_name: std::any::type_name::<P>(),
-            problem: Box::new(Typed { engines, declare }),
+            problem: Box::new(typed),
+        }
+    }
+
+    /// Adds an engine that was written for a whole family, if this is the plugin of `P` and admits it.
+    pub(crate) fn enter<P: Problem>(&mut self, engine: fn() -> Engine<P>) {
+        let Some(typed) = (&mut *self.problem as &mut dyn Any).downcast_mut::<Typed<P>>() else { return };
+        if let Some(engine) = (typed.admit)(engine()) {
+            typed.add(engine);
+            self.engines = typed.infos();
         }
     }
 
@@ -137,7 +141,7 @@ impl Plugin {
     }
 }
 
-trait Erased: Send + Sync {
+trait Erased: Any + Send + Sync {
     fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, InputError>;
     fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError>;
 }
@@ -145,6 +149,23 @@ trait Erased: Send + Sync {
 struct Typed<P: Problem> {
     engines: Vec<Engine<P>>,
     declare: Declare<P>,
+    /// [`Problem::admit`]. Called by its name, it would have the whole plan compiled again in the engine's crate.
+    admit: fn(Engine<P>) -> Option<Engine<P>>,
+}
+
+impl<P: Problem> Typed<P> {
+    /// Adds an engine, in place of any that has its name.
+    fn add(&mut self, mut engine: Engine<P>) {
+        engine.info.origin.is_added = true;
+        match self.engines.iter_mut().find(|other| other.info.name == engine.info.name) {
+            Some(namesake) => *namesake = Engine { estimator: namesake.estimator.take(), ..engine },
+            None => self.engines.push(engine),
+        }
+    }
+
+    fn infos(&self) -> Vec<EngineInfo> {
+        self.engines.iter().map(|engine| engine.info.clone()).collect()
+    }
 }
 
 impl<P: Problem> Erased for Typed<P> {

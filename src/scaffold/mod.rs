@@ -83,26 +83,29 @@ impl Scaffold {
 
     /// Adds the folder and the list's entry. Returns the plugin's file.
     pub(crate) fn add_to(&self, repository: &Path) -> Result<PathBuf, Error> {
+        /// The module that a line names, if it is a line of some list.
+        type ModuleOf = fn(&str) -> Option<&str>;
+
         let folder = repository.join("problems").join(&self.module);
         let list = repository.join("problems/mod.rs");
         let mut lines: Vec<String> =
             fs::read_to_string(&list).map_err(Error::on("read", &list))?.lines().map(String::from).collect();
-        for (start, line) in [
-            ("mod ", format!("mod {};", self.module)),
-            ("        plugin!(", format!("        plugin!({}::Puzzle),", self.module)),
+        let type_name = String::from_iter(self.module.split('_').flat_map(|word| {
+            let mut letters = word.chars();
+            letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters)
+        }));
+        let declared: ModuleOf = |line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';');
+        let listed: ModuleOf = |line| Some(line.strip_suffix(',')?.split_once(" = ")?.1.split_once("::")?.0);
+        for (module_of, line) in [
+            (declared, format!("mod {};", self.module)),
+            (listed, format!("    {type_name} = {}::Puzzle,", self.module)),
         ] {
-            let module = |line: &str| {
-                line.trim_start_matches("pub ")
-                    .strip_prefix(start)
-                    .and_then(|rest| rest.split([';', ':']).next())
-                    .map(String::from)
-            };
             let first = lines
                 .iter()
-                .position(|line| module(line).is_some())
+                .position(|line| module_of(line).is_some())
                 .ok_or_else(|| Error::Usage(format!("{} has no list to add to", shown(&list))))?;
-            let earlier =
-                lines[first..].iter().take_while(|line| module(line).is_some_and(|other| other < self.module)).count();
+            let is_earlier = |line: &&String| module_of(line).is_some_and(|other| other < self.module.as_str());
+            let earlier = lines[first..].iter().take_while(is_earlier).count();
             lines.insert(first + earlier, line);
         }
         fs::create_dir(&folder).map_err(Error::on("create", &folder))?;

@@ -150,7 +150,6 @@ fn new_adds_a_folder_and_an_entry_in_the_repository_and_a_crate_elsewhere() {
         .write("problems/mod.rs", include_str!("../../problems/mod.rs"));
     desk.run("new lamp --kind simulation").expect(0, "problems/lamp/mod.rs");
     let list = desk.read("problems/mod.rs");
-    assert!(
-        list.contains("\nmod lab;\nmod lamp;\npub mod life;\n") && list.contains("        plugin!(lamp::Puzzle),\n")
-    );
+    assert!(list.contains("\nmod lab;\nmod lamp;\npub mod life;\n"));
+    assert!(list.contains("::Lab,\n    Lamp = lamp::Puzzle,\n    Life = "));
 }

@@ -20,9 +20,13 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
         ("docs/shapes.md", "problems/hanoi/mod.rs"),
         ("docs/search.md", "src/scaffold/search/mod.rs"),
         ("docs/simulation.md", "src/scaffold/simulation/mod.rs"),
-        ("docs/dp.md", "src/scaffold/mask_dp/mod.rs"),
+        ("docs/dp.md", "src/scaffold/mask_dp/mod.rs problems/hamiltonian_flights/mod.rs"),
         ("docs/games.md", "src/scaffold/game/mod.rs"),
-        ("docs/wide-dp.md", "examples/shifts.rs problems/grouping/mod.rs problems/grid_cycles/mod.rs"),
+        (
+            "docs/wide-dp.md",
+            "examples/shifts.rs problems/grouping/mod.rs problems/grid_cycles/mod.rs problems/grid_cycles/floor.rs",
+        ),
+        ("docs/benchmarks.md", "examples/outside_engine.rs"),
     ] {
         let page = read(page);
         let source = String::from_iter(sources.split(' ').map(read));

@@ -135,7 +135,7 @@ fn line_of(play: &Play<Spot>, mut spot: Spot, rules: &Rules, exact: &[(i64, Opti
     assert!(play.value.plies.is_none_or(|plies| plies == play.line.len() as u64));
     let mut is_first_player = true;
     for ply in &play.line {
-        let edge = rules.moves[spot.node][ply.step];
+        let edge = rules.moves[spot.node][ply.played];
         assert_eq!(
             (ply.position.node, worth(&edge), ply.is_first_player),
             (edge.to, exact[spot.node].0, is_first_player)
@@ -143,7 +143,7 @@ fn line_of(play: &Play<Spot>, mut spot: Spot, rules: &Rules, exact: &[(i64, Opti
         is_first_player ^= !edge.again;
         spot = ply.position;
     }
-    play.line.iter().map(|ply| ply.step).collect()
+    play.line.iter().map(|ply| ply.played).collect()
 }
 
 /// Everything that might depend on the threads.
@@ -259,6 +259,34 @@ impl<const MISTAKE: usize> GameProblem for Planted<MISTAKE> {
     }
 }
 
+struct Restricted;
+
+impl GameProblem for Restricted {
+    type Case = Rules;
+    type State = Spot;
+
+    fn about() -> About {
+        About::new("restricted", "A game with two words that each leave engines out")
+    }
+
+    fn read(input: &mut impl Source) -> Result<Rules, InputError> {
+        Planted::<0>::read(input)
+    }
+
+    fn start(rules: &Rules) -> (Spot, &Rules) {
+        Planted::<0>::start(rules)
+    }
+
+    fn plan(plan: GamePlan<Self>) -> GamePlan<Self> {
+        plan.cyclic().scored().table(|rules| format!("{:?}", rules.parents))
+    }
+}
+
+#[test]
+fn words_that_leave_engines_out_add_up() {
+    assert_eq!(Vec::from_iter(plugin!(Restricted).engines()), ["table"]);
+}
+
 #[test]
 fn check_names_each_planted_mistake() {
     plugin!(Planted<0>).check();
@@ -285,7 +313,7 @@ fn grundy_values_tell_what_minimax_finds_of_a_whole_sum() {
         assert!((0..=400).all(|heap| values.value(heap) == grundy.value(&Heap(heap)).ok()), "{game:?}");
         assert_eq!(grundy.play(sum.clone()).unwrap().value, whole.value);
         for found in [grundy.winning_move(&sum.0), values.winning_move(&sum.0)] {
-            let wins = |(_, step)| whole.first_moves.iter().any(|ply| ply.step == step && ply.value.score > 0);
+            let wins = |(_, step)| whole.first_moves.iter().any(|ply| ply.played == step && ply.value.score > 0);
             assert_eq!(found.unwrap().map(wins), (whole.value.score > 0).then_some(true));
         }
     }

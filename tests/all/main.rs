@@ -1,6 +1,7 @@
 //! The library and the binary, used as users use them. One test program keeps linking short.
 
 mod batch;
+mod bench;
 mod brute_force;
 mod census;
 mod check;

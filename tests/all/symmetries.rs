@@ -135,7 +135,11 @@ fn compare<const KIND: u8>(seed: u64, rows: usize, cols: usize) -> String {
     let desk = Desk::new();
     let in_folder = |starts: &[Counters<KIND>], depth: u64| {
         let folder = statewalk::WorkFolder::open(desk.path("work"), "counters").unwrap();
-        search::packed_census(starts.to_vec(), &rules, &Budget::unlimited().with_depth(depth).with_work_folder(folder))
+        search::packed_census(
+            starts.to_vec(),
+            &rules,
+            &Budget::unlimited().with_census_depth(depth).with_work_folder(folder),
+        )
     };
     assert_eq!(in_folder(&starts, 0).unwrap().counts, census.counts[..1]);
     let resumed = in_folder(&starts, u64::MAX).unwrap();

@@ -38,7 +38,7 @@ impl Budget {
     pub fn with_cancel(self, _: Arc<AtomicBool>) -> Self { self }
     pub fn with_pool(self, _: MemoryPool) -> Self { self }
     pub fn with_witness(self) -> Self { Budget { witness: true, ..self } }
-    pub fn with_depth(self, depth: u64) -> Self { Budget { depth, ..self } }
+    pub fn with_census_depth(self, depth: u64) -> Self { Budget { depth, ..self } }
     pub fn wants_witness(&self) -> bool { self.witness }
     pub fn states(&self) -> u64 { self.states.load(Relaxed) }
     pub fn peak_memory(&self) -> u64 { 0 }

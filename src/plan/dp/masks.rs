@@ -11,6 +11,7 @@ use crate::problem::table_cache::SharedTable;
 use crate::{Budget, Engine, Mask, MaskDp, Model, Periodic, Profile, Stop};
 
 /// The [kind](DpProblem::Kind) of a case that is a [`MaskDp`].
+#[non_exhaustive]
 pub struct Masks;
 
 /// The most steps for an engine that takes every one.
@@ -94,7 +95,7 @@ where
             self.over_transitions("row-dp", |rows, case, budget| dp::row_dp(case, rows, &P::semiring(case), budget));
         let row_dp = row_dp.holding("up to 64 bits and 10^7 steps", Box::new(holds));
         // The words that skip periods need this one, so no export may cut it out.
-        self.list.open_words = vec![None];
+        self.list.keep_in_every_export();
         self.offer("row-dp", Offer::new(row_dp).estimated(costs::row_dp))
             .survey(|case, survey| survey.masks.period = case.period() as f64)
             .declare(|case, model| model.check(move || dp::check::period(case)))

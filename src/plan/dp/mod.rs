@@ -111,6 +111,7 @@ pub trait DpProblem: Sized + 'static {
 }
 
 /// Any [`Semiring`] whose output is [`Printable`]. It needs no implementing.
+#[doc(hidden)]
 pub trait PrintableSemiring: Semiring<Output = <Self as PrintableSemiring>::Printed> {
     /// The output. Naming it here lets Rust 1.70 carry its bound.
     type Printed: Printable;
@@ -145,6 +146,7 @@ pub type DpPlan<P> = Plan<Dp<P>, DpDetails<P>>;
 type Replay<P> = Box<dyn Fn(&<P as DpProblem>::Case, &DpAnswer<P>, &mut Film)>;
 
 /// What a [`DpPlan`] knows beyond its engines.
+#[doc(hidden)]
 pub struct DpDetails<P: DpProblem> {
     /// The compiled transitions of a periodic model.
     transitions: Option<Arc<SharedTable<P::Case>>>,

@@ -7,9 +7,11 @@ use crate::plan::Offer;
 use crate::plan::costs::{self, TourSurvey};
 
 /// The [kind](DpProblem::Kind) of a case that is a [`TourDp`].
+#[non_exhaustive]
 pub struct Tours;
 
 /// The [kind](DpProblem::Kind) of a case that is a [`WideTourDp`].
+#[non_exhaustive]
 pub struct WideTours;
 
 #[cfg(not(export))]

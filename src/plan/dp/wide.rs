@@ -8,12 +8,15 @@ use crate::shape::Shape;
 use crate::{Engine, Mask, Model};
 
 /// The [kind](DpProblem::Kind) of a case that is a [`LayeredDp`].
+#[non_exhaustive]
 pub struct Layers;
 
 /// The [kind](DpProblem::Kind) of a case that is a [`PartitionDp`].
+#[non_exhaustive]
 pub struct Partitions;
 
 /// The [kind](DpProblem::Kind) of a case that is a [`ConnectedDp`].
+#[non_exhaustive]
 pub struct Connected;
 
 /// Declares the check of a walk, and its census: the states that can be reached after each step.

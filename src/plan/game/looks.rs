@@ -34,7 +34,7 @@ impl<P: GameProblem> Looks<P> {
     fn replay(&self, case: &P::Case, play: &Play<P::State>, film: &mut Film) {
         const MOST_LISTED: usize = 200;
         let name =
-            |ply: &Ply<P::State>| self.name.map_or_else(|| format!("to {:?}", ply.position), |name| name(&ply.step));
+            |ply: &Ply<P::State>| self.name.map_or_else(|| format!("to {:?}", ply.position), |name| name(&ply.played));
         let listed = |plies: &[Ply<P::State>], spell: &dyn Fn(&Ply<P::State>) -> String| {
             let more = (plies.len() > MOST_LISTED).then(|| format!("and {} more", plies.len() - MOST_LISTED));
             Vec::from_iter(plies.iter().take(MOST_LISTED).map(spell).chain(more))
@@ -65,7 +65,7 @@ impl<P: GameProblem> GamePlan<P> {
 
     /// Moves are shown by their `Display`. [`plugin!`](crate::plugin) says this by itself.
     #[track_caller]
-    pub fn named_moves(mut self) -> Self
+    pub(crate) fn named_moves(mut self) -> Self
     where
         Move<P>: Display,
     {

@@ -108,9 +108,10 @@ pub type GamePlan<P> = Plan<Played<P>, GameDetails<P>>;
 type Context<P> = <<P as GameProblem>::State as GameState>::Context;
 
 /// What a [`GamePlan`] knows beyond its engines.
+#[doc(hidden)]
 pub struct GameDetails<P: GameProblem> {
     /// The kinds of engine that cannot give this problem's answer.
-    unfit: &'static [&'static str],
+    unfit: Vec<&'static str>,
     #[cfg(not(export))]
     looks: looks::Looks<P>,
     problem: PhantomData<P>,
@@ -149,7 +150,7 @@ impl<P: GameProblem> Played<P> {
 
     pub(crate) fn plan() -> GamePlan<P> {
         let details = GameDetails {
-            unfit: &[],
+            unfit: Vec::new(),
             #[cfg(not(export))]
             looks: looks::Looks::default(),
             problem: PhantomData,
@@ -163,7 +164,7 @@ impl<P: GameProblem> Played<P> {
                         game::alpha_beta(start, cx, &Transpositions::new(budget), budget)
                     })
                     .estimated(costs::unguided_alpha_beta)
-                    .frugal(),
+                    .for_fallback(),
                 )
                 .offer("retrograde", Self::engine("retrograde", game::retrograde).estimated(costs::retrograde)),
         )

@@ -20,19 +20,19 @@ impl<P: GameProblem> GamePlan<P> {
             let (start, cx) = P::start(case);
             Ok(Played::<P>::answer(case, game::alpha_beta(start, cx, table, budget)?))
         });
-        self.word("pruned").offer("alpha-beta", Offer::new(engine).estimated(costs::only_choice).frugal())
+        self.word("pruned").offer("alpha-beta", Offer::new(engine).estimated(costs::only_choice).for_fallback())
     }
 
     /// A position can come back, or the answer needs [`plies`](game::Value::plies). Leaves only the engines of retrograde
     /// analysis.
     pub fn cyclic(mut self) -> Self {
-        self.details.unfit = &["minimax", "shaped-minimax", "alpha-beta"];
+        self.details.unfit.extend(["minimax", "shaped-minimax", "alpha-beta"]);
         self
     }
 
     /// The game has gains, or scores beyond 1 and -1. Leaves out `retrograde`, which would refuse it.
     pub fn scored(mut self) -> Self {
-        self.details.unfit = &["retrograde"];
+        self.details.unfit.extend(["retrograde"]);
         self
     }
 }
@@ -95,8 +95,8 @@ where
 impl<G: Impartial + Send + Sync + 'static, P: GameProblem<State = Sum<G>>> GamePlan<P> {
     /// Gives `grundy`, which solves each part by itself, in place of the engines that search the whole sum.
     pub fn grundy(mut self) -> Self {
-        self.details.unfit = &["minimax", "alpha-beta", "retrograde"];
-        self.list.open_words = vec![None];
+        self.details.unfit.extend(["minimax", "alpha-beta", "retrograde"]);
+        self.list.keep_in_every_export();
         self.offer(
             "grundy",
             Played::engine("grundy", |start, cx, budget| Grundy::new(cx, budget).play(start)).estimated(costs::minimax),
@@ -104,21 +104,25 @@ impl<G: Impartial + Send + Sync + 'static, P: GameProblem<State = Sum<G>>> GameP
     }
 }
 
+fn largest_heap(Sum(heaps): &Sum<Heap>) -> u64 {
+    heaps.iter().max().map_or(0, |heap| heap.0)
+}
+
 /// The words for an octal game.
 impl<P: GameProblem<State = Sum<Heap>>> GamePlan<P> {
     /// As [`grundy`](Self::grundy), for heaps of up to 3,000 tokens; and `periodic`, which proves the period of the values
     /// and then takes any heap.
     pub fn octal(self) -> Self {
-        let is_small = |case: &P::Case| P::start(case).0.0.iter().all(|heap| heap.0 <= 3000);
+        let is_small = |case: &P::Case| largest_heap(&P::start(case).0) <= 3000;
         self.grundy()
             .capacity(&["grundy"], "heaps of up to 3,000 tokens", is_small)
             .offer(
                 "periodic",
                 Played::engine("periodic", |start: Sum<Heap>, game, budget| {
-                    OctalValues::up_to(game, start.0.iter().max().map_or(0, |heap| heap.0), budget)?.play(start, budget)
+                    OctalValues::up_to(game, largest_heap(&start), budget)?.play(start, budget)
                 })
                 .estimated(costs::only_choice),
             )
-            .declare_walkable(|case| P::start(case).0.0.iter().all(|heap| heap.0 <= 100))
+            .declare_walkable(|case| largest_heap(&P::start(case).0) <= 100)
     }
 }

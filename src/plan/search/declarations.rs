@@ -57,6 +57,7 @@ impl<P: SearchProblem> SearchPlan<P> {
 
     /// Moves are shown by their `Display`. [`plugin!`](crate::plugin) says this by itself.
     #[track_caller]
+    #[doc(hidden)]
     pub fn named_moves(mut self) -> Self
     where
         P::State: SearchState<Move: Display>,

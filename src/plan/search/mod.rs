@@ -2,6 +2,8 @@
 
 #[cfg(not(export))]
 mod declarations;
+#[cfg(not(export))]
+mod outside;
 mod shaped;
 mod view;
 mod words;
@@ -114,6 +116,7 @@ pub type SearchPlan<P, S = <P as SearchProblem>::State> = Plan<Search<P>, Search
 type Guided<S> = fn(Vec<S>, &<S as SearchState>::Context, &dyn Fn(&S) -> u64, &Budget) -> Result<Outcome<S>, Stop>;
 
 /// What a [`SearchPlan`] knows beyond its engines.
+#[doc(hidden)]
 pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     view: View<P, S>,
     /// The A* of a model that has a rank or a shape, and the word that said so.
@@ -123,6 +126,9 @@ pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     is_scored: bool,
     #[cfg(not(export))]
     looks: Looks<P, S>,
+    /// The first heuristic, for an outside engine that asks for one.
+    #[cfg(not(export))]
+    guide: Option<outside::SharedHeuristic<S>>,
 }
 
 impl<P: SearchProblem, S: SearchState> SearchDetails<P, S> {
@@ -134,6 +140,8 @@ impl<P: SearchProblem, S: SearchState> SearchDetails<P, S> {
             is_scored: false,
             #[cfg(not(export))]
             looks: Looks::default(),
+            #[cfg(not(export))]
+            guide: None,
         }
     }
 }
@@ -145,6 +153,17 @@ impl<P: SearchProblem> Search<P> {
     pub(crate) fn plan() -> SearchPlan<P> {
         P::plan(Plan::new(SearchDetails::new(View::main())).with_plain_engines())
     }
+}
+
+/// The same engine, but it is not run on a case that is known to have no solution.
+fn settled_by<P: SearchProblem>(
+    solvable: Option<fn(&P::Case) -> bool>,
+    mut engine: Engine<Search<P>>,
+) -> Engine<Search<P>> {
+    if let Some(solvable) = solvable {
+        engine.settle = Some(Box::new(move |case| (!solvable(case)).then_some(Outcome::Impossible)));
+    }
+    engine
 }
 
 impl<P: SearchProblem> Problem for Search<P> {
@@ -182,13 +201,12 @@ impl<P: SearchProblem> Problem for Search<P> {
                 .contains(&offer.engine.info.origin.kind);
             (finds_scores || !is_scored) && (solvable.is_some() || !offer.needs_solvable)
         });
-        let mut engines = list.into_engines();
-        if let Some(solvable) = solvable {
-            for engine in &mut engines {
-                engine.settle = Some(Box::new(move |case| (!solvable(case)).then_some(Outcome::Impossible)));
-            }
-        }
-        engines
+        list.into_engines().into_iter().map(|engine| settled_by::<P>(solvable, engine)).collect()
+    }
+
+    #[cfg(not(export))]
+    fn admit(engine: Engine<Self>) -> Option<Engine<Self>> {
+        Self::plan().admit(engine)
     }
 
     fn model<'a>(case: &'a P::Case, model: &mut Model<'a>) {

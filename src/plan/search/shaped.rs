@@ -52,11 +52,11 @@ where
         self = self.word("shaped");
         if S::Cost::IS_UNIT {
             self = self.offer_with("packed-bfs", |view| {
-                view.search("packed-bfs", search::packed_search).frugal().estimated(costs::packed_bfs)
+                view.search("packed-bfs", search::packed_search).for_fallback().estimated(costs::packed_bfs)
             });
         } else {
             self = self.offer_with("dense-dijkstra", |view| {
-                view.search("dense-dijkstra", dijkstra_over_classes).frugal().estimated(costs::dense_dijkstra)
+                view.search("dense-dijkstra", dijkstra_over_classes).for_fallback().estimated(costs::dense_dijkstra)
             });
         }
         self.offer_guided("dense-a-star", a_star_over_classes)
@@ -71,7 +71,7 @@ where
         S: SearchState<Cost = Unit>,
     {
         self.details.is_scored = true;
-        self.list.open_words = vec![None];
+        self.list.keep_in_every_export();
         self.offer_with("packed-count", |view| {
             view.search("packed-count", search::count_paths).estimated(costs::packed_bfs)
         })

@@ -33,7 +33,7 @@ fn engine_name(prefix: &str, heuristic: &str) -> &'static str {
 impl<W: crate::Problem> Offer<W> {
     /// Marks an engine that remembers no states, and so could walk in circles for ever.
     fn deepening(self) -> Self {
-        Offer { needs_solvable: true, ..self.frugal() }
+        Offer { needs_solvable: true, ..self.for_fallback() }
     }
 }
 
@@ -84,12 +84,14 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     {
         if S::Cost::IS_UNIT {
             self = self.offer_with("bitset-bfs", |view| {
-                view.search("bitset-bfs", search::bitset_search).frugal().estimated(costs::bitset_bfs)
+                view.search("bitset-bfs", search::bitset_search).for_fallback().estimated(costs::bitset_bfs)
             });
         } else {
             self = self
                 .offer_with("dense-dijkstra", |view| {
-                    view.search("dense-dijkstra", search::dense_dijkstra).frugal().estimated(costs::dense_dijkstra)
+                    view.search("dense-dijkstra", search::dense_dijkstra)
+                        .for_fallback()
+                        .estimated(costs::dense_dijkstra)
                 })
                 .offer_guided("dense-a-star", |starts, cx, guide, budget| {
                     search::dense_a_star(starts, cx, &|state: &S, _: &_| guide(state), budget)
@@ -154,8 +156,12 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     {
         let heuristic = Arc::new(heuristic);
         let a_star = self.name_of_a_star(name);
-        let [deepened, guided, dense, surveyed] = [(); 4].map(|()| heuristic.clone());
+        let deepened = heuristic.clone();
+        let guided = heuristic.clone();
+        let dense = heuristic.clone();
+        let surveyed = heuristic.clone();
         self.word("heuristic")
+            .declare_guide(heuristic.clone())
             .offer_with("ida-star", |view| {
                 let search = move |starts, cx: &_, budget: &_| search::ida_star(starts, cx, &*deepened, budget);
                 view.search(engine_name("ida", name), search).deepening().estimated(costs::ida_star)
@@ -308,7 +314,7 @@ impl<P: SearchProblem> SearchPlan<P> {
         <P::State as SearchState>::Context: Sync,
     {
         self.details.is_scored = true;
-        self.list.open_words = vec![None];
+        self.list.keep_in_every_export();
         self.offer(
             "best-sequence",
             Offer::new(crate::Engine::new("best-sequence", move |case: &P::Case, budget| {
@@ -321,7 +327,7 @@ impl<P: SearchProblem> SearchPlan<P> {
                 }
                 Ok(best.into())
             }))
-            .frugal()
+            .for_fallback()
             .estimated(costs::best_sequence),
         )
         .offer(

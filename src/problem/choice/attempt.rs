@@ -11,7 +11,7 @@ use crate::problem::table_cache::{Built, Slot};
 use crate::{Budget, Reason, Stop};
 
 /// An engine that was tried, and why it gave no answer.
-pub(super) struct Setback {
+pub(super) struct FailedAttempt {
     pub(super) engine: usize,
     pub(super) stop: Stop,
 }
@@ -23,7 +23,7 @@ pub(super) struct Attempts<'a> {
     pub(super) budget: &'a Budget,
     /// The number of cases in the case's own file.
     pub(super) cases: usize,
-    pub(super) setback: Option<Setback>,
+    pub(super) last_failure: Option<FailedAttempt>,
     /// The engines that are not worth another attempt.
     pub(super) failed: Vec<usize>,
 }
@@ -102,7 +102,7 @@ impl Attempts<'_> {
     }
 
     /// Runs an engine for `auto`, for at most `trial_states`, and tells whether it has answered.
-    /// If not, and another engine might, that is the new setback.
+    /// If not, and another engine might, that is the new last_failure.
     pub(super) fn try_engine(
         &mut self,
         engine: usize,
@@ -111,8 +111,8 @@ impl Attempts<'_> {
     ) -> Result<bool, Halt> {
         let Attempts { set, budget, .. } = *self;
         let name = set.info(engine).name;
-        budget.note("engine", || match &self.setback {
-            Some(Setback { engine, stop }) => format!("{name} (auto: {} {stop})", set.info(*engine).name),
+        budget.note("engine", || match &self.last_failure {
+            Some(FailedAttempt { engine, stop }) => format!("{name} (auto: {} {stop})", set.info(*engine).name),
             None => format!("{name} (auto: {occasion})"),
         });
         let trial = trial_states.map(|states| budget.allowing(states));
@@ -128,13 +128,13 @@ impl Attempts<'_> {
         }
         // Neither a refusal nor a trial must hide the lack of memory that led to it.
         if stop.lacks_memory() && trial.is_none() || !self.lacks_memory() {
-            self.setback = Some(Setback { engine, stop });
+            self.last_failure = Some(FailedAttempt { engine, stop });
         }
         Ok(false)
     }
 
     pub(super) fn lacks_memory(&self) -> bool {
-        self.setback.as_ref().is_some_and(|setback| setback.stop.lacks_memory())
+        self.last_failure.as_ref().is_some_and(|last_failure| last_failure.stop.lacks_memory())
     }
 
     pub(super) fn is_open(&self, engine: usize) -> bool {

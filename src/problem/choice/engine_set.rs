@@ -74,7 +74,11 @@ impl<P: Problem> EngineSet for EnginesOnCase<'_, P> {
 
     fn settle(&self, engine: usize) -> bool {
         let answer = self.engines[engine].settle.as_ref().and_then(|settle| settle(self.case));
-        answer.map(|answer| self.answer.set(Some(answer))).is_some()
+        let is_settled = answer.is_some();
+        if is_settled {
+            self.answer.set(answer);
+        }
+        is_settled
     }
 
     fn solve(&self, engine: usize, table: &dyn Any, budget: &Budget) -> Result<(), Stop> {

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::attempt::{Attempts, Setback};
+use super::attempt::{Attempts, FailedAttempt};
 use crate::Reason;
 use crate::platform::ShortVec;
 use crate::problem::engine::Estimate;
@@ -118,7 +118,7 @@ impl Attempts<'_> {
             return Err(stop.into());
         }
         self.failed.push(engine);
-        self.setback = Some(Setback { engine, stop });
+        self.last_failure = Some(FailedAttempt { engine, stop });
         Ok(false)
     }
 

@@ -23,13 +23,13 @@ pub(crate) fn solve_case<P: Problem>(
     budget: &Budget,
 ) -> Result<P::Answer, Halt> {
     let set = EnginesOnCase::new(engines, case);
-    choose(&mut Attempts { set: &set, call, budget, cases, setback: None, failed: Vec::new() })?;
+    choose(&mut Attempts { set: &set, call, budget, cases, last_failure: None, failed: Vec::new() })?;
     Ok(set.answer.into_inner().expect("an engine has answered"))
 }
 
 /// Builds those tables of a case that may be worth keeping on disk.
 pub(crate) fn prepare(set: &dyn EngineSet, call: &Call, budget: &Budget) -> Result<(), Halt> {
-    let attempts = Attempts { set, call, budget, cases: 1, setback: None, failed: Vec::new() };
+    let attempts = Attempts { set, call, budget, cases: 1, last_failure: None, failed: Vec::new() };
     let is_planned = set.estimates().is_some();
     let is_wanted = |engine: usize| if is_planned { set.info(engine).is_cacheable } else { set.suits(engine, 1) };
     for engine in (0..set.len()).filter(|&engine| set.holds(engine) && is_wanted(engine)) {
@@ -56,7 +56,11 @@ pub(crate) fn distance_from_choice(set: &dyn EngineSet, engine: usize) -> f64 {
             Some(Some(estimate)) => estimate.nanos + estimate.table_nanos,
             _ => f64::MAX,
         },
-        None => f64::from(2 * u8::from(set.info(engine).trial_states.is_some()) + u8::from(!set.suits(engine, 1))),
+        None => {
+            let trial = if set.info(engine).trial_states.is_some() { 2.0 } else { 0.0 };
+            let misfit = if set.suits(engine, 1) { 0.0 } else { 1.0 };
+            trial + misfit
+        }
     }
 }
 
@@ -101,7 +105,7 @@ impl Attempts<'_> {
     fn fall_back(&mut self, order: &[usize]) -> Result<bool, Halt> {
         for wants_fallbacks in [true, false] {
             for &engine in order {
-                let is_due = self.setback.as_ref().is_some_and(|setback| match setback.stop.reason() {
+                let is_due = self.last_failure.as_ref().is_some_and(|last_failure| match last_failure.stop.reason() {
                     Reason::Memory { .. } => self.set.info(engine).is_fallback || !wants_fallbacks,
                     Reason::MachineMemory { .. } => self.set.info(engine).is_fallback,
                     _ => false,
@@ -140,8 +144,8 @@ fn choose(attempts: &mut Attempts) -> Result<(), Halt> {
         return Ok(());
     }
     Err(attempts
-        .setback
+        .last_failure
         .take()
-        .map_or_else(|| Stop::capacity("no engine takes this case"), |setback| setback.stop)
+        .map_or_else(|| Stop::capacity("no engine takes this case"), |last_failure| last_failure.stop)
         .into())
 }

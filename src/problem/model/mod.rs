@@ -121,8 +121,8 @@ impl<'a> Model<'a> {
                 replay(answer, film);
             }
         }
-        if film.last.is_none() {
-            self.own_replay.iter().for_each(|replay| replay(film, &budget.allowing(2_000_000)));
+        if let Some(replay) = self.own_replay.as_ref().filter(|_| film.last.is_none()) {
+            replay(film, &budget.allowing(2_000_000));
         }
         if film.has_frames() {
             if film.last.is_none() {

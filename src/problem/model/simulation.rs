@@ -53,7 +53,9 @@ fn census<S: Simulation + Clone + Eq + Debug>(
     let last = last.min(depth);
     let _lease = budget.reserve_for::<u64>(last)?;
     let farthest = sim::stepwise(start.clone(), cx, last, budget)?.state;
-    (0..=last as usize).for_each(|step| _ = budget.finish_layer(step, 1));
+    for step in 0..=last as usize {
+        budget.finish_layer(step, 1);
+    }
     Ok(Picture::text(format_args!("{farthest:?}")))
 }
 

@@ -21,7 +21,9 @@ impl GameState for Bar {
         for (row, &len) in self.0.iter().enumerate() {
             for col in u8::from(row == 0)..len {
                 let mut next = self.clone();
-                next.0[row..].iter_mut().for_each(|left| *left = col.min(*left));
+                for left in &mut next.0[row..] {
+                    *left = col.min(*left);
+                }
                 emit(Point::new(row, col.into()), next, Turn::OTHER);
             }
         }
