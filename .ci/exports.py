@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Exports every plugin, compiles each file with bare compilers, and runs it on the plugin's samples.
 
-Usage: exports.py BINARY OLD_RUSTC [--all-engines]. The current compiler checks each file in edition 2024, and
-the old one checks it in 2018 and builds it in 2021.
+Usage: exports.py BINARY OLD_RUSTC [--all-engines]. The current compiler builds each file in edition 2024, and
+the old one checks it in 2018 and builds it in 2021. Both programs are run.
 """
 
 import json
@@ -37,27 +37,29 @@ def fault_of(folder: Path, name: str, engine: str) -> str:
         return "" if engine != "auto" and "needs the crate" in exported.stderr else exported.stderr
     if "should be faster" in exported.stderr and name not in TOO_LONG:
         return exported.stderr
-    source, program = folder / f"{name}-{engine}.rs", folder / f"{name}-{engine}"
+    source = folder / f"{name}-{engine}.rs"
+    program = folder / f"{name}-{engine}"
+    old_program = folder / f"{name}-{engine}-old"
     source.write_text(exported.stdout)
     size = source.stat().st_size + exported.stdout.count("\n")
     if size >= 64 << 10:
         return f"it has {size} bytes with CRLF line ends"
-    # Optimising takes most of the time, so it is done only where a judge's limits are checked.
-    is_timed = engine == "auto" and name in JUDGE_LIMITS
+    # The old compiler does not optimise, so its program also checks for overflow.
     for command in (
-        ["rustc", "--edition=2024", "--emit=metadata", source, "--out-dir", folder],
+        ["rustc", "--edition=2024", "-O", source, "-o", program],
         [OLD_RUSTC, "--edition=2018", "--emit=metadata", source, "--out-dir", folder],
-        [OLD_RUSTC, "--edition=2021", "-Clinker=cc", f"-Copt-level={2 if is_timed else 0}", source, "-o", program],
+        [OLD_RUSTC, "--edition=2021", "-Clinker=cc", source, "-o", old_program],
     ):
         compiled = run(*command)
         if compiled.returncode:
             return compiled.stderr[:1500]
     samples = Path("problems") / name.replace("-", "_") / "samples"
-    judged = run(BINARY, "batch", samples, "--exec", program, "--time-limit", "120s", "--json")
-    reports = [json.loads(line) for line in judged.stdout.splitlines()]
-    if not reports or any(r["verdict"] != "AC" and "capacity" not in r.get("message", "") for r in reports):
-        return judged.stdout + judged.stderr
-    if is_timed:
+    for built in (program, old_program):
+        judged = run(BINARY, "batch", samples, "--exec", built, "--time-limit", "120s", "--json")
+        reports = [json.loads(line) for line in judged.stdout.splitlines()]
+        if not reports or any(r["verdict"] != "AC" and "capacity" not in r.get("message", "") for r in reports):
+            return judged.stdout + judged.stderr
+    if engine == "auto" and name in JUDGE_LIMITS:
         seconds, memory = JUDGE_LIMITS[name]
         run(BINARY, "gen", name, "--hardest", "--out", folder / name)
         judged = run(BINARY, "batch", folder / name, "--exec", program, f"--time-limit={seconds}s", f"--memory-limit={memory}M")

@@ -193,7 +193,8 @@ def benchmark(page: Page, folder: Path) -> None:
     expect(page.locator(".mark", has_text="smallest").first).to_be_visible()
     expect(page.locator("svg title").first).to_contain_text("grids/")
     assert not re.search(r"\d [kMG]B", page.locator("main").inner_text()), "bytes are in binary units alone"
-    shoot(page, "bench")
+    shoot(page, "plot")
+    shoot(page, "bench", ".card:has(#table)")
 
     on_a_phone(page)
     widths = [box["width"] for box in boxes(page.locator("#table .bar"))]
@@ -201,10 +202,12 @@ def benchmark(page: Page, folder: Path) -> None:
     assert all(box["right"] <= PHONE for box in boxes(page.locator("#table td")))
     shoot(page, "bench-phone", "#table")
 
-    run("bench", "-e", "reachable", "-e", "combinations", "-e", "brute", "--html", folder / "suite.html")
+    run("bench", "-e", "reachable", "-e", "combinations", "--html", folder / "suite.html")
     visit(page, folder / "suite.html")
     expect(page.locator("#charts")).to_contain_text("Cases solved")
     shoot(page, "suite")
+    page.locator(".legend > span").first.hover()
+    expect(page.locator(".series").last).to_have_css("opacity", "0.1")
     page.get_by_label("Problem", exact=True).select_option("lab")
     expect(page.locator(".mark", has_text="fastest")).to_have_count(1)
 

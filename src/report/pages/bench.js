@@ -22,7 +22,7 @@ const rows = data.rows.map((row) => ({
 /** @type {Axis} */
 const timeAxis = { label: "time", format: duration, log: true };
 /** @type {(ratio: number) => string} */
-const times = (ratio) => `${ratio < 1000 ? Number(ratio.toPrecision(3)) : amount(ratio)}×`;
+const times = (ratio) => `${Number(ratio.toPrecision(3)).toLocaleString("en")}×`;
 /** @type {<T>(values: T[]) => T[]} */
 const distinct = (values) => [...new Set(values)];
 /** @type {(count: number, noun: string) => string} */

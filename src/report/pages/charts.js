@@ -20,7 +20,8 @@ function scaleFor(values, axis) {
     const count = Math.max(1, Math.ceil((power(most) - low) / stride));
     return { ticks: Array.from({ length: count + 1 }, (_, tick) => base ** (low + tick * stride)), share: (value) => (power(value) - low) / (count * stride) };
   }
-  const stride = Math.max(1, Math.ceil(most / 6));
+  const magnitude = 10 ** Math.floor(Math.log10(Math.max(1, most / 6)));
+  const stride = [1, 2, 5, 10].map((factor) => factor * magnitude).find((step) => 7 * step >= most);
   const count = Math.max(1, Math.ceil(most / stride));
   return { ticks: Array.from({ length: count + 1 }, (_, tick) => tick * stride), share: (value) => value / (count * stride) };
 }
@@ -48,12 +49,17 @@ function chart(title, remark, series, xAxis, yAxis) {
     const colour = `var(--s${style % 8})`;
     const mark = MARKS[style % MARKS.length];
     const line = points.filter((point) => !point.stopped).map((point) => `${x(point.x)},${y(point.y)}`);
-    svg.append(el("polyline", { points: line.join(" "), style: `fill:none;stroke:${colour};stroke-width:1.5;opacity:.7` }));
+    const group = el("g", { class: "series" });
+    svg.append(group);
+    group.append(el("polyline", { points: line.join(" "), style: `fill:none;stroke:${colour};stroke-width:1.5;opacity:.7` }));
     for (const point of points) {
       const tip = el("title", {}, `${name}${point.note ? ` on ${point.note}` : ""}: ${xAxis.format(point.x)}, ${yAxis.format(point.y)}${point.stopped ? " (stopped)" : ""}`);
-      svg.append(el("text", { x: x(point.x), y: y(point.y) + 4, "text-anchor": "middle", style: `fill:${colour};font-size:12px` }, point.stopped ? "✗" : mark, tip));
+      group.append(el("text", { x: x(point.x), y: y(point.y) + 4, "text-anchor": "middle", style: `fill:${colour};font-size:12px` }, point.stopped ? "✗" : mark, tip));
     }
-    legend.append(el("span", {}, el("span", { style: `color:${colour}` }, `${mark} `), name));
+    // Among many lines, a name that is pointed at or tapped picks out its own.
+    const pick = () => group.classList.add("picked");
+    const drop = () => group.classList.remove("picked");
+    legend.append(el("span", { tabindex: 0, mouseenter: pick, focus: pick, mouseleave: drop, blur: drop }, el("span", { style: `color:${colour}` }, `${mark} `), name));
   }
   return card(title, svg, legend, el("p", { class: "faint" }, remark));
 }
