@@ -108,7 +108,8 @@ impl<M: Periodic, R: Semiring> Sweep<R::Value> for RowTable<'_, M, R> {
         let slots = &mut self.slots[..];
         let next = &mut self.next[..];
         let targets = &phases[self.phase].masks;
-        self.meter.tick(phase.masks.len().max(1) as u64)?;
+        let reached = slots[..phase.masks.len()].iter().map(|value| u32::from(!semiring.is_zero(value))).sum::<u32>();
+        self.meter.tick(u64::from(reached.max(1)))?;
 
         for (slot, &[a, b]) in (phase.masks.len()..).zip(&phase.sums) {
             slots[slot] = semiring.add(&slots[a as usize], &slots[b as usize]);

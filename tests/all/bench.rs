@@ -24,7 +24,7 @@ fn an_outside_engine_is_entered_where_its_bounds_hold_and_nowhere_else() {
     let dijkstra = entered("pathfinding_peer", "pathfinding-dijkstra");
     assert!(dijkstra.is_superset(&bfs) && has_all(&dijkstra, "bridge cart"), "{dijkstra:?}");
     let guided = entered("pathfinding_peer", "pathfinding-a-star");
-    assert!(has_all(&guided, "bridge eight-puzzle") && has_none(&guided, "cart"), "{guided:?}");
+    assert!(has_all(&guided, "bridge sliding-puzzle") && has_none(&guided, "cart"), "{guided:?}");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn the_suite_races_the_chosen_engines_wherever_they_exist_and_sums_them_up() {
     let desk = Desk::new();
     let bench = "bench -e combinations -e reachable --time-limit 0.01";
     let ran = desk.run(&format!("{bench} --json")).expect(0, "\"case\":\"suite/2\"");
-    assert_eq!(ran.field("problem"), ["lab", "lab", "merge-tiles", "merge-tiles"]);
+    assert_eq!(ran.field("problem"), ["lab", "lab", "lab", "lab", "merge-tiles", "merge-tiles"]);
     desk.run(bench).expect(0, "4 cases, on 1 thread").expect(0, "reachable");
     desk.run("bench -e combination").expect(2, "combinations");
     desk.run("bench --param rows=3").expect(2, "--param needs a problem");
@@ -52,7 +52,8 @@ fn the_suite_races_the_chosen_engines_wherever_they_exist_and_sums_them_up() {
 fn engines_that_walk_the_same_states_report_the_same_number() {
     let desk = Desk::new();
     for (problem, input, engines) in [
-        ("kings", "5 4\n", "-e row-dp -e dense-dp -e sparse-dp"),
+        ("kings", "5 4\n", "-e row-dp -e dense-dp -e sparse-big"),
+        ("exam-seating", "1\n3 4\n.x..\n..x.\nx...\n", "-e row-dp -e dense-dp -e sparse-dp"),
         ("salesman", "4\n0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0\n", "-e subset-dp -e sparse-dp"),
     ] {
         let ran = desk.write("case.in", input).run(&format!("bench {problem} case.in --json {engines}")).expect(0, "");

@@ -21,6 +21,12 @@ fn every_last_frame_agrees_with_solve() {
                 .sum::<u64>()
                 .to_string(),
             "peg-solitaire" | "cart" => continue,
+            // These draw one of the things that they count. A cycle leaves no open cell unused.
+            "grid-cycles" if number != "0" => {
+                assert!(!last["cells"].to_string().contains("\".\""), "{input}: {last}");
+                continue;
+            }
+            "grid-paths" => continue,
             // A game's last frame is its end, not its value; `games` tests the best lines.
             "connect-four" | "endgame" | "octal-game" | "removal-game" => continue,
             "pancake" | "key-maze" | "stacking-game" | "stacking-game-2" => last["step"].to_string(),
