@@ -32,8 +32,8 @@ pub(super) struct Args {
 
 pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.problem)?;
-    let export =
-        Export { generator: Generator { plugin, params: &args.params.values(plugin)? }, root: args.source.as_deref() };
+    let generator = Generator { plugin, params: &args.params.values(plugin)? };
+    let export = Export { generator, plugins: &registry.0, root: args.source.as_deref() };
     let File { code: text, engine, too_long } = export.file(find_engine(plugin, &args.engine)?)?;
     match Trial::of(&text) {
         Trial::Compiles => {}

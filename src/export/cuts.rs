@@ -7,6 +7,7 @@ use std::path::Path;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 
+use crate::Plugin;
 use crate::problem::engine::EngineInfo;
 use crate::problem::site::Site;
 
@@ -73,8 +74,9 @@ fn path_start(before: &[TokenTree]) -> Option<&TokenTree> {
 }
 
 impl Cuts {
-    pub(super) fn leaving(engine: &EngineInfo, all: &[EngineInfo]) -> Cuts {
-        let sites = all.iter().flat_map(|other| other.origin.needed.iter().chain(&other.origin.spare));
+    pub(super) fn leaving(engine: &EngineInfo, plugins: &[Plugin]) -> Cuts {
+        let all = plugins.iter().flat_map(|plugin| plugin.engines.iter());
+        let sites = all.flat_map(|other| other.origin.needed.iter().chain(&other.origin.spare));
         let unwanted = sites.filter(|site| !engine.origin.needed.contains(site)).copied().collect();
         Cuts { unwanted, kind: Some(engine.origin.kind) }
     }

@@ -23,8 +23,11 @@ use crate::generate::Generator;
 use crate::host::Error;
 use crate::input::chooser::{Recipe, Scale};
 use crate::input::printable;
+use crate::judge::limits::Limits;
+use crate::problem::cases::Input;
 use crate::problem::engine::EngineInfo;
 use crate::problem::solver::Selection;
+use crate::stress::oracle::Oracle;
 
 /// Whether some judges would refuse the file for its size. A web form sends each line end as two bytes.
 pub(crate) fn is_too_long(code: &str) -> bool {
@@ -33,6 +36,8 @@ pub(crate) fn is_too_long(code: &str) -> bool {
 
 pub(crate) struct Export<'a> {
     pub(crate) generator: Generator<'a>,
+    /// All plugins of the program. The others' plans are cut too, in case the plugin uses their types.
+    pub(crate) plugins: &'a [Plugin],
     /// The root file of the plugin's crate, where it is not found by itself.
     pub(crate) root: Option<&'a Path>,
 }
@@ -106,10 +111,16 @@ impl Export<'_> {
         let inputs: Vec<_> = recipes
             .filter_map(|recipe| plugin.parse(self.generator.draw(recipe).ok()?.text.as_bytes(), false, params).ok())
             .collect();
+        // Only a run shows that a game has cycles or gains, which some of its engines refuse.
+        let oracle = Oracle::new(Some(self.generator), Limits { states: Some(20_000), ..Limits::default() });
+        let takes = |engine: usize, input: &dyn Input| {
+            let is_game = input.case_count() > 0 && input.is_game(0);
+            input.fits(engine) && !(is_game && oracle.refusal(input, Selection::Engine(engine)).is_some())
+        };
         let mut engines: Vec<usize> = (0..plugin.engines.len()).collect();
         engines.sort_by_cached_key(|&engine| {
             let distances = inputs.iter().map(|input| input.distance_from_choice(engine) as u128);
-            (!inputs.iter().all(|input| input.fits(engine)), distances.max())
+            (!inputs.iter().all(|input| takes(engine, &**input)), distances.max())
         });
         engines
     }
@@ -145,7 +156,7 @@ impl Export<'_> {
         }
         let name = TypeName::new(type_name_of(plugin));
         let Located { mut tree, home, path } =
-            self.locate(&name, &Cuts::leaving(engine, &plugin.engines)).map_err(Refusal::Plugin)?;
+            self.locate(&name, &Cuts::leaving(engine, self.plugins)).map_err(Refusal::Plugin)?;
         // The plugin's type may be private, so the entry point goes beside it.
         let arguments = format!("{:?}, {:?}, &{params:?}", engine.name, engine.origin.kind);
         let entry = format!(

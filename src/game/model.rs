@@ -130,5 +130,6 @@ pub trait Retractable: GameState {
 /// The stop of an engine that has met a position again within one line of play.
 #[cold]
 pub(super) fn cycle_at(position: &impl Debug) -> Stop {
-    Stop::capacity(format!("the game can come back to {position:?}, and only `retrograde` solves games with cycles"))
+    let remedy = "only `retrograde` solves games with cycles, if they end in 1, 0 or -1 and have no gains";
+    Stop::capacity(format!("the game can come back to {position:?}, and {remedy}"))
 }

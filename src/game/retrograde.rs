@@ -32,18 +32,26 @@ pub(super) trait Positions: Sync {
     fn parents(&self, numbers: &[u64], parents: &mut Vec<u64>) -> Result<(), Stop>;
 }
 
-fn only_wins_and_losses() -> Stop {
-    Stop::capacity("retrograde analysis takes games that end in 1, 0 or -1, and have no gains")
+#[cold]
+fn only_wins_and_losses(found: String) -> Stop {
+    Stop::capacity(format!("retrograde analysis takes games that end in 1, 0 or -1, and have no gains, but {found}"))
 }
 
 /// 1 if the mover moves again.
 #[inline(always)]
 pub(super) fn edge_bit(turn: Turn) -> Result<Edge, Stop> {
-    if turn.gain == 0 { Ok(turn.moves_again.into()) } else { Err(only_wins_and_losses()) }
+    if turn.gain == 0 {
+        Ok(turn.moves_again.into())
+    } else {
+        Err(only_wins_and_losses(format!("a move gains {}", turn.gain)))
+    }
 }
 
 pub(super) fn final_score<G: GameState>(position: &G, cx: &G::Context) -> Result<i64, Stop> {
-    Some(position.score(cx)).filter(|score| (-1..=1).contains(score)).ok_or_else(only_wins_and_losses)
+    match position.score(cx) {
+        score @ -1..=1 => Ok(score),
+        score => Err(only_wins_and_losses(format!("{position:?} scores {score}"))),
+    }
 }
 
 /// An entry is 0 for a draw, `2 * plies + 1` for a win, and `2 * plies + 2` for a loss.

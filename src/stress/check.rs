@@ -9,6 +9,7 @@ use crate::generate::Generator;
 use crate::input::Params;
 use crate::input::chooser::{Recipe, Scale};
 use crate::judge::limits::Limits;
+use crate::problem::solver::Selection;
 use crate::{Budget, Plugin};
 
 const SMALL_INPUTS: u64 = 40;
@@ -61,9 +62,13 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
         }
     }
     let mut compared = false;
+    let mut refusal = None;
     for (input, parsed) in small {
         let finding = oracle.test_engines(input.text.as_bytes(), &*parsed, None);
         compared |= matches!(finding, Finding::Sound);
+        if matches!(finding, Finding::Unchecked) && refusal.is_none() {
+            refusal = oracle.refusal(&*parsed, Selection::Auto);
+        }
         if let Finding::Fault(failure) = finding {
             let shrunk = shrink(&oracle, generator, input, *failure, Duration::from_secs(3));
             return Err(describe(&shrunk.map_err(|error| error.to_string())?.failure));
@@ -75,6 +80,7 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
             return Err(format!("a generated input does not pass `validate`: {failure}"));
         }
     }
+    unchecked.extend(refusal.map(|stop| format!("no engine takes one of the small inputs: {stop}")));
     if !compared {
         unchecked.insert("no two engines solved the same input, so no generated answer was checked".to_string());
     }

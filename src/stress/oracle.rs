@@ -14,6 +14,7 @@ use crate::judge::verdict::{Fault, Verdict};
 use crate::problem::cases::Input;
 use crate::problem::halt::Halt;
 use crate::problem::solver::{Selection, Solver};
+use crate::{Reason, Stop};
 
 /// A fault, and the input that shows it.
 #[derive(Clone, Debug)]
@@ -101,6 +102,16 @@ impl<'a> Oracle<'a> {
             Err(halt) if Verdict::of(&halt) == Verdict::RuntimeError => Err(halt),
             result => Ok(Attempt { answer: result.ok().map(String::into_bytes), states: budget.states() }),
         }
+    }
+
+    /// Why the engine turns the input down once it has begun, whatever the limits.
+    pub(crate) fn refusal(&self, input: &dyn Input, selection: Selection) -> Option<Stop> {
+        let solver = match selection {
+            Selection::Auto => 0,
+            Selection::Engine(engine) => engine + 1,
+        };
+        let halt = input.solve(&self.solvers[solver].alone(), &self.limits.budget()).err()?;
+        halt.stop().filter(|stop| matches!(stop.reason(), Reason::Capacity(_))).cloned()
     }
 
     fn parse(&self, text: &[u8]) -> Result<Option<Box<dyn Input + 'a>>, Error> {

@@ -61,3 +61,10 @@ fn a_file_that_its_own_compile_line_would_fail_on_is_not_passed_off_as_good() {
     )
     .expect(0, "the file is untried");
 }
+
+#[test]
+fn a_game_with_cycles_is_exported_with_the_engine_that_takes_it_and_without_the_plans_of_others() {
+    let desk = Desk::new();
+    let exported = export_outside(&desk, "bare").expect(0, "with retrograde");
+    assert_eq!(output_of(&desk, exported, "3\n"), "1\n");
+}

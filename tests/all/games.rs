@@ -378,3 +378,13 @@ fn explain_gives_the_line_and_every_first_move() {
     desk.solve("endgame --explain", "8/8/8/8/8/2K5/8/kR6 b\n").expect(0, "draw\n").expect(0, "Ka1-b1 (0)");
     desk.solve("removal-game --explain", "4\n3 9 1 2\n").expect(0, "first moves: first (-5), last (7)");
 }
+
+#[test]
+fn a_game_that_no_engine_takes_is_told_why() {
+    let desk = Desk::new();
+    desk.write("case.in", "1\n");
+    desk.example("exported", "check ring").expect(0, "no engine takes one of the small inputs");
+    desk.example("exported", "solve ring case.in -e retrograde").expect(3, "Token(0) scores -5");
+    desk.example("exported", "solve bare case.in -e alpha-beta").expect(3, "--engine auto tries the other engines");
+    desk.example("exported", "list ring").expect(0, "games without cycles");
+}

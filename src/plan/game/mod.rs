@@ -171,6 +171,16 @@ impl<P: GameProblem> Played<P> {
     }
 }
 
+/// What `list` says of the games that an engine of this kind takes.
+#[cfg(not(export))]
+fn games_taken_by(kind: &str) -> &'static str {
+    match kind {
+        "minimax" | "shaped-minimax" | "alpha-beta" => "games without cycles",
+        "retrograde" | "table" => "games that end in 1, 0 or -1, without gains",
+        _ => "",
+    }
+}
+
 impl<P: GameProblem> Problem for Played<P> {
     type Case = P::Case;
     type Answer = GameAnswer<P::State>;
@@ -202,6 +212,10 @@ impl<P: GameProblem> Problem for Played<P> {
     fn engines() -> Vec<Engine<Self>> {
         let Plan { mut list, details } = Self::plan();
         list.offers.retain(|offer| !details.unfit.contains(&offer.engine.info.origin.kind));
+        #[cfg(not(export))]
+        for info in list.offers.iter_mut().map(|offer| &mut offer.engine.info).filter(|info| info.capacity.is_empty()) {
+            info.capacity = games_taken_by(info.origin.kind);
+        }
         list.into_engines()
     }
 

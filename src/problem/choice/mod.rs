@@ -71,6 +71,10 @@ fn advise(stop: Stop, set: &dyn EngineSet, tried: usize) -> Stop {
         Some(_) if stop.lacks_memory() => {
             stop.advising("another engine may need less: --engine auto tries them all".into())
         }
+        // An engine that has met its limit only while running gives no hint of which other would not.
+        Some(_) if set.holds(tried) && matches!(stop.reason(), Reason::Capacity(_)) => {
+            stop.advising("--engine auto tries the other engines".into())
+        }
         Some(other) if matches!(stop.reason(), Reason::Capacity(_)) => {
             stop.advising(format!("try --engine {}", set.info(other).name))
         }
