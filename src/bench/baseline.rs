@@ -11,7 +11,7 @@ use super::{Interval, Measurement, Turn};
 use crate::judge::verdict::Verdict;
 
 /// The least ratio of times that counts as a change.
-const LEAST_CHANGE: f64 = 1.15;
+const LEAST_CHANGE: f64 = 1.18;
 /// The same where a row has too few turns for one of them to have been undisturbed.
 const LEAST_CHANGE_OF_FEW: f64 = 1.6;
 const FEW_TURNS: usize = 4;

@@ -49,6 +49,8 @@ fn look_ups(table: &[u64]) -> u64 {
 /// The seconds that each part takes now.
 pub(super) fn measure() -> Times {
     let table = &TABLE[..];
+    // Otherwise the time would show how much of the table the last engine had pushed out of the caches.
+    black_box(look_ups(black_box(table)));
     [arithmetic, branches, look_ups].map(|part| {
         let started = Instant::now();
         black_box(part(black_box(table)));
