@@ -73,13 +73,17 @@ fn by_turns(old: &[Turn], new: &[Turn], seconds: fn(&Turn) -> f64) -> Comparison
         let reference = |turn: &Turn| turn.reference_seconds[part];
         undisturbed(new, reference) / undisturbed(old, reference)
     };
-    let mut drifts = [0, 1, 2].map(drift);
-    drifts.sort_by(f64::total_cmp);
-    let [least, middle, most] = drifts;
+    let [arithmetic, branches, memory] = [0, 1, 2].map(drift);
+    let least = arithmetic.min(branches);
+    let most = arithmetic.max(branches);
+    let middle = memory.max(least).min(most);
     let margin = if old.len().min(new.len()) < FEW_TURNS { LEAST_CHANGE_OF_FEW } else { LEAST_CHANGE };
+    // The part that only waits for memory swings further than any engine does, so its drift needs no margin.
+    let low = memory.min(least / margin);
+    let high = memory.max(most * margin);
     Comparison {
         ratio: undisturbed(new, seconds) / undisturbed(old, seconds) / middle,
-        usual: Interval { low: least / middle / margin, high: most / middle * margin },
+        usual: Interval { low: low / middle, high: high / middle },
     }
 }
 
@@ -147,7 +151,8 @@ mod tests {
             (row("AC", 1.3, 2.0, [1.0; 3]), Change::Slower, "1.30x slower"),
             (row("AC", 1.0, 1.0, [1.0; 3]), Change::Faster, "1.50x faster"),
             (row("AC", 1.5, 3.0, [1.5; 3]), Change::Same, "no change"),
-            (row("AC", 1.5, 2.0, [1.0, 1.0, 1.5]), Change::Same, "no change"),
+            (row("AC", 1.4, 2.0, [1.0, 1.0, 1.5]), Change::Same, "no change"),
+            (row("AC", 1.3, 2.0, [1.0, 1.0, 1.2]), Change::Slower, "1.30x slower"),
             (row("AC", 1.95, 3.0, [1.5; 3]), Change::Slower, "1.30x slower"),
             (row("AC", 1.0, 2.0, [2.0; 3]), Change::Faster, "2.00x faster"),
             (row("TLE", 1.1, 2.0, [1.0; 3]), Change::Same, "was AC"),
