@@ -34,6 +34,8 @@ impl<V: Clone + Default + Send + Sync> TourLayers<V> {
         let (lens, lease) = reserve_layers::<V>(items, |size| items - size, keeps_all, budget)?;
         let mut tour = TourLayers { layers: lens.into_iter().map(zeroed).collect(), items, _lease: lease };
         (0..items).for_each(|to| tour.layers[0][to] = link(None, to));
+        // The layers count neither the start nor the whole set with each last item.
+        budget.spend(1 + items as u64)?;
         match items {
             0..=16 => tour.fill_onwards::<R, 16>(link, semiring, budget)?,
             17..=24 => tour.fill_onwards::<R, 24>(link, semiring, budget)?,
