@@ -3,6 +3,9 @@
 //! Those come from another moment, when the machine may have been faster or slower. The [`reference`](super::reference)
 //! workload shows by how much, but no one can say which of its parts an engine resembles. So a row has changed only if
 //! it has by the measure of every part.
+//!
+//! A shared machine also switches between two speeds, as a neighbour on the same core comes and goes. When the share of
+//! each changes, any one quantile of a row's times can jump, but not its quick turns and its slow ones together.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +14,7 @@ use super::{Interval, Measurement, Turn};
 use crate::judge::verdict::Verdict;
 
 /// The least ratio of times that counts as a change.
-const LEAST_CHANGE: f64 = 1.18;
+const LEAST_CHANGE: f64 = 1.15;
 /// The same where a row has too few turns for one of them to have been undisturbed.
 const LEAST_CHANGE_OF_FEW: f64 = 1.6;
 const FEW_TURNS: usize = 4;
@@ -26,21 +29,24 @@ pub(crate) enum Change {
     Same,
 }
 
-/// A row's time against the baseline's, and the ratios that noise or drift could give as well.
+/// A row's time against the baseline's, and what that means.
+#[derive(Clone, Copy)]
 struct Comparison {
     ratio: f64,
-    usual: Interval,
+    change: Change,
 }
 
 impl Comparison {
-    fn change(&self) -> Change {
-        if self.ratio > self.usual.high {
+    /// `usual` holds the ratios that noise or drift could give as well.
+    fn new(ratio: f64, usual: Interval) -> Comparison {
+        let change = if ratio > usual.high {
             Change::Slower
-        } else if self.ratio < self.usual.low {
+        } else if ratio < usual.low {
             Change::Faster
         } else {
             Change::Same
-        }
+        };
+        Comparison { ratio, change }
     }
 }
 
@@ -60,31 +66,34 @@ fn by_spread(old: &Measurement, row: &Measurement) -> Comparison {
     let noise = (3.0 * (old.spread_seconds + row.spread_seconds)).max(least_share * old.seconds.min(row.seconds));
     let old_seconds = old.seconds.max(1e-9);
     let usual = Interval { low: 1.0 - noise / old_seconds, high: 1.0 + noise / old_seconds };
-    Comparison { ratio: row.seconds / old_seconds, usual }
+    Comparison::new(row.seconds / old_seconds, usual)
 }
 
-/// The first quartile of some time in these turns. Noise only ever adds time, so that is steadier than the median.
-fn undisturbed(turns: &[Turn], seconds: impl Fn(&Turn) -> f64) -> f64 {
-    Sorted::new(turns.iter().map(seconds)).map_or(0.0, |times| times.quantile(0.25)) + LEAST_SECONDS
+fn quantile(turns: &[Turn], share: f64, seconds: impl Fn(&Turn) -> f64) -> f64 {
+    Sorted::new(turns.iter().map(seconds)).map_or(0.0, |times| times.quantile(share)) + LEAST_SECONDS
 }
 
-fn by_turns(old: &[Turn], new: &[Turn], seconds: fn(&Turn) -> f64) -> Comparison {
+/// Compares one quantile of some time, in the light of the same quantile of the reference's.
+fn by_quantile(old: &[Turn], new: &[Turn], share: f64, seconds: fn(&Turn) -> f64) -> Comparison {
     let drift = |part: usize| {
         let reference = |turn: &Turn| turn.reference_seconds[part];
-        undisturbed(new, reference) / undisturbed(old, reference)
+        quantile(new, share, reference) / quantile(old, share, reference)
     };
     let [arithmetic, branches, memory] = [0, 1, 2].map(drift);
+    // The part that only waits for memory swings about twice as far as any engine does.
+    let memory = memory.sqrt();
     let least = arithmetic.min(branches);
     let most = arithmetic.max(branches);
     let middle = memory.max(least).min(most);
     let margin = if old.len().min(new.len()) < FEW_TURNS { LEAST_CHANGE_OF_FEW } else { LEAST_CHANGE };
-    // The part that only waits for memory swings further than any engine does, so its drift needs no margin.
-    let low = memory.min(least / margin);
-    let high = memory.max(most * margin);
-    Comparison {
-        ratio: undisturbed(new, seconds) / undisturbed(old, seconds) / middle,
-        usual: Interval { low: low / middle, high: high / middle },
-    }
+    let usual = Interval { low: memory.min(least / margin) / middle, high: memory.max(most * margin) / middle };
+    Comparison::new(quantile(new, share, seconds) / quantile(old, share, seconds) / middle, usual)
+}
+
+fn by_turns(old: &[Turn], new: &[Turn], seconds: fn(&Turn) -> f64) -> Comparison {
+    let [fastest, median, third_quartile] = [0.0, 0.5, 0.75].map(|share| by_quantile(old, new, share, seconds));
+    let all_agree = fastest.change == median.change && third_quartile.change == median.change;
+    Comparison { ratio: median.ratio, change: if all_agree { median.change } else { Change::Same } }
 }
 
 /// For two rows that passed. If the time without tables is the same, the time with them decides.
@@ -94,7 +103,7 @@ fn by_times(old: &Measurement, row: &Measurement) -> Comparison {
     }
     let alone = by_turns(&old.turns, &row.turns, |turn| turn.seconds);
     let with_tables = by_turns(&old.turns, &row.turns, Turn::seconds_with_tables);
-    if alone.change() == Change::Same && with_tables.change() != Change::Same { with_tables } else { alone }
+    if alone.change == Change::Same && with_tables.change != Change::Same { with_tables } else { alone }
 }
 
 /// Whether a failure is worse than a pass by more than noise could make it. One that only just passed the time limit is not.
@@ -111,7 +120,7 @@ pub(crate) fn compare(row: &mut Measurement, baseline: &[Measurement]) {
         (true, true) => {
             let comparison = by_times(old, row);
             row.change_ratio = Some(comparison.ratio);
-            comparison.change()
+            comparison.change
         }
         (true, false) if is_clearly_worse(row, old) => Change::Slower,
         (false, true) if is_clearly_worse(old, row) => Change::Faster,
@@ -151,7 +160,7 @@ mod tests {
             (row("AC", 1.3, 2.0, [1.0; 3]), Change::Slower, "1.30x slower"),
             (row("AC", 1.0, 1.0, [1.0; 3]), Change::Faster, "1.50x faster"),
             (row("AC", 1.5, 3.0, [1.5; 3]), Change::Same, "no change"),
-            (row("AC", 1.4, 2.0, [1.0, 1.0, 1.5]), Change::Same, "no change"),
+            (row("AC", 1.3, 2.0, [1.0, 1.0, 2.0]), Change::Same, "no change"),
             (row("AC", 1.3, 2.0, [1.0, 1.0, 1.2]), Change::Slower, "1.30x slower"),
             (row("AC", 1.95, 3.0, [1.5; 3]), Change::Slower, "1.30x slower"),
             (row("AC", 1.0, 2.0, [2.0; 3]), Change::Faster, "2.00x faster"),
@@ -161,6 +170,27 @@ mod tests {
         ] {
             compare(&mut new, &old);
             assert_eq!((new.change, in_words(&new).as_str()), (Some(change), words), "{new:?}");
+        }
+    }
+
+    #[test]
+    fn a_neighbour_that_stays_for_longer_is_no_change() {
+        let disturbed_in = |rounds: usize, seconds: f64| {
+            let mut row = row("AC", seconds, 0.0, [1.0; 3]);
+            for turn in &mut row.turns {
+                turn.seconds = if turn.round < rounds { 1.6 * seconds } else { seconds };
+            }
+            row
+        };
+        for (before, after, seconds, change) in [
+            (0, 15, 1.0, Change::Same),
+            (15, 0, 1.0, Change::Same),
+            (16, 6, 1.0, Change::Same),
+            (10, 15, 1.3, Change::Slower),
+        ] {
+            let mut new = disturbed_in(after, seconds);
+            compare(&mut new, &[disturbed_in(before, 1.0)]);
+            assert_eq!(new.change, Some(change), "{before} and {after} of 16 turns disturbed");
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::problem::cases::Input;
 use crate::problem::solver::{Selection, Solver};
 
 /// The rounds of a race, with the first. It is a power of two.
-pub(crate) const ROUNDS: usize = 16;
+pub(crate) const ROUNDS: usize = 32;
 /// An entrant that would need longer for all rounds sits some of them out.
 const TIME_FOR_ROUNDS: Duration = Duration::from_secs(2);
 /// An interval takes this many turns, and is worth a longer wait.

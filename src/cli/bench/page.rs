@@ -15,7 +15,7 @@ use crate::input::printable;
 use crate::platform::{threads, with_threads};
 use crate::report::pages::{self, Page};
 
-const METHOD: &str = "The engines take turns for 16 rounds, or for fewer once a run is slow. A time is the median of the turns. \
+const METHOD: &str = "The engines take turns for 32 rounds, or for fewer once a run is slow. A time is the median of the turns. \
     A ratio is the median of an engine's time over the best engine's in the same round, with the tables of both; its interval, \
     and the whisker, holds it with a confidence of 95%. An engine's time leaves out reading the input; a program's is its whole \
     wall time. Every answer is checked against the answer file, or else against the first engine's. Memory is what an engine \
