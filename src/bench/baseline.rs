@@ -9,7 +9,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::quantiles::Sorted;
+use super::quantiles::quantile;
 use super::{Interval, Measurement, Turn};
 use crate::judge::verdict::Verdict;
 
@@ -69,16 +69,12 @@ fn by_spread(old: &Measurement, row: &Measurement) -> Comparison {
     Comparison::new(row.seconds / old_seconds, usual)
 }
 
-fn quantile(turns: &[Turn], share: f64, seconds: impl Fn(&Turn) -> f64) -> f64 {
-    Sorted::new(turns.iter().map(seconds)).map_or(0.0, |times| times.quantile(share)) + LEAST_SECONDS
-}
-
 /// Compares one quantile of some time, in the light of the same quantile of the reference's.
 fn by_quantile(old: &[Turn], new: &[Turn], share: f64, seconds: fn(&Turn) -> f64) -> Comparison {
-    let drift = |part: usize| {
-        let reference = |turn: &Turn| turn.reference_seconds[part];
-        quantile(new, share, reference) / quantile(old, share, reference)
+    let growth = |time: &dyn Fn(&Turn) -> f64| {
+        (quantile(new, share, time) + LEAST_SECONDS) / (quantile(old, share, time) + LEAST_SECONDS)
     };
+    let drift = |part: usize| growth(&|turn| turn.reference_seconds[part]);
     let [arithmetic, branches, memory] = [0, 1, 2].map(drift);
     // The part that only waits for memory swings about twice as far as any engine does.
     let memory = memory.sqrt();
@@ -87,7 +83,7 @@ fn by_quantile(old: &[Turn], new: &[Turn], share: f64, seconds: fn(&Turn) -> f64
     let middle = memory.max(least).min(most);
     let margin = if old.len().min(new.len()) < FEW_TURNS { LEAST_CHANGE_OF_FEW } else { LEAST_CHANGE };
     let usual = Interval { low: memory.min(least / margin) / middle, high: memory.max(most * margin) / middle };
-    Comparison::new(quantile(new, share, seconds) / quantile(old, share, seconds) / middle, usual)
+    Comparison::new(growth(&seconds) / middle, usual)
 }
 
 fn by_turns(old: &[Turn], new: &[Turn], seconds: fn(&Turn) -> f64) -> Comparison {

@@ -1,6 +1,11 @@
 //! Order statistics, which a few runs that the machine disturbed cannot move.
 
-use super::Interval;
+use super::{Interval, Turn};
+
+/// A quantile of some time in these turns; 0 where there are none.
+pub(super) fn quantile(turns: &[Turn], share: f64, seconds: impl Fn(&Turn) -> f64) -> f64 {
+    Sorted::new(turns.iter().map(seconds)).map_or(0.0, |times| times.quantile(share))
+}
 
 /// Some numbers, of which there is at least one, in rising order.
 pub(super) struct Sorted(Vec<f64>);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::quantiles::Sorted;
+use super::quantiles::{Sorted, quantile};
 use super::{Measurement, Turn, VERSION, reference};
 use crate::host::Error;
 use crate::host::machine::with_resident_growth;
@@ -148,10 +148,6 @@ impl Lane<'_> {
         }
         Ok(first)
     }
-
-    fn quantile(&self, share: f64, seconds: fn(&Turn) -> f64) -> f64 {
-        Sorted::new(self.row.turns.iter().map(seconds)).map_or(0.0, |times| times.quantile(share))
-    }
 }
 
 pub(crate) struct Race<'a> {
@@ -217,7 +213,7 @@ impl<'a> Race<'a> {
 
     /// A row for each entrant, with its ratio to the best from the rounds that both ran in.
     pub(crate) fn finish(self) -> Vec<Measurement> {
-        let typical = |lane: &&Lane| lane.quantile(0.5, Turn::seconds_with_tables);
+        let typical = |lane: &&Lane| quantile(&lane.row.turns, 0.5, Turn::seconds_with_tables);
         let passing = self.lanes.iter().filter(|lane| lane.row.verdict.passes());
         let best = passing.min_by(|a, b| typical(a).total_cmp(&typical(b)));
         let best_turns = best.map_or(Vec::new(), |lane| lane.row.turns.clone());
@@ -228,11 +224,11 @@ impl<'a> Race<'a> {
             };
             let ratios = Sorted::new(lane.row.turns.iter().filter_map(paired));
             let [first_quartile, seconds, third_quartile] =
-                [0.25, 0.5, 0.75].map(|share| lane.quantile(share, |turn| turn.seconds));
+                [0.25, 0.5, 0.75].map(|share| quantile(&lane.row.turns, share, |turn| turn.seconds));
             Measurement {
                 seconds,
                 spread_seconds: (third_quartile - first_quartile) / 2.0,
-                table_seconds: lane.quantile(0.5, |turn| turn.table_seconds),
+                table_seconds: quantile(&lane.row.turns, 0.5, |turn| turn.table_seconds),
                 ratio: ratios.as_ref().map(Sorted::median),
                 ratio_interval: ratios.and_then(|ratios| ratios.median_interval()),
                 states_per_second: lane.row.states as f64 / seconds.max(1e-9),
