@@ -48,10 +48,10 @@ def grew_into(old: str, new: str) -> bool:
     return is_declaration and all(word in words for word in re.findall(r"\w+|\S", old.replace("Provided method ", "")))
 
 
-def lost() -> list[str]:
+def lost(current: list[str]) -> list[str]:
     """The released lines that are gone. A copy without the history has none to compare with."""
     released = subprocess.run(["git", "show", f"{RELEASED}:.ci/{SNAPSHOT.name}"], capture_output=True, text=True)
-    present = [line.rstrip("\n").split(": ", 1) for line in lines()]
+    present = [line.rstrip("\n").split(": ", 1) for line in current]
     gone = []
     for line in released.stdout.splitlines():
         page, old = line.split(": ", 1)
@@ -63,13 +63,14 @@ def lost() -> list[str]:
 
 
 def main() -> int:
+    current = lines()
     if "--update" in sys.argv:
-        SNAPSHOT.write_text("".join(lines()))
-    changes = list(difflib.unified_diff(SNAPSHOT.read_text().splitlines(True), lines(), "snapshot", "now", n=0))
+        SNAPSHOT.write_text("".join(current))
+    changes = list(difflib.unified_diff(SNAPSHOT.read_text().splitlines(True), current, "snapshot", "now", n=0))
     sys.stdout.writelines(changes)
     if changes:
         print("The public API has changed. If no program breaks, run .ci/public_api.py --update.")
-    gone = lost()
+    gone = lost(current)
     sys.stdout.writelines(f"gone: {line}\n" for line in gone)
     return 1 if changes or gone else 0
 
