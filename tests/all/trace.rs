@@ -11,7 +11,8 @@ fn every_last_frame_agrees_with_solve() {
         let answer = solved.lines().next().unwrap();
         let lines = desk.run(&format!("trace {name} case.txt --json")).expect(0, "").json();
         let (last, number) = (&lines[lines.len() - 1], answer.rsplit(' ').next().unwrap());
-        assert_eq!(lines[0]["answer"].as_str().unwrap().lines().next(), Some(answer), "{name}: {input}");
+        let traced = lines[0]["answer"].as_str().unwrap();
+        assert!(solved.starts_with(&format!("{traced}\n")), "{name}: {traced:?} against {solved:?} on {input}");
         let caption = last["caption"].as_str().unwrap();
         let shown = match name {
             _ if number == "-1" || caption == "there is nothing to draw" => continue,
