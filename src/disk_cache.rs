@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Budget;
 use crate::budget::TableStore;
-use crate::host::files::write_with;
+use crate::host::files::{DRAFT_MARK, write_with};
 use crate::host::{Error, shown};
 use crate::platform::{Bytes, on_idle_threads};
 
@@ -65,8 +65,10 @@ pub(crate) enum Notice {
     Kept,
     /// A table is damaged or stale, for this reason.
     Ignored(String),
-    /// A table could not be saved, for this reason.
-    Lost(String),
+    /// The cache's folder takes no file, for this reason. That costs only time.
+    Unwritable(String),
+    /// A write of a table failed.
+    Lost(Error),
     /// A search goes without the large tables that `tables build` would give it.
     LargeTablesMissing,
 }
@@ -114,7 +116,7 @@ impl DiskCache {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.map_err(Error::on("read", &self.folder))?,
         };
-        let is_ours = |name: &str| name.ends_with(".table") || (drafts && name.starts_with(".statewalk-"));
+        let is_ours = |name: &str| name.ends_with(".table") || (drafts && name.starts_with(DRAFT_MARK));
         let ours = entries.flatten().filter(|entry| is_ours(&entry.file_name().to_string_lossy()));
         let mut files = Vec::from_iter(ours.map(|entry| entry.path()));
         files.sort();
@@ -162,13 +164,16 @@ impl TableStore for DiskCache {
             bytes: table.len() as u64,
             checksum: checksum(table),
         };
+        let mut has_begun = false;
         let write = |file: &mut File| {
+            has_begun = true;
             file.write_all(format!("{:1$}\n", serde_json::to_string(&header)?, HEADER_BYTES - 1).as_bytes())?;
             file.write_all(table)
         };
         (self.notify)(match write_with(&self.path_of(name), write) {
             Ok(()) => Notice::Kept,
-            Err(error) => Notice::Lost(error.to_string()),
+            Err(error) if has_begun => Notice::Lost(error),
+            Err(error) => Notice::Unwritable(error.to_string()),
         });
     }
 

@@ -30,7 +30,7 @@ pub fn reader(plugin: &Plugin, bytes: &[u8]) {
 pub fn journal(bytes: &[u8]) {
     if let Ok(contents) = journal::Contents::parse(bytes) {
         assert!(contents.header.is_none() || bytes.contains(&b'\n'), "a torn line must not count");
-        contents.header.iter().for_each(|header| _ = contents.completes(header));
+        contents.header.iter().for_each(|header| _ = contents.completes(header, journal::Reuse::All));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The folder in which a census is kept: its lock, its record, and the names of its files.
 //!
 //! The record is replaced whole, and only after the files that it names have reached the disk. So whenever a run is
-//! killed, the folder holds a finished layer.
+//! killed or a write fails, the folder holds a finished layer.
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::host::files::{Wait, draft_prefix, replace, sync_and_close, sync_folder};
 use crate::host::shown;
 use crate::input::printable;
 use crate::{Budget, Reason, Stop};
@@ -19,7 +20,6 @@ use crate::{Budget, Reason, Stop};
 const FORMAT: &str = "statewalk census";
 const VERSION: u32 = 1;
 const RECORD: &str = "statewalk-census.jsonl";
-const DRAFT: &str = "statewalk-census.draft";
 const LOCK: &str = "statewalk-census.lock";
 const KEYS_PREFIX: &str = "statewalk-census-";
 
@@ -113,8 +113,7 @@ impl Record {
     fn write(&self, file: &mut File) -> io::Result<()> {
         let body = serde_json::to_string(self)? + "\n";
         let header = Header { format: FORMAT.to_string(), version: VERSION, checksum: xxh3_64(body.as_bytes()) };
-        file.write_all(format!("{}\n{body}", serde_json::to_string(&header)?).as_bytes())?;
-        file.sync_all()
+        file.write_all(format!("{}\n{body}", serde_json::to_string(&header)?).as_bytes())
     }
 }
 
@@ -186,7 +185,9 @@ impl WorkFolder {
         let record = match fs::read(&file) {
             Ok(bytes) => Record::parse(&bytes).map_err(|why| damage(&file, why))?,
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(&file, error)),
-            Err(_) if key_files(&path)?.is_empty() => Record { name: name.to_string(), ..Record::default() },
+            Err(_) if !file_names(&path)?.iter().any(|name| is_key_file(name)) => {
+                Record { name: name.to_string(), ..Record::default() }
+            }
             Err(_) => return Err(damage(&file, "it is missing")),
         };
         if record.name != name {
@@ -207,7 +208,7 @@ impl WorkFolder {
     /// Takes the folder for one run of a census with these rules.
     pub(crate) fn enter(&self, rules: u64) -> Result<Run<'_>, Stop> {
         let record = self.record.try_lock().map_err(|_| refusal(&self.path, "another census is running in it"))?;
-        let mut run = Run { path: &self.path, saved: record };
+        let mut run = Run { path: &self.path, saved: record, has_failed: false };
         if run.saved.counts.is_empty() {
             // No file of keys may be there before a record is.
             run.save(&Record { rules, ..run.saved.clone() })?;
@@ -218,50 +219,65 @@ impl WorkFolder {
         let missing = run.saved.sets.iter().flat_map(KeySet::file_names).find(is_missing);
         match missing {
             Some(name) => Err(damage(&self.path.join(name), "it is missing")),
-            None => run.tidy(&[]).map(|()| run),
+            // An earlier run may have ended before the record's name reached the disk.
+            None => run.sync_names().and_then(|()| run.tidy(&[])).map(|()| run),
         }
     }
 }
 
-fn key_files(folder: &Path) -> Result<Vec<String>, Stop> {
+fn file_names(folder: &Path) -> Result<Vec<String>, Stop> {
     let entries = fs::read_dir(folder).map_err(|error| refusal(folder, error))?;
-    Ok(entries
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-        .filter(|name| is_key_file(name))
-        .collect())
+    Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
 }
 
 /// A folder in the hands of one census.
 pub(crate) struct Run<'a> {
     pub(crate) path: &'a Path,
     pub(crate) saved: MutexGuard<'a, Record>,
+    /// Whether a save has failed. A system reports a lost write only once, so a second attempt would seem to succeed.
+    has_failed: bool,
 }
 
 impl Run<'_> {
+    fn sync_names(&self) -> Result<(), Stop> {
+        sync_folder(self.path).map_err(write_failure(self.path))
+    }
+
     /// Makes this the state from which the next run goes on.
     pub(crate) fn save(&mut self, record: &Record) -> Result<(), Stop> {
+        self.has_failed = true;
         for name in record.sets.iter().filter(|set| !self.saved.sets.contains(set)).flat_map(KeySet::file_names) {
             let path = self.path.join(name);
-            File::options().append(true).open(&path).and_then(|file| file.sync_all()).map_err(write_failure(&path))?;
+            File::options().append(true).open(&path).and_then(sync_and_close).map_err(write_failure(&path))?;
         }
-        let draft = self.path.join(DRAFT);
+        self.sync_names()?;
         let path = self.path.join(RECORD);
-        File::create(&draft)
-            .and_then(|mut file| record.write(&mut file))
-            .and_then(|()| fs::rename(&draft, &path))
-            .map_err(write_failure(&path))?;
-        // The new name must be on the disk before the old layers go.
-        #[cfg(unix)]
-        File::open(self.path).and_then(|folder| folder.sync_all()).map_err(write_failure(self.path))?;
+        replace(&path, Wait::Always, |file| record.write(file)).map_err(write_failure(&path))?;
         record.clone_into(&mut self.saved);
+        // The new name must be on the disk before the old layers go.
+        self.sync_names()?;
+        self.has_failed = false;
         Ok(())
     }
 
-    /// Deletes our files of keys, except those of these sets and of the saved record.
+    /// Saves the last record of a run, and deletes what it does not need. After a failed save it changes nothing.
+    pub(crate) fn finish(mut self, record: &Record) -> Result<(), Stop> {
+        if self.has_failed {
+            return Ok(());
+        }
+        // What a failed layer has left goes first, so that a full disk has room for the record.
+        self.tidy(&record.sets)?;
+        self.save(record)?;
+        self.tidy(&[])
+    }
+
+    /// Deletes our drafts and our files of keys, except those of these sets and of the saved record.
     pub(crate) fn tidy(&self, in_use: &[KeySet]) -> Result<(), Stop> {
         let kept: hashbrown::HashSet<String> =
             in_use.iter().chain(&self.saved.sets).flat_map(KeySet::file_names).collect();
-        for name in key_files(self.path)?.into_iter().filter(|name| !kept.contains(name)) {
+        let draft = draft_prefix(Path::new(RECORD));
+        let is_spent = |name: &String| name.starts_with(&draft) || (is_key_file(name) && !kept.contains(name));
+        for name in file_names(self.path)?.into_iter().filter(is_spent) {
             let path = self.path.join(name);
             fs::remove_file(&path).map_err(|error| refusal(&path, error))?;
         }

@@ -16,7 +16,7 @@ pub(crate) fn as_json_lines(rows: &[Measurement]) -> String {
 
 pub(crate) fn load(path: &Path) -> Result<Vec<Measurement>, Error> {
     let bytes = read_file(path).map_err(Error::on("read", path))?;
-    let text = String::from_utf8_lossy(&crate::input::decode::to_utf8(&bytes)).into_owned();
+    let text = crate::input::decode::text(&bytes);
     let parse = |line: &str| match serde_json::from_str::<Value>(line).map_err(|error| error.to_string())? {
         row if row["version"].is_u64() && row["version"] != VERSION => {
             Err(format!("it has format version {}", row["version"]))

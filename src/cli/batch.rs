@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::options::{CompareArgs, LimitArgs, ParamArgs, Registry, find_cases, find_engine};
-use super::output::duration;
+use super::output::{duration, plural};
 use super::verdicts::{Listing, ReportArgs};
 use super::{Exit, merge};
 use crate::Plugin;
 use crate::budget::in_units;
 use crate::host::signals::catch_interrupts;
 use crate::host::{Error, shown};
-use crate::judge::cases::Case;
+use crate::judge::cases::{Case, Found};
 use crate::judge::checker::{Checker, Convention};
 use crate::judge::job::{Batch, Setup};
-use crate::judge::journal::Shard;
+use crate::judge::journal::{Header, Journal, Reuse, Shard};
 use crate::judge::limits::{Limits, parse_size};
 use crate::judge::process::Program;
 use crate::judge::{fingerprint, slurm};
@@ -26,6 +26,7 @@ use crate::problem::solver::Solver;
 #[command(
     after_help = "Example:\n  statewalk batch eight-puzzle tests --out results\n  statewalk batch tests.zip --exec 'python3 solution.py' --time-limit 2s"
 )]
+#[command(group = clap::ArgGroup::new("recorded").multiple(true))]
 pub(super) struct Args {
     /// The problem, then files or folders. Without a problem, folder names choose it
     #[arg(required = true, value_name = "PATH")]
@@ -65,14 +66,17 @@ pub(super) struct Args {
     /// A word for the checker after its three paths; repeat it for several
     #[arg(long, value_name = "WORD", requires = "checker", allow_hyphen_values = true)]
     checker_flag: Vec<String>,
-    /// Record each finished case; the same command run again skips those that are unchanged
-    #[arg(long, value_name = "FILE")]
+    /// Record each finished case; run again, a plugin skips those that are unchanged
+    #[arg(long, value_name = "FILE", group = "recorded")]
     journal: Option<PathBuf>,
+    /// Take over the journal's verdicts of --exec and --checker too: no file that they read has changed
+    #[arg(long, requires = "recorded")]
+    resume: bool,
     /// Run only every Nth case, from the Kth; `merge` joins the shards' journals
     #[arg(long, value_name = "K/N", value_parser = Shard::parse, conflicts_with = "on")]
     shard: Option<Shard>,
     /// Run the shards on a cluster, and merge them
-    #[arg(long, value_name = "CLUSTER", value_parser = ["slurm"])]
+    #[arg(long, value_name = "CLUSTER", value_parser = ["slurm"], group = "recorded")]
     on: Option<String>,
     /// The number of shards on the cluster
     #[arg(long, value_name = "N", default_value_t = 4, requires = "on", value_parser = clap::value_parser!(u16).range(1..=1000))]
@@ -93,6 +97,24 @@ fn plugin_for<'a>(registry: &'a Registry, input: &Path) -> Result<&'a Plugin, Er
             shown(input)
         ))
     })
+}
+
+/// Fails if there are answer files and no case has one: the user then believes that cases are judged, and none is.
+fn refuse_stray_answers(found: &Found, out: Option<&Path>) -> Result<(), Error> {
+    let out = out.and_then(|out| out.canonicalize().ok());
+    let is_own_output = |file: &Path| {
+        file.extension().is_some_and(|end| end == "out")
+            && out.as_ref().is_some_and(|out| file.canonicalize().is_ok_and(|file| file.starts_with(out)))
+    };
+    match found.stray_answers.iter().filter(|file| !is_own_output(file)).min() {
+        Some(stray) if found.cases.iter().all(|case| case.answer.is_none()) => Err(Error::Usage(format!(
+            "no case would be judged: answers such as {} pair with no input such as {}. Paths that pair differ only in \
+             their words, as 1.in and 1.ans or in/1.txt and out/1.txt do; to go without answers, name the input files",
+            shown(stray),
+            shown(found.cases[0].place())
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn plan<'a>(
@@ -156,7 +178,10 @@ fn show_packages(batch: &Batch) {
             output
                 .filter(|_| batch.limits.output.is_none())
                 .map(|size| format!("an output limit of {}", in_units(size))),
-            (batch.checker.is_none() && comparison != batch.comparison.over(None)).then(|| comparison.to_string()),
+            (batch.checker.is_none()
+                && rules.own_checker.is_none()
+                && comparison.to_string() != batch.comparison.over(None).to_string())
+            .then(|| comparison.to_string()),
             (batch.checker.as_ref().is_some_and(is_kattis_checker) && !rules.validator_flags.is_empty())
                 .then(|| "the validator's flags".to_string()),
             (batch.program.is_some() && !rules.arguments.is_empty()).then(|| "the program's arguments".to_string()),
@@ -174,6 +199,34 @@ fn show_packages(batch: &Batch) {
     }
 }
 
+impl Args {
+    /// What the batch takes over from a journal, where another program's verdicts are otherwise held to `doubted`.
+    fn reuse(&self, batch: &Batch, doubted: Reuse) -> Reuse {
+        if self.resume || !batch.runs_programs() { Reuse::All } else { doubted }
+    }
+}
+
+fn advise_resuming(work: String, journal: &Path) {
+    say!(
+        "note: running {work} again, as a file that the program reads may have changed; --resume would have saved \
+         that work, and {} keeps each old verdict until a new one replaces it",
+        shown(journal)
+    );
+}
+
+fn open_journal(path: &Path, batch: &Batch, args: &Args, is_task: bool) -> Result<Journal, Error> {
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let (fingerprints, run) = fingerprint::of_batch(batch);
+    let (job, doubted) = slurm::own_job(is_task);
+    let header = Header::new(run, shard, batch.cases.len(), job);
+    let journal = Journal::open(path, &header, fingerprints, args.reuse(batch, doubted))?;
+    match journal.withheld(shard) {
+        0 => {}
+        cases => advise_resuming(plural(cases, "finished case"), path),
+    }
+    Ok(journal)
+}
+
 fn on_slurm(batch: &Batch, args: &Args) -> Result<Exit, Error> {
     let run = fingerprint::of_batch(batch).1;
     let mut folder = args.journal.clone().unwrap_or_else(|| format!(".statewalk-{run:016x}").into()).into_os_string();
@@ -181,8 +234,19 @@ fn on_slurm(batch: &Batch, args: &Args) -> Result<Exit, Error> {
     let folder = std::path::absolute(&folder).map_err(Error::on("write", folder.as_ref()))?;
     let cases = batch.cases.len();
     let tell = |news: String| say!("{news}");
-    let array =
-        slurm::Array { folder, run, cases, shards: cases.min(args.shards.into()), sbatch_options: &args.sbatch, tell };
+    let array = slurm::Array {
+        folder,
+        run,
+        submission: slurm::new_submission(),
+        reuse: args.reuse(batch, Reuse::OwnJob),
+        cases,
+        shards: cases.min(args.shards.into()),
+        sbatch_options: &args.sbatch,
+        tell,
+    };
+    if array.reuse != Reuse::All && array.folder.exists() {
+        advise_resuming("every shard".to_string(), &array.folder);
+    }
     let exit = merge::show(&array.complete()?, subject(batch, args), &args.reports)?;
     if args.journal.is_none() {
         std::fs::remove_dir_all(&array.folder).map_err(Error::on("delete", &array.folder))?;
@@ -206,15 +270,17 @@ fn subject(batch: &Batch, args: &Args) -> String {
 
 pub(super) fn run(registry: &Registry, mut args: Args) -> Result<Exit, Error> {
     let started = Instant::now();
-    if let Some(shard) = std::env::var(slurm::SHARD_VARIABLE).ok().filter(|_| args.on.is_some()) {
+    let task = std::env::var(slurm::SHARD_VARIABLE).ok().filter(|_| args.on.is_some());
+    if let Some(shard) = &task {
         // This is a task of the job array: the submitter merges and reports.
         args.on = None;
         args.reports = ReportArgs::default();
-        args.shard = Some(Shard::parse(&shard).map_err(Error::Usage)?);
+        args.shard = Some(Shard::parse(shard).map_err(Error::Usage)?);
         args.journal = std::env::var_os(slurm::JOURNAL_VARIABLE).map(PathBuf::from);
     }
     let (named, paths) = registry.split(&args.paths)?;
     let found = find_cases(paths, &|path| named.or_else(|| plugin_for(registry, path).ok()))?;
+    refuse_stray_answers(&found, args.out.as_deref())?;
     let batch = plan(registry, named, found.cases, &args)?;
     batch.checker.iter().try_for_each(Checker::check_flags)?;
     show_packages(&batch);
@@ -224,9 +290,10 @@ pub(super) fn run(registry: &Registry, mut args: Args) -> Result<Exit, Error> {
         return on_slurm(&batch, &args);
     }
     let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let journal = args.journal.as_deref().map(|path| open_journal(path, &batch, &args, task.is_some())).transpose()?;
     let mut listing = Listing::new(&args.reports, subject(&batch, &args), shard.cases(batch.cases.len()).count());
     let mut is_judged = vec![false; batch.cases.len()];
-    let resumed = batch.run(shard, args.journal.as_deref(), &mut |number, report| {
+    let resumed = batch.run(shard, journal, &mut |number, report| {
         is_judged[number] = true;
         listing.add(&batch.cases[number].0.input, report)
     })?;

@@ -206,7 +206,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             say!("a farthest state:\n{}", farthest.to_string().trim_end());
         }
         Ok(_) => {}
-        Err(halt) => return Ok(halted(&halt)),
+        Err(halt) => return Ok(halted(&halt, &args.input)),
     }
     if args.stats {
         print_stats(&budget, &Solver::single(Selection::Auto));

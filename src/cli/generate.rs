@@ -8,7 +8,7 @@ use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_engine};
 use super::output::{Out, plural, progress_bar, warn};
 use crate::generate::Generator;
-use crate::host::files::{read_file, write_file};
+use crate::host::files::{read_file, write_case};
 use crate::host::signals::{catch_interrupts, interrupted};
 use crate::host::{Error, shown};
 use crate::input::choices::mix;
@@ -81,12 +81,12 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         if path.exists() && read_file(&path).ok().as_deref() != Some(text.as_bytes()) {
             return Err(Error::Usage(format!("{} holds another input; choose another folder or seed", shown(&path))));
         }
-        write_file(&path, text.as_bytes())?;
+        write_case(&path, text.as_bytes())?;
         inputs += 1;
         let cases = super::options::parse(plugin, text.as_bytes(), &params, &shown(&path))?;
         match cases.solve(&solver.alone(), &limits.budget()) {
             Ok(answer) => {
-                write_file(&path.with_extension("ans"), answer.as_bytes())?;
+                write_case(&path.with_extension("ans"), answer.as_bytes())?;
                 answers += 1;
             }
             Err(halt) => bar.suspend(|| warn(format_args!("{} has no answer: {halt}", shown(&path)))),

@@ -142,6 +142,7 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     if matches!(result, Ok(Exit::Limit)) {
         tables::advise_building();
     }
+    let result = result.and_then(|exit| tables::report_loss().and(output::close()).map(|()| exit));
     let exit = match result {
         Ok(_) if signals::interrupted() => Exit::Interrupted,
         Ok(exit) => exit,

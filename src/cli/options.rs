@@ -10,8 +10,9 @@ use crate::host::files::{read_file, read_stream};
 use crate::host::{Error, machine, shown};
 use crate::input::{Params, printable};
 use crate::judge::cases::{Found, discover};
-use crate::judge::compare::{ComparisonFlags, Mode, Tolerance};
+use crate::judge::compare::{ComparisonFlags, Mode};
 use crate::judge::limits::{Limits, parse_size, parse_time};
+use crate::judge::tolerance::Tolerance;
 use crate::problem::cases::Input;
 use crate::problem::halt::Halt;
 use crate::problem::plugin::EMPTY_INPUT;
@@ -142,7 +143,7 @@ pub(super) struct CompareArgs {
     /// How an output is compared with the expected one [default: what the package says, or else lines]
     #[arg(long, value_name = "MODE", value_enum)]
     compare: Option<Mode>,
-    /// Accept numbers with this absolute or relative error, such as 1e-6
+    /// Accept numbers with this absolute or relative error, such as 1e-6; it must be below 1
     #[arg(long, value_name = "ERROR")]
     tolerance: Option<f64>,
     /// Accept ASCII letters in either case
@@ -166,9 +167,13 @@ impl CompareArgs {
             Some(error) if !Tolerance::allows(error) => {
                 return Err(Error::Usage(format!("expected a --tolerance such as 1e-6, found {error}")));
             }
-            Some(error) if error >= 1.0 => warn(format_args!(
-                "a tolerance of {error} is relative too, so it accepts almost any number; a millionth is written 1e-6"
-            )),
+            Some(error) if error >= 1.0 => {
+                // A large number has lost its exponent's sign, and a small one counts decimal places.
+                let places = if error > 18.0 { error.log10() } else { error }.round();
+                return Err(Error::Usage(format!(
+                    "a --tolerance of {error} is relative too, so it would accept almost any number; did you mean 1e-{places}?"
+                )));
+            }
             _ => {}
         }
         Ok(ComparisonFlags { mode: self.compare, ignores_case: self.ignore_case, tolerance: self.tolerance })
@@ -276,7 +281,11 @@ pub(super) fn parse<'a>(
 }
 
 /// Says why the one input of a command got no answer, and picks the exit code.
-pub(super) fn halted(halt: &Halt) -> Exit {
+pub(super) fn halted(halt: &Halt, input: &InputArgs) -> Exit {
+    if let Halt::Refused(error) = halt {
+        complain(format_args!("{}:{error}", input.name()));
+        return Exit::Refused;
+    }
     complain(halt);
     match halt {
         Halt::Stopped(stop) if matches!(stop.reason(), Reason::WorkFolder(_)) => Exit::Refused,

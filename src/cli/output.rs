@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::host::Error;
 use crate::judge::verdict::Verdict;
 
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
@@ -85,6 +86,15 @@ impl Write for Out {
     fn flush(&mut self) -> io::Result<()> {
         self.stream.flush()
     }
+}
+
+/// Fails if standard output is a file whose system refuses the data at its close. Closing a copy of it shows that.
+pub(super) fn close() -> Result<(), Error> {
+    #[cfg(unix)]
+    if let Ok(copy) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+        crate::host::files::close(copy.into())?;
+    }
+    Ok(())
 }
 
 /// A bar on standard error, hidden unless that is a terminal.

@@ -104,5 +104,5 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     if args.stats {
         print_stats(&budget, &solver);
     }
-    Ok(result.map_or_else(|halt| halted(&halt), |_| Exit::Done))
+    Ok(result.map_or_else(|halt| halted(&halt, &args.input), |_| Exit::Done))
 }

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use super::Exit;
@@ -51,18 +51,23 @@ pub(super) fn open_cache(args: Option<&Args>) -> Result<DiskCache, Error> {
     Ok(if builds { cache.building_large_tables() } else { cache })
 }
 
-/// Whether this process has loaded or saved a table, and whether it has built one that it could not save.
+/// Whether this process has loaded or saved a table.
 static KEPT: AtomicBool = AtomicBool::new(false);
-static LOST: AtomicBool = AtomicBool::new(false);
+
+/// The first write of a table that failed.
+static LOSS: Mutex<Option<Error>> = Mutex::new(None);
+
+/// Fails if the write of a table did. The answers that the table gave are right, so this waits for the command's end.
+pub(super) fn report_loss() -> Result<(), Error> {
+    LOSS.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+}
 
 fn notify(notice: Notice) {
     match notice {
         Notice::Kept => KEPT.store(true, Relaxed),
         Notice::Ignored(why) => warn(format_args!("not using {why}")),
-        Notice::Lost(why) => {
-            LOST.store(true, Relaxed);
-            warn(format_args!("the table will be built again next time: {why}"));
-        }
+        Notice::Unwritable(why) => warn(format_args!("the table will be built again next time: {why}")),
+        Notice::Lost(error) => _ = LOSS.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error),
         Notice::LargeTablesMissing => on_missing_large_tables(),
     }
 }
@@ -129,10 +134,10 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
             let budget = limits.limits().budget();
             let solver = Solver::single(Selection::Auto);
             if let Err(halt) = watching(&budget, || cases.prepare(&solver.alone(), &budget)) {
-                return Ok(halted(&halt));
-            } else if LOST.load(Relaxed) {
-                return Err(Error::Usage("a table was built, but could not be kept".to_string()));
-            } else if !KEPT.load(Relaxed) {
+                return Ok(halted(&halt, &input));
+            }
+            report_loss()?;
+            if !KEPT.load(Relaxed) {
                 say!("{} keeps no tables for this input", plugin.name());
             }
             list(&cache, &mut out)?;

@@ -121,7 +121,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let mut film = Film::new(Some(Window { from: args.from, to: args.to, centre: args.centre }), &budget);
     let answer = match watching(&budget, || input.replay(args.case - 1, &solver.alone(), &budget, &mut film)) {
         Ok(answer) => answer.trim_end().to_string(),
-        Err(halt) => return Ok(halted(&halt)),
+        Err(halt) => return Ok(halted(&halt, &args.input)),
     };
     if args.from > film.length {
         return Err(Error::Usage(format!("--from {} lies past the last step, {}", args.from, film.length)));

@@ -13,7 +13,7 @@ use super::output::{Out, duration, plural, progress_bar};
 use crate::budget::in_units;
 use crate::host::Error;
 use crate::host::files::write_with;
-use crate::input::{decode::to_utf8, printable};
+use crate::input::{decode, printable};
 use crate::judge::process::SAMPLED_WELL;
 use crate::judge::verdict::{Report, Verdict};
 use crate::report::junit;
@@ -76,12 +76,7 @@ fn start_of(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(Some(path).filter(|path| path.is_file())?).ok()?.take(2001).read_to_end(&mut bytes).ok()?;
     let more = (bytes.len() > 2000).then(|| "...".to_string());
-    Some(
-        Vec::from_iter(
-            String::from_utf8_lossy(&to_utf8(&bytes[..bytes.len().min(2000)])).lines().map(printable).chain(more),
-        )
-        .join("\n"),
-    )
+    Some(Vec::from_iter(decode::text(&bytes[..bytes.len().min(2000)]).lines().map(printable).chain(more)).join("\n"))
 }
 
 impl<'a> Listing<'a> {

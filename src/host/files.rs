@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::input::MAX_INPUT_BYTES;
@@ -46,49 +46,101 @@ pub(crate) fn read_stream(mut stream: impl Read, expected_size: usize) -> io::Re
     }
 }
 
-/// A file without a name, of which not even a kill leaves a part behind, and the function that names it.
-/// `None` where the system cannot.
-#[cfg(target_os = "linux")]
-fn unnamed_file(folder: &Path) -> Option<(File, impl Fn(&Path) -> io::Result<()>)> {
-    use std::os::fd::AsRawFd;
+/// Closes a file, and reports what dropping it would not: a network file system may refuse the data only now.
+pub(crate) fn close(file: File) -> io::Result<()> {
+    #[cfg(unix)]
+    // SAFETY: the descriptor is open, and nothing else owns it.
+    unsafe {
+        rustix::io::try_close(std::os::fd::IntoRawFd::into_raw_fd(file))?;
+    }
+    #[cfg(not(unix))]
+    drop(file);
+    Ok(())
+}
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-    let flags = OFlags::WRONLY | OFlags::TMPFILE | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
-    let source = Some(format!("/proc/self/fd/{}", file.as_raw_fd())).filter(|link| Path::new(link).is_symlink())?;
-    let name_it = move |name: &Path| Ok(rustix::fs::linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
-    Some((file, name_it))
+/// Waits until the disk has a file's data, and closes it. After an error the data is lost, whatever a later sync says.
+pub(crate) fn sync_and_close(file: File) -> io::Result<()> {
+    file.sync_all()?;
+    close(file)
+}
+
+/// Waits until the disk has the names in a folder.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+/// When a write waits for the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wait {
+    Always,
+    /// For the files that a command writes by the thousand, where a wait for each would take longer than the work.
+    WhenReplacing,
+}
+
+/// Begins the name of every file that is not yet in its place. A kill may leave one behind.
+pub(crate) const DRAFT_MARK: &str = ".statewalk-draft-";
+
+/// Begins the name of each draft of this file.
+pub(crate) fn draft_prefix(path: &Path) -> String {
+    format!("{DRAFT_MARK}{:.50}-", path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// The file that a path leads to, whether it exists or not; `None` for a device, a pipe or an open descriptor.
+fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
+    match fs::metadata(path) {
+        Ok(found) if !found.is_file() && !found.is_dir() => return Ok(None),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+        _ => {}
+    }
+    let mut path = std::path::absolute(path)?;
+    while let Ok(target) = fs::read_link(&path) {
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            return Ok(None);
+        }
+        path.pop();
+        path.push(target);
+    }
+    Ok(Some(path))
 }
 
 /// Writes a file elsewhere and moves it into place, so that no reader and no crash ever sees half of it.
-pub(crate) fn write_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
-    let attempt = || {
-        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            return write(&mut File::options().write(true).open(path)?);
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        #[cfg(target_os = "linux")]
-        if let Some((mut file, name_it)) = unnamed_file(folder) {
-            write(&mut file)?;
-            let replace = |_| {
-                tempfile::Builder::new()
-                    .prefix(".statewalk-")
-                    .make_in(folder, &name_it)?
-                    .persist(path)
-                    .map_err(|failure| failure.error)
-            };
-            return name_it(path).or_else(replace);
-        }
-        let create = |name: &Path| File::options().write(true).create_new(true).open(name);
-        let mut draft = tempfile::Builder::new().prefix(".statewalk-").make_in(folder, create)?;
-        write(draft.as_file_mut())?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
+/// A link is written through, and a file that is replaced keeps its permissions.
+pub(crate) fn replace(path: &Path, wait: Wait, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let Some(path) = destination(path)? else {
+        let mut stream = File::options().append(true).open(path)?;
+        return write(&mut stream).and_then(|()| close(stream));
     };
-    attempt().map_err(Error::on("write", path))
+    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+    fs::create_dir_all(folder)?;
+    let draft = tempfile::Builder::new().prefix(&draft_prefix(&path)).make_in(folder, |name| File::create_new(name))?;
+    let (mut file, draft) = draft.into_parts();
+    let replaced = fs::metadata(&path).ok();
+    if let Some(replaced) = &replaced {
+        file.set_permissions(replaced.permissions())?;
+    }
+    write(&mut file)?;
+    if wait == Wait::Always || replaced.is_some() {
+        file.sync_all()?;
+    }
+    close(file)?;
+    Ok(draft.persist(path)?)
+}
+
+pub(crate) fn write_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {
+    replace(path, Wait::Always, write).map_err(Error::on("write", path))
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write_with(path, |file| file.write_all(bytes))
+}
+
+/// Writes a case's input or output: see [`Wait::WhenReplacing`].
+pub(crate) fn write_case(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    replace(path, Wait::WhenReplacing, |file| file.write_all(bytes)).map_err(Error::on("write", path))
+}
+
+/// Writes a file that only this run reads.
+pub(crate) fn write_scratch(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytes).and_then(|()| close(file))
 }

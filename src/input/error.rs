@@ -43,16 +43,18 @@ impl InputError {
         let (before, after) = text.split_at(offset.min(text.len()));
         let before = &before[before.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)..];
         let after = &after[..after.iter().take(SHOWN + 1).take_while(|&&byte| byte != b'\n').count()];
+        let text_of_line = &text[offset.min(text.len()) - before.len()..][..before.len() + after.len()];
         let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes));
         let dots = |part: &[u8]| if part.len() > SHOWN { "..." } else { "" };
         let head = format!("{}{}", dots(before), show(&before[before.len().saturating_sub(SHOWN)..]));
+        let is_garbled = String::from_utf8_lossy(text_of_line).contains(char::REPLACEMENT_CHARACTER);
         InputError(Box::new(Place {
             line: 1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count(),
             column: 1 + before.iter().filter(|&&byte| byte & 0xc0 != 0x80).count(),
             cause,
             within: String::new(),
             is_earlier: false,
-            hint: "",
+            hint: if is_garbled { "; this line has bytes that are not UTF-8: save the file as UTF-8" } else { "" },
             quote: format!("{head}{}{}", show(after), dots(after)),
             indent: head.chars().count(),
         }))

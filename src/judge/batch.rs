@@ -1,13 +1,11 @@
 //! Judging many cases in parallel, and reporting them in order.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::case::{Cut, output_hash};
-use super::fingerprint;
 use super::job::Batch;
-use super::journal::{Header, Journal, Recalled, Shard};
+use super::journal::{Journal, Recalled, Shard};
 use super::verdict::Report;
 use crate::host::Error;
 use crate::host::files::read_file;
@@ -40,10 +38,10 @@ struct Queue<'a, 'b> {
 }
 
 impl Queue<'_, '_> {
-    fn accept(&mut self, place: usize, finished: Finished, fingerprints: &[u64]) -> Result<Flow, Error> {
+    fn accept(&mut self, place: usize, finished: Finished) -> Result<Flow, Error> {
         let halts = |report: &Report| self.fail_fast && !report.verdict.passes();
         if let Some(journal) = self.journal.as_mut().filter(|_| !finished.is_recorded) {
-            journal.record(finished.number, fingerprints[finished.number], &finished.report)?;
+            journal.record(finished.number, &finished.report)?;
         }
         self.resumed += usize::from(finished.is_from_journal);
         let flow = if halts(&finished.report) { Flow::Abort } else { Flow::Done };
@@ -71,10 +69,8 @@ impl Batch<'_> {
     }
 
     /// Judges a shard's cases, and gives each report to `emit` in input order. Returns how many came from the journal.
-    pub(crate) fn run(&self, shard: Shard, journal: Option<&Path>, emit: &mut Emit) -> Result<usize, Error> {
-        let (fingerprints, run) = if journal.is_some() { fingerprint::of_batch(self) } else { Default::default() };
-        let journal =
-            journal.map(|path| Journal::open(path, &Header::new(run, shard, self.cases.len()))).transpose()?;
+    pub(crate) fn run(&self, shard: Shard, journal: Option<Journal>, emit: &mut Emit) -> Result<usize, Error> {
+        let has_journal = journal.is_some();
         let numbers: Vec<usize> = shard.cases(self.cases.len()).collect();
         let waiting = BTreeMap::new();
         let queue =
@@ -83,9 +79,9 @@ impl Batch<'_> {
         let attempt = |place: usize, alone: bool| {
             let number = numbers[place];
             let recalled =
-                fingerprints.get(number).and_then(|&fingerprint| lock().journal.as_mut()?.recall(number, fingerprint));
+                if has_journal { lock().journal.as_mut().and_then(|journal| journal.recall(number)) } else { None };
             if let Some(finished) = self.recall(number, recalled) {
-                return lock().accept(place, finished, &fingerprints);
+                return lock().accept(place, finished);
             }
             let mut report = Report::new(self.cases[number].0.name());
             match self.judge(number, alone, &mut report) {
@@ -99,7 +95,7 @@ impl Batch<'_> {
                 Err(Cut::RunAlone) => return Ok(Flow::RunAlone),
                 Err(Cut::Fatal(error)) => return Err(error),
             }
-            lock().accept(place, Finished { number, report, is_from_journal: false, is_recorded: false }, &fingerprints)
+            lock().accept(place, Finished { number, report, is_from_journal: false, is_recorded: false })
         };
         fan_out(numbers.len(), |work| on_every_thread(work), &|place, alone| {
             attempt(place, alone).unwrap_or_else(|error| {
@@ -111,6 +107,7 @@ impl Batch<'_> {
         if let Some(error) = queue.error {
             return Err(error);
         }
+        queue.journal.map_or(Ok(()), Journal::close)?;
         // These were waiting for an earlier case that Ctrl-C has cut short.
         if interrupted() {
             for finished in queue.waiting.into_values() {

@@ -9,15 +9,16 @@ use super::checker::Checker;
 use super::job::{Batch, Setup};
 use super::limits::Limits;
 use super::process::{Program, last_lines};
+use super::stated;
 use super::verdict::{Fault, Report, Verdict};
-use crate::host::files::{read_file, write_file};
+use crate::host::files::{read_file, write_case};
 use crate::host::signals::SuspensionWatch;
 use crate::host::{Error, shown};
 use crate::problem::cases::Input;
 use crate::problem::halt::Halt;
 use crate::problem::plugin::{EMPTY_INPUT, ParseFailure};
 use crate::problem::solver::Call;
-use crate::{Budget, Reason};
+use crate::{Budget, InputError, Reason};
 
 /// Why judging ended before a comparison.
 pub(super) enum Cut {
@@ -52,6 +53,10 @@ pub(super) fn output_hash(output: &[u8]) -> u32 {
 
 fn unreadable(what: &str, case: &Case) -> impl FnOnce(std::io::Error) -> Cut {
     move |error| Cut::failed(Verdict::Invalid, format!("cannot read {what}{}: {error}", shown(case.place())))
+}
+
+fn malformed(case: &Case, error: &InputError) -> Cut {
+    Cut::failed(Verdict::Invalid, format!("{}:{error}", shown(case.place())))
 }
 
 /// A case as its plugin has read it.
@@ -89,21 +94,37 @@ impl<'a> CaseRun<'a> {
         let parsed = setup.map(|setup| self.parse(setup, alone)).transpose()?;
         let mut expected =
             case.answer.as_deref().map(read_file).transpose().map_err(unreadable("the answer of ", case))?;
+        let stated = parsed.as_ref().map_or_else(Vec::new, |parsed| parsed.input.stated_answers());
+        if let Some(expected) = &expected {
+            stated::agree_with(&stated, expected).map_err(|why| Cut::failed(Verdict::Invalid, why))?;
+        }
         let (output, errors) = match (&batch.program, &parsed) {
             (Some(program), _) => {
                 if let Some(parsed) = parsed.as_ref().filter(|_| expected.is_none()) {
-                    expected = Some(reference_answer(parsed)?);
+                    let is_all_stated = !stated.is_empty() && stated.iter().all(Option::is_some);
+                    let reference = if is_all_stated { Vec::new() } else { reference_answer(parsed)? };
+                    expected = Some(stated::laid_over(&stated, &reference).unwrap_or(reference));
                 }
                 self.run(program)?
             }
-            (None, Some(parsed)) => (self.solve(parsed)?, Vec::new()),
+            (None, Some(parsed)) => {
+                let output = self.solve(parsed)?;
+                expected = expected.or_else(|| stated::laid_over(&stated, &output));
+                (output, Vec::new())
+            }
             (None, None) => unreachable!("a case without a program has a plugin"),
         };
         if let Some(out) = &batch.out {
-            write_file(&out.join(case.output_name()), &output)?;
+            write_case(&out.join(case.output_name()), &output)?;
             self.report.output_hash = Some(output_hash(&output));
         }
 
+        if let Some(why) = rules.own_checker.as_ref().filter(|_| batch.checker.is_none()) {
+            let is_same =
+                |expected: &Vec<u8>| batch.comparison.over(rules.comparison).judge(expected, &output, None).is_ok();
+            let likeness = if expected.as_ref().is_some_and(is_same) { "matches" } else { "differs from" };
+            return Err(Cut::failed(Verdict::Invalid, format!("{why} (the output {likeness} the answer file)")));
+        }
         match (&expected, &batch.checker) {
             (Some(expected), Some(checker)) => self.ask(checker, expected, &output)?,
             (Some(expected), None) => self.compare(expected, &output, parsed.as_ref()),
@@ -112,6 +133,9 @@ impl<'a> CaseRun<'a> {
                     Verdict::Invalid,
                     "there is no answer file, and --require-answers asks for one",
                 ));
+            }
+            (None, _) if rules.has_answers && parsed.is_none() => {
+                return Err(Cut::failed(Verdict::Invalid, "the package lacks this case's answer file"));
             }
             // The plugin has solved the case, so its output is also the answer.
             (None, Some(checker)) if parsed.is_some() => self.ask(checker, &output, &output)?,
@@ -132,9 +156,7 @@ impl<'a> CaseRun<'a> {
     fn parse(&mut self, setup: &'a Setup<'a>, alone: bool) -> Result<Parsed<'a>, Cut> {
         let bytes = read_file(&self.case.input).map_err(unreadable("", self.case))?;
         let input = setup.plugin.parse(&bytes, false, &setup.params).map_err(|failure| match failure {
-            ParseFailure::Malformed(error) => {
-                Cut::failed(Verdict::Invalid, format!("{}:{error}", shown(self.case.place())))
-            }
+            ParseFailure::Malformed(error) => malformed(self.case, &error),
             ParseFailure::Panicked(panic) => Halt::Panicked(panic).into(),
         })?;
         if bytes.is_empty() {
@@ -174,7 +196,10 @@ impl<'a> CaseRun<'a> {
                 call = call.without_batch();
                 continue;
             }
-            break solved?.into_bytes();
+            break match solved {
+                Err(Halt::Refused(error)) => return Err(malformed(self.case, &error)),
+                solved => solved?.into_bytes(),
+            };
         };
         if self.limits.output.is_some_and(|limit| output.len() as u64 > limit) {
             return Err(Cut::failed(Verdict::OutputLimit, "passed the output limit"));
@@ -193,9 +218,6 @@ impl<'a> CaseRun<'a> {
         if let Some(remark) = mismatch.remark {
             self.report.remark(remark);
         }
-        if let Some(flags) = self.rules.own_checker {
-            self.report.remark(format_args!("the package has its own checker, which may accept this: pass {flags}"));
-        }
     }
 
     fn ask(&mut self, checker: &Checker, expected: &[u8], output: &[u8]) -> Result<(), Error> {
@@ -208,9 +230,24 @@ impl<'a> CaseRun<'a> {
         if ruling.verdict == Verdict::WrongAnswer {
             let mismatch = self.batch.comparison.over(None).judge(expected, output, None).err();
             self.report.difference = mismatch.map(|mismatch| mismatch.difference);
-            // An answer file need not be an output, so this proves nothing against the checker.
-            if !expected.is_empty() && judge(expected)?.verdict != Verdict::Accepted {
-                self.report.remark("warning: the checker also rejects the expected answer, so it may be at fault");
+            let jury = (!expected.is_empty()).then(|| judge(expected)).transpose()?;
+            let is_jury_accepted = jury.as_ref().is_some_and(|jury| jury.verdict == Verdict::Accepted);
+            match (ruling.points, jury.as_ref().and_then(|jury| jury.points)) {
+                // testlib does not say what the full score is, so it is that of the expected answer.
+                (Some(points), Some(full)) if points > 0.0 && points >= full => {
+                    self.report.verdict = Verdict::Accepted;
+                    self.report.difference = None;
+                }
+                (Some(_), Some(full)) => self.report.remark(format_args!("the expected answer gets {full} points")),
+                (Some(points), None) if points > 0.0 && !is_jury_accepted => {
+                    self.report.verdict = Verdict::Invalid;
+                    self.report.remark("the full score is unknown: the answer file must be an output that earns it");
+                }
+                // An answer file need not be an output, so this proves nothing against the checker.
+                _ if jury.is_some() && !is_jury_accepted => {
+                    self.report.remark("warning: the checker also rejects the expected answer, so it may be at fault");
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::limits::Limits;
 use super::process::{Execution, Program, last_lines};
 use super::verdict::Verdict;
 use crate::host::Error;
-use crate::host::files::read_file;
+use crate::host::files::{read_file, write_scratch};
 use crate::input::printable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -33,6 +33,8 @@ pub(crate) struct Checker {
 pub(crate) struct Ruling {
     pub(crate) verdict: Verdict,
     pub(crate) comment: String,
+    /// The score, where a testlib checker gave one in place of a verdict.
+    pub(crate) points: Option<f64>,
 }
 
 /// How testlib begins a rejection. What follows may quote the output, and so proves no crash.
@@ -71,7 +73,7 @@ fn testlib_verdict(code: i32, errors: &str) -> Option<Verdict> {
     match code {
         0 => Some(Verdict::Accepted),
         _ if !is_rejection && CRASHES.iter().any(|sign| errors.contains(sign)) => None,
-        // Wrong answer, presentation error, extra output, points out of an unknown total, and output that ends early.
+        // Wrong answer, presentation error, extra output, points, and output that ends early.
         1 | 2 | 4 | 7 | 8 => Some(Verdict::WrongAnswer),
         _ => None,
     }
@@ -119,8 +121,8 @@ impl Checker {
         let temporary = std::env::temp_dir();
         let folder = tempfile::tempdir().map_err(Error::on("write to", &temporary))?;
         let [answer, output, feedback] = ["answer", "output", "feedback/"].map(|name| folder.path().join(name));
-        let flags = fs::write(&answer, expected)
-            .and(fs::write(&output, found))
+        let flags = write_scratch(&answer, expected)
+            .and(write_scratch(&output, found))
             .and(fs::create_dir(&feedback))
             .and(self.words(flags, folder.path()))
             .map_err(Error::on("write to", &temporary))?;
@@ -155,6 +157,8 @@ impl Checker {
                 format!("the checker failed, not the solution: it {how}\n{comment}")
             }
         };
-        Ruling { verdict: verdict.unwrap_or(Verdict::RuntimeError), comment }
+        let points = |line: &str| line.strip_prefix("points ")?.split_whitespace().next()?.parse().ok();
+        let points = String::from_utf8_lossy(&run.errors).lines().find_map(points).filter(|_| code == Some(7));
+        Ruling { verdict: verdict.unwrap_or(Verdict::RuntimeError), comment, points }
     }
 }

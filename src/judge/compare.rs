@@ -1,9 +1,11 @@
 //! Whether an output is the expected one.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use super::tolerance::Tolerance;
 use super::verdict::Difference;
-use crate::input::decode::to_utf8;
+use crate::input::decode::has_byte_order_mark;
 use crate::input::printable;
 use crate::problem::cases::Input;
 
@@ -26,52 +28,12 @@ pub(crate) enum Mode {
     /// Word by word, with the same whitespace between the words. Only a Kattis package asks for it.
     #[value(skip)]
     Spaced,
-}
-
-/// By how much a number may differ from the expected one. It is enough to be within one of the two errors.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Tolerance {
-    pub(crate) absolute: f64,
-    pub(crate) relative: f64,
-}
-
-/// A number in decimal notation without its needless zeros: the sign, the whole part and the fraction.
-fn decimal(text: &str) -> Option<(bool, &str, &str)> {
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let is_decimal = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
-    let has_digit = !(whole.is_empty() && fraction.is_empty());
-    let whole = whole.trim_start_matches('0');
-    let fraction = fraction.trim_end_matches('0');
-    let is_negative = text.starts_with('-') && !(whole.is_empty() && fraction.is_empty());
-    (is_decimal && has_digit).then_some((is_negative, whole, fraction))
-}
-
-impl Tolerance {
-    pub(crate) fn either(error: f64) -> Tolerance {
-        Tolerance { absolute: error, relative: error }
-    }
-
-    /// Whether a number can be an allowed error.
-    pub(crate) fn allows(error: f64) -> bool {
-        error.is_finite() && error >= 0.0
-    }
-
-    fn accepts(self, expected: &[u8], found: &[u8]) -> bool {
-        let (Ok(expected), Ok(found)) = (str::from_utf8(expected), str::from_utf8(found)) else { return false };
-        // A double holds only 16 digits, so where no error is allowed the digits themselves decide.
-        if self == Tolerance::default()
-            && let Some(expected) = decimal(expected)
-            && let Some(found) = decimal(found)
-        {
-            return expected == found;
-        }
-        let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
-        let (Some(expected), Some(found)) = (number(expected), number(found)) else { return false };
-        // testlib adds this much, so that a difference of exactly the error is not lost to rounding.
-        let widened = |error: f64| if error > 0.0 { error + 1e-15 } else { 0.0 };
-        (found - expected).abs() <= widened(self.absolute).max(widened(self.relative) * expected.abs())
-    }
+    /// Line by line, and within a line word by word: testlib's `lcmp`.
+    #[value(skip)]
+    WordsInLines,
+    /// Line by line, with trailing spaces: testlib's `fcmp`.
+    #[value(skip)]
+    WholeLines,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -80,6 +42,8 @@ pub(crate) struct Comparison {
     /// Whether an ASCII letter equals itself in the other case.
     pub(crate) ignores_case: bool,
     pub(crate) tolerance: Option<Tolerance>,
+    /// Whether a byte order mark stays a part of its text, as it does for a package's judge.
+    pub(crate) keeps_marks: bool,
 }
 
 /// What the user's flags say about the comparison.
@@ -99,6 +63,7 @@ impl ComparisonFlags {
             mode,
             ignores_case: self.ignores_case || (base.ignores_case && self.mode.is_none()),
             tolerance: self.tolerance.map(Tolerance::either).or(base.tolerance).filter(|_| mode != Mode::Exact),
+            keeps_marks: package.is_some() || mode == Mode::Exact,
         }
     }
 }
@@ -110,6 +75,8 @@ impl fmt::Display for Comparison {
             Mode::Tokens => "comparison by words",
             Mode::Exact => "comparison by bytes",
             Mode::Spaced => "comparison by words and whitespace",
+            Mode::WordsInLines => "comparison by the words of each line",
+            Mode::WholeLines => "comparison by whole lines",
         })?;
         if self.ignores_case {
             f.write_str(" in any letter case")?;
@@ -129,6 +96,12 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     lines
         .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
         .map(<[u8]>::trim_ascii_end)
+}
+
+/// The lines without their ends.
+fn whole_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+    lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))
 }
 
 /// Rust's own test leaves out the vertical tab, which C's `isspace` and so every judge counts.
@@ -191,12 +164,20 @@ impl Comparison {
 
     fn difference(&self, texts: [&[u8]; 2]) -> Option<Difference> {
         let is_same_word = |a: &[u8], b: &[u8]| self.is_same_word(a, b);
+        let goes_by_words = self.tolerance.is_some() || self.mode == Mode::WordsInLines;
         let is_same_line = |a: &[u8], b: &[u8]| {
-            self.is_same_text(a, b)
-                || (self.tolerance.is_some() && first_difference([a, b].map(words), is_same_word).is_none())
+            self.is_same_text(a, b) || (goes_by_words && first_difference([a, b].map(words), is_same_word).is_none())
         };
         match self.mode {
-            Mode::Lines => first_difference(texts.map(|text| (1..).zip(lines(text))), is_same_line),
+            Mode::Lines | Mode::WordsInLines => {
+                first_difference(texts.map(|text| (1..).zip(lines(text))), is_same_line)
+            }
+            Mode::WholeLines => {
+                // Blank lines may follow the last expected one.
+                let count = whole_lines(texts[0]).count();
+                let counts = |&(line, text): &Piece| line <= count || !text.iter().all(is_space);
+                first_difference(texts.map(|text| (1..).zip(whole_lines(text)).filter(counts)), is_same_line)
+            }
             Mode::Tokens => first_difference(texts.map(words), is_same_word),
             Mode::Spaced => first_difference(texts.map(words_and_spaces), is_same_word),
             Mode::Exact => {
@@ -216,14 +197,29 @@ impl Comparison {
         hints.into_iter().find(|&(mode, ignores_case, _)| accepts(mode, ignores_case)).map(|(.., hint)| hint.into())
     }
 
+    /// Bytes that are no text stay what they are, so that different ones stay different.
+    fn decoded<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        match encoding_rs::UTF_8.decode(bytes) {
+            (text, _, false) if !self.keeps_marks && has_byte_order_mark(bytes) => {
+                text.into_owned().into_bytes().into()
+            }
+            _ => bytes.into(),
+        }
+    }
+
     /// Compares an output with the expected one. Where they differ, the plugin's own judge has the last word.
     pub(crate) fn judge(&self, expected: &[u8], found: &[u8], input: Option<&dyn Input>) -> Result<(), Mismatch> {
         if expected == found {
             return Ok(());
         }
-        let [expected, found] =
-            [expected, found].map(|text| if self.mode == Mode::Exact { text.into() } else { to_utf8(text) });
+        let [expected, found] = [expected, found].map(|text| self.decoded(text));
         let Some(difference) = self.difference([&expected, &found]) else { return Ok(()) };
+        if self.keeps_marks && has_byte_order_mark(&expected) != has_byte_order_mark(&found) {
+            let text = if has_byte_order_mark(&found) { "the output" } else { "the answer file" };
+            let remark =
+                format!("{text} begins with a byte order mark, as UTF-16 does, and a judge takes that for text");
+            return Err(Mismatch { difference, remark: Some(remark) });
+        }
         // A plugin judges text. Replacing the bytes that are none could make two different outputs equal.
         let own_verdict =
             |input: &dyn Input| input.judge(str::from_utf8(&expected).ok()?, str::from_utf8(&found).ok()?);
@@ -260,34 +256,6 @@ mod tests {
             });
             assert_eq!(verdicts, accepted, "{found:?}");
         }
-    }
-
-    fn accepts(error: f64, expected: &str, found: &str) -> bool {
-        let flags = ComparisonFlags { tolerance: Some(error), ..ComparisonFlags::default() };
-        flags.over(None).judge(expected.as_bytes(), found.as_bytes(), None).is_ok()
-    }
-
-    #[test]
-    fn a_tolerance_is_absolute_or_relative() {
-        assert!(accepts(1e-3, "x 0 1000000", "x 0.0009 1.0009e6"));
-        for (expected, found) in [("0", "0.002"), ("1", "nan"), ("1e308", "inf"), ("1 2", "1\n2")] {
-            assert!(!accepts(1e-3, expected, found), "{found}");
-        }
-    }
-
-    #[test]
-    fn a_difference_of_exactly_the_tolerance_is_accepted() {
-        for millionths in (0..1_000_000).step_by(997) {
-            let [expected, at_boundary, past] = [0, 1, 2].map(|more| format!("0.{:06}", millionths + more));
-            assert!(accepts(1e-6, &expected, &at_boundary) && !accepts(1e-6, &expected, &past), "{expected}");
-        }
-    }
-
-    #[test]
-    fn a_tolerance_of_zero_compares_every_digit() {
-        assert!(!accepts(0.0, "50000000000000000", "50000000000000001"));
-        assert!(!accepts(0.0, "0", ".") && !accepts(0.0, "5", "-5"));
-        assert!(accepts(0.0, "50000000000000001 0 1e3", "+050000000000000001.00 -0.0 1000"));
     }
 
     #[test]

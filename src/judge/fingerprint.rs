@@ -69,7 +69,7 @@ pub(crate) fn of_batch(batch: &Batch) -> (Vec<u64>, u64) {
             .map(|setup| (setup.plugin.name(), setup.solver.selection, &setup.params));
         // The messages of a package's rules name its place.
         let rules = case.rules.as_deref().map(|rules| {
-            let is_refused = [&rules.refusal, &rules.named_files].map(Option::is_some);
+            let is_refused = [&rules.refusal, &rules.named_files, &rules.own_checker].map(Option::is_some);
             (rules.limits, rules.comparison, &rules.validator_flags, &rules.arguments, is_refused)
         });
         let files = (of_file(&case.input), case.answer.as_deref().map(of_file));

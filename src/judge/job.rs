@@ -30,3 +30,10 @@ pub(crate) struct Batch<'a> {
     pub(crate) fail_fast: bool,
     pub(crate) requires_answers: bool,
 }
+
+impl Batch<'_> {
+    /// Whether another program has a part in the verdicts.
+    pub(crate) fn runs_programs(&self) -> bool {
+        self.program.is_some() || self.checker.is_some()
+    }
+}

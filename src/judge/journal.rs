@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::verdict::Report;
+use crate::host::files::sync_and_close;
 use crate::host::{Error, shown};
 use crate::platform::HashMap;
 
@@ -54,11 +55,25 @@ pub(crate) struct Header {
     pub(crate) shard: Shard,
     /// The cases of all shards together.
     pub(crate) cases: usize,
+    /// The job on a cluster that began the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    job: Option<String>,
+}
+
+/// Which of a journal's verdicts a run takes over, where their cases are unchanged.
+///
+/// No fingerprint covers every file that another program reads, so it takes someone's word that those are unchanged too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reuse {
+    All,
+    /// Those that the same job on a cluster gave before it was cut short.
+    OwnJob,
+    Nothing,
 }
 
 impl Header {
-    pub(crate) fn new(run: u64, shard: Shard, cases: usize) -> Header {
-        Header { journal: "statewalk".to_string(), version: VERSION, run: format!("{run:016x}"), shard, cases }
+    pub(crate) fn new(run: u64, shard: Shard, cases: usize, job: Option<String>) -> Header {
+        Header { journal: "statewalk".to_string(), version: VERSION, run: format!("{run:016x}"), shard, cases, job }
     }
 }
 
@@ -74,13 +89,22 @@ struct Entry {
     report: Report,
 }
 
+/// A report, and the number of the run that gave it.
+struct Recorded {
+    report: Report,
+    run: usize,
+}
+
 /// What a journal holds.
 #[derive(Default)]
 pub(crate) struct Contents {
     /// The latest run's.
     pub(crate) header: Option<Header>,
     /// The latest report for each fingerprint.
-    reports: HashMap<u64, Report>,
+    reports: HashMap<u64, Recorded>,
+    runs: usize,
+    /// The last run that judged a case otherwise than an earlier one did. So the program had changed by then.
+    changed_in_run: usize,
     /// The fingerprint of each case that the latest run has finished.
     finished: BTreeMap<usize, u64>,
     /// The bytes up to the end of the last whole line.
@@ -120,16 +144,24 @@ impl Contents {
                     return Err(damaged(&"no such shard"));
                 }
                 contents.header = Some(header);
+                contents.runs += 1;
                 contents.finished.clear();
             } else if !line.trim_ascii().is_empty() {
                 let entry: Entry = serde_json::from_slice(&line).map_err(|error| damaged(&error))?;
                 let fingerprint = u64::from_str_radix(&entry.fingerprint, 16).map_err(|error| damaged(&error))?;
-                contents.reports.insert(fingerprint, Report { output_hash: entry.output_hash, ..entry.report });
-                contents.finished.insert(entry.number, fingerprint);
+                contents.add(entry.number, fingerprint, Report { output_hash: entry.output_hash, ..entry.report });
             }
             contents.whole_bytes += read as u64;
         }
         Ok(contents)
+    }
+
+    fn add(&mut self, number: usize, fingerprint: u64, report: Report) {
+        if self.reports.get(&fingerprint).is_some_and(|earlier| !earlier.report.has_outcome_of(&report)) {
+            self.changed_in_run = self.runs;
+        }
+        self.reports.insert(fingerprint, Recorded { report, run: self.runs });
+        self.finished.insert(number, fingerprint);
     }
 
     fn load(file: &File, path: &Path) -> Result<Contents, Error> {
@@ -140,9 +172,18 @@ impl Contents {
         Contents::load(&File::open(path).map_err(Error::on("read", path))?, path)
     }
 
+    /// Whether a run with this header goes on with the latest one.
+    fn is_continued_by(&self, header: &Header, reuse: Reuse) -> bool {
+        self.header.as_ref().is_some_and(|latest| match reuse {
+            Reuse::All => Header { job: header.job.clone(), ..latest.clone() } == *header,
+            Reuse::OwnJob => latest == header,
+            Reuse::Nothing => false,
+        })
+    }
+
     /// Whether it holds every case of this run's shard.
-    pub(crate) fn completes(&self, header: &Header) -> bool {
-        self.header.as_ref() == Some(header)
+    pub(crate) fn completes(&self, header: &Header, reuse: Reuse) -> bool {
+        self.is_continued_by(header, reuse)
             && header.shard.cases(header.cases).all(|number| self.finished.contains_key(&number))
     }
 }
@@ -159,12 +200,16 @@ pub(crate) struct Journal {
     file: File,
     path: PathBuf,
     earlier: Contents,
+    /// The first of the earlier runs whose verdicts this one takes over.
+    first_reused_run: usize,
+    /// A hash of each case of the whole batch.
+    fingerprints: Vec<u64>,
     /// Once a write has failed, a later one would follow a torn line.
     is_broken: bool,
 }
 
 impl Journal {
-    pub(crate) fn open(path: &Path, header: &Header) -> Result<Journal, Error> {
+    pub(crate) fn open(path: &Path, header: &Header, fingerprints: Vec<u64>, reuse: Reuse) -> Result<Journal, Error> {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).map_err(Error::on("write", path))?;
         }
@@ -178,8 +223,15 @@ impl Journal {
         }
         let earlier = Contents::load(&file, path)?;
         file.set_len(earlier.whole_bytes).map_err(Error::on("write", path))?;
-        let mut journal = Journal { file, path: path.to_path_buf(), earlier, is_broken: false };
-        if journal.earlier.header.as_ref() != Some(header) {
+        let is_continued = earlier.is_continued_by(header, reuse);
+        let first_reused_run = match reuse {
+            Reuse::All => earlier.changed_in_run,
+            _ if is_continued => earlier.runs,
+            _ => earlier.runs + 1,
+        };
+        let mut journal =
+            Journal { file, path: path.to_path_buf(), earlier, first_reused_run, fingerprints, is_broken: false };
+        if !is_continued {
             journal.earlier.finished.clear();
             journal.append(header)?;
         }
@@ -198,19 +250,36 @@ impl Journal {
         written.map_err(Error::on("write", &self.path))
     }
 
-    pub(crate) fn record(&mut self, number: usize, fingerprint: u64, report: &Report) -> Result<(), Error> {
+    pub(crate) fn record(&mut self, number: usize, report: &Report) -> Result<(), Error> {
         self.append(&Entry {
             number,
-            fingerprint: format!("{fingerprint:016x}"),
+            fingerprint: format!("{:016x}", self.fingerprints[number]),
             output_hash: report.output_hash,
             report: report.clone(),
         })
     }
 
     /// Takes out the report of a case that is unchanged.
-    pub(crate) fn recall(&mut self, number: usize, fingerprint: u64) -> Option<Recalled> {
-        let report = self.earlier.reports.remove(&fingerprint)?;
-        Some(Recalled { report, is_recorded: self.earlier.finished.get(&number) == Some(&fingerprint) })
+    pub(crate) fn recall(&mut self, number: usize) -> Option<Recalled> {
+        let fingerprint = self.fingerprints[number];
+        let Recorded { report, run } = self.earlier.reports.remove(&fingerprint)?;
+        let is_recorded = self.earlier.finished.get(&number) == Some(&fingerprint);
+        (run >= self.first_reused_run).then_some(Recalled { report, is_recorded })
+    }
+
+    /// How many more of a shard's cases would be taken over under [`Reuse::All`].
+    pub(crate) fn withheld(&self, shard: Shard) -> usize {
+        let runs = self.earlier.changed_in_run..self.first_reused_run;
+        let recorded = |number: usize| self.earlier.reports.get(&self.fingerprints[number]);
+        shard
+            .cases(self.fingerprints.len())
+            .filter_map(recorded)
+            .filter(|recorded| runs.contains(&recorded.run))
+            .count()
+    }
+
+    pub(crate) fn close(self) -> Result<(), Error> {
+        sync_and_close(self.file).map_err(Error::on("write", &self.path))
     }
 }
 
@@ -244,7 +313,7 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<Vec<Report>, Error> {
             contents
                 .finished
                 .range(..header.cases)
-                .map(|(&number, fingerprint)| (number, contents.reports[fingerprint].clone())),
+                .map(|(&number, fingerprint)| (number, contents.reports[fingerprint].report.clone())),
         );
     }
     let Some((Header { shard: Shard { count, .. }, cases, .. }, _)) = run else { return Ok(Vec::new()) };

@@ -12,4 +12,6 @@ pub(crate) mod limits;
 mod outputs;
 pub(crate) mod process;
 pub(crate) mod slurm;
+mod stated;
+pub(crate) mod tolerance;
 pub(crate) mod verdict;

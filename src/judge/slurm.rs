@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::journal::{Contents, Header, Shard};
+use super::journal::{Contents, Header, Reuse, Shard};
 use crate::host::files::write_file;
 use crate::host::signals::interrupted;
 use crate::host::{Error, shown};
@@ -13,21 +13,41 @@ use crate::input::printable;
 /// How a task learns that it is one. Its command line is the submitter's own.
 pub(crate) const SHARD_VARIABLE: &str = "STATEWALK_SHARD";
 pub(crate) const JOURNAL_VARIABLE: &str = "STATEWALK_SHARD_JOURNAL";
+const SUBMISSION_VARIABLE: &str = "STATEWALK_SUBMISSION";
 
 const ROUNDS: usize = 3;
 
-/// The folder, the number of shards and the command arrive as arguments, so the shell never parses them.
+/// The folder, the number of shards, the submission and the command arrive as arguments, so the shell never parses them.
 const SCRIPT: &str = r#"#!/bin/sh
 export STATEWALK_SHARD="$SLURM_ARRAY_TASK_ID/$2" STATEWALK_SHARD_JOURNAL="$1/$SLURM_ARRAY_TASK_ID.journal"
+export STATEWALK_SUBMISSION="$3"
 exec >/dev/null 2>>"$1/$SLURM_ARRAY_TASK_ID.log"
-shift 2
+shift 3
 exec "$@"
 "#;
+
+/// The name of the job that this process is part of, and what it may take over from a journal without `--resume`.
+pub(crate) fn own_job(is_task: bool) -> (Option<String>, Reuse) {
+    let variable = |name: &str| std::env::var(name).ok();
+    if is_task {
+        return (variable(SUBMISSION_VARIABLE), Reuse::OwnJob);
+    }
+    let is_requeued =
+        variable("SLURM_RESTART_COUNT").is_some_and(|count| count.parse::<u32>().is_ok_and(|count| count > 0));
+    (variable("SLURM_JOB_ID"), if is_requeued { Reuse::OwnJob } else { Reuse::Nothing })
+}
+
+/// A name for all the arrays that this process submits, so that a shard that is sent again goes on where it stopped.
+pub(crate) fn new_submission() -> String {
+    format!("{}-{}", std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos(), std::process::id())
+}
 
 pub(crate) struct Array<'a> {
     /// Holds the script, and each shard's journal and log.
     pub(crate) folder: PathBuf,
     pub(crate) run: u64,
+    pub(crate) submission: String,
+    pub(crate) reuse: Reuse,
     pub(crate) cases: usize,
     pub(crate) shards: usize,
     pub(crate) sbatch_options: &'a [String],
@@ -72,10 +92,12 @@ impl Array<'_> {
     }
 
     fn unfinished(&self) -> Vec<usize> {
-        let header = |index: usize| Header::new(self.run, Shard { index, count: self.shards }, self.cases);
+        let header = |index: usize| {
+            Header::new(self.run, Shard { index, count: self.shards }, self.cases, Some(self.submission.clone()))
+        };
         (1..=self.shards)
             .filter(|&index| {
-                !Contents::read(&self.journal(index)).is_ok_and(|journal| journal.completes(&header(index)))
+                !Contents::read(&self.journal(index)).is_ok_and(|journal| journal.completes(&header(index), self.reuse))
             })
             .collect()
     }
@@ -87,7 +109,7 @@ impl Array<'_> {
         sbatch
             .args(["--parsable", "--job-name=statewalk", "--output=/dev/null", &format!("--array={list}")])
             .args(self.sbatch_options);
-        sbatch.arg(script).arg(&self.folder).arg(self.shards.to_string());
+        sbatch.arg(script).arg(&self.folder).arg(self.shards.to_string()).arg(&self.submission);
         sbatch.arg(program).args(std::env::args_os().skip(1));
         let reply = call(&mut sbatch).map_err(Error::Usage)?;
         let mut parts = reply.lines().last().unwrap_or("").split(';').map(printable);
@@ -110,7 +132,10 @@ impl Array<'_> {
             }
             if interrupted() {
                 call(job.command("scancel").arg(&job.number)).map_err(Error::Usage)?;
-                return Err(Error::Usage(format!("cancelled Slurm job {}; the same command resumes it", job.number)));
+                return Err(Error::Usage(format!(
+                    "cancelled Slurm job {}; the same command with --resume goes on",
+                    job.number
+                )));
             }
             match call(job.command("squeue").args(["--noheader", "--format=%i", &format!("--jobs={}", job.number)])) {
                 // With `--clusters`, a line may name the cluster.

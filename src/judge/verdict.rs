@@ -42,6 +42,7 @@ impl Verdict {
                 }
                 Reason::Overflow | Reason::Model(_) | Reason::WorkFolder(_) => Verdict::RuntimeError,
             },
+            Halt::Refused(_) => Verdict::Invalid,
             Halt::Panicked(_) | Halt::RunAlone => Verdict::RuntimeError,
         }
     }
@@ -108,6 +109,14 @@ impl Report {
             difference: None,
             output_hash: None,
         }
+    }
+
+    /// Whether two reports of one case could be those of the same program.
+    pub(crate) fn has_outcome_of(&self, other: &Report) -> bool {
+        self.verdict == other.verdict
+            && self.answer == other.answer
+            && self.difference == other.difference
+            && self.output_hash == other.output_hash
     }
 
     /// Adds a line to the message.

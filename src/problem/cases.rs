@@ -39,6 +39,9 @@ pub(crate) trait Input: Sync {
     /// The first promise that a model breaks; without one, the promises that could not be tested.
     fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
 
+    /// For each case, the answer that the input states. Empty if it states none.
+    fn stated_answers(&self) -> Vec<Option<String>>;
+
     /// The plugin's own verdict on an output, if it has a judge.
     fn judge(&self, expected: &str, found: &str) -> Ruling;
 }
@@ -50,6 +53,11 @@ pub(super) struct Cases<'a, P: Problem> {
 }
 
 impl<P: Problem> Cases<'_, P> {
+    fn written(&self, index: usize, answer: &P::Answer) -> Result<String, Halt> {
+        P::confirm(&self.cases[index], answer).map_err(Halt::Refused)?;
+        Ok(P::write(answer, index + 1) + "\n")
+    }
+
     fn model_of<'a>(&self, case: &'a P::Case) -> Model<'a> {
         let mut model = Model::new();
         (self.declare)(case, &mut model);
@@ -74,7 +82,7 @@ impl<P: Problem> Input for Cases<'_, P> {
     fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
         let answer = |index: usize, call: &Call| {
             let answer = solve_case(self.engines, &self.cases[index], self.cases.len(), call, budget)?;
-            Ok(P::write(&answer, index + 1) + "\n")
+            self.written(index, &answer)
         };
         let output = guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)??;
         budget.check_time()?;
@@ -90,7 +98,7 @@ impl<P: Problem> Input for Cases<'_, P> {
                 P::replay(case, &answer, film);
                 self.model_of(case).complete(&answer, film, &budget.off_the_record());
             });
-            film.stop.take().map_or(Ok(P::write(&answer, index + 1) + "\n"), |stop| Err(stop.into()))
+            film.stop.take().map_or_else(|| self.written(index, &answer), |stop| Err(stop.into()))
         })
         .map_err(Halt::Panicked)?
     }
@@ -125,6 +133,12 @@ impl<P: Problem> Input for Cases<'_, P> {
             Ok(untested)
         };
         guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?
+    }
+
+    fn stated_answers(&self) -> Vec<Option<String>> {
+        let stated = || self.cases.iter().map(P::stated_answer);
+        guarded(|| if stated().any(|answer| answer.is_some()) { stated().collect() } else { Vec::new() })
+            .unwrap_or_default()
     }
 
     fn judge(&self, expected: &str, found: &str) -> Ruling {

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use crate::Stop;
+use crate::{InputError, Stop};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Halt {
     Stopped(Stop),
     Panicked(String),
+    /// The answer has shown that the input cannot be taken.
+    Refused(InputError),
     /// It must be repeated when no other case is running. So a verdict never depends on what else was running.
     RunAlone,
 }
@@ -29,6 +31,7 @@ impl fmt::Display for Halt {
         match self {
             Halt::Stopped(stop) => stop.fmt(f),
             Halt::Panicked(message) => write!(f, "the plugin panicked: {message}"),
+            Halt::Refused(error) => error.fmt(f),
             Halt::RunAlone => f.write_str("the case must be run alone"),
         }
     }

@@ -100,6 +100,17 @@ pub trait Problem: Sized + 'static {
         None
     }
 
+    /// The line of output that the input itself gives for this case. `batch` takes it as the expected one.
+    #[cfg(not(export))]
+    fn stated_answer(_case: &Self::Case) -> Option<String> {
+        None
+    }
+
+    /// Refuses a case for a cause that only its answer shows. Make the error while reading, so that it has its line.
+    fn confirm(_case: &Self::Case, _answer: &Self::Answer) -> Result<(), InputError> {
+        Ok(())
+    }
+
     /// Declares the case's models, their capabilities and their pictures: for `census`, `check`, `trace` and
     /// `--explain`.
     #[cfg(not(export))]

@@ -107,6 +107,7 @@ impl Plugin {
         })?;
         cases.solve(&solver.alone(), budget).map_err(|halt| match halt {
             Halt::Stopped(stop) => stop.into(),
+            Halt::Refused(error) => error.into(),
             other => other.to_string().into(),
         })
     }

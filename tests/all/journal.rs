@@ -16,7 +16,7 @@ fn desk(cases: usize) -> Desk {
 
 #[test]
 fn only_unchanged_cases_are_skipped() {
-    let (desk, batch) = (desk(5), "batch t --exec 'sh echo.sh' --journal j");
+    let (desk, batch) = (desk(5), "batch t --exec 'sh echo.sh' --journal j --resume");
     desk.run(batch).expect(0, "5 AC");
     desk.run(batch).expect(0, "(5 from the journal)");
     desk.write("t/1.ans", "no").write("t/2.in", "no").run(batch).expect(1, "(3 from the journal)");
@@ -33,7 +33,7 @@ fn only_unchanged_cases_are_skipped() {
 #[test]
 fn a_batch_that_is_killed_twenty_times_ends_as_one_left_alone() {
     let (desk, mut random) = (desk(400), Random::new(1));
-    let batch = "batch t --exec 'sh echo.sh' --json --journal j --out o";
+    let batch = "batch t --exec 'sh echo.sh' --json --journal j --resume --out o";
     for _ in 0..20 {
         let size = || std::fs::metadata(desk.path("j")).map_or(0, |found| found.len());
         let goal = size() + random.below(4000) as u64;
@@ -42,8 +42,9 @@ fn a_batch_that_is_killed_twenty_times_ends_as_one_left_alone() {
             std::thread::sleep(std::time::Duration::from_micros(random.below(2000) as u64));
         }
         child.kill().and_then(|()| child.wait()).unwrap();
-        for file in std::fs::read_dir(desk.path("o")).into_iter().flatten() {
-            assert_eq!(std::fs::read_to_string(file.unwrap().path()).unwrap().lines().count(), 3000);
+        let files = std::fs::read_dir(desk.path("o")).into_iter().flatten().map(Result::unwrap);
+        for file in files.filter(|file| !file.file_name().to_string_lossy().starts_with(".statewalk-draft-")) {
+            assert_eq!(std::fs::read_to_string(file.path()).unwrap().lines().count(), 3000);
         }
     }
     let (resumed, alone) = (desk.run(batch).expect(1, "from the journal"), desk.run("batch t --exec cat --json"));
@@ -80,9 +81,59 @@ fn shards_merge_only_when_whole_and_of_one_run() {
 fn a_resumed_batch_restores_outputs_and_counts_cases_not_names() {
     let desk = desk(2);
     for program in ["cat", "true", "cat"] {
-        desk.run(&format!("batch t t/1.in --exec {program} --journal j"));
-        desk.run(&format!("batch t --exec {program} --journal k --out o"));
+        desk.run(&format!("batch t t/1.in --exec {program} --journal j --resume"));
+        desk.run(&format!("batch t --exec {program} --resume --journal k --out o"));
     }
     desk.run("merge j").expect(0, "3 AC");
     assert_eq!(desk.read("o/1.out"), desk.read("t/1.in"));
+}
+
+/// A program whose work is in a file that its command does not name.
+const IMPORTING: &str = "batch t --exec 'sh main.sh' --jobs 1 --journal j";
+
+fn importing_desk() -> Desk {
+    let desk = desk(4);
+    desk.write("main.sh", ". ./echo.sh");
+    desk
+}
+
+#[test]
+fn another_programs_verdicts_are_reused_only_when_asked_for() {
+    let desk = importing_desk();
+    assert_eq!(desk.run(IMPORTING).expect(0, "4 AC").err, "");
+    desk.write("echo.sh", "echo no").run(IMPORTING).expect(1, "4 WA").expect(1, "4 finished cases again");
+    desk.run(&format!("{IMPORTING} --resume")).expect(1, "(4 from the journal)").expect(1, "4 WA");
+    desk.run("batch t --exec cat --resume").expect(2, "--journal");
+
+    desk.write("k/1.in", "1 1\n").write("main.sh", ". ./check.sh").write("check.sh", "exit 0");
+    for (flags, second) in [("", "(1 from the journal)"), ("--checker 'sh main.sh'", "--resume would have")] {
+        desk.run(&format!("batch kings k --journal p {flags}"));
+        desk.run(&format!("batch kings k --journal p {flags}")).expect(0, second);
+    }
+}
+
+#[test]
+fn old_verdicts_outlast_a_run_that_was_cut_short_unless_it_showed_a_change() {
+    let keep_one_new_verdict = |desk: &Desk| {
+        desk.write("j", String::from_iter(desk.read("j").split_inclusive('\n').take(7)));
+        desk.run("merge j").expect(2, "3 of 4 cases are missing");
+    };
+    for (program, code, summary) in [("cat", 0, "(4 from the journal)"), ("echo no", 1, "(1 from the journal)")] {
+        let desk = importing_desk();
+        desk.run(IMPORTING);
+        desk.write("echo.sh", program).run(IMPORTING);
+        keep_one_new_verdict(&desk);
+        desk.run(&format!("{IMPORTING} --resume")).expect(code, summary);
+        desk.run("merge j").expect(code, if code == 0 { "4 AC" } else { "4 WA" });
+    }
+}
+
+#[test]
+fn a_job_that_slurm_puts_back_resumes_its_own_run_only() {
+    let desk = importing_desk();
+    for (job, restarts, resumes) in [("7", "0", false), ("7", "1", true), ("8", "1", false), ("8", "0", false)] {
+        let mut command = desk.command(BINARY, IMPORTING);
+        let ran = Desk::finish(command.env("SLURM_JOB_ID", job).env("SLURM_RESTART_COUNT", restarts));
+        assert_eq!(ran.out.contains("(4 from the journal)"), resumes, "{job} {restarts}");
+    }
 }

@@ -42,3 +42,5 @@ mod symmetries;
 mod tables;
 mod trace;
 mod wide;
+#[cfg(target_os = "linux")]
+mod writes;

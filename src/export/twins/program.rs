@@ -35,7 +35,9 @@ pub fn answer_standard_input<P: Problem>(name: &str, kind: &str, params: &Params
     let tables = TableCache::default();
     let mut output = String::new();
     for (case, number) in cases.iter().zip(1..) {
-        output += &P::write(&solve(engine, case, &tables).unwrap_or_else(|stop| fail(stop, 3)), number);
+        let answer = solve(engine, case, &tables).unwrap_or_else(|stop| fail(stop, 3));
+        P::confirm(case, &answer).unwrap_or_else(|error| fail(error, 2));
+        output += &P::write(&answer, number);
         output.push('\n');
     }
     print!("{}", output);

@@ -1,16 +1,15 @@
-//! The JSON files of Competitive Companion. Their tests go to a temporary folder.
+//! The JSON files of Competitive Companion, and CPH's `.prob` files, which extend them. Their tests go to a temporary folder.
 
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Case, Found, Rules};
-use crate::host::files::read_file;
+use super::{Case, Found, Rules, has_extension};
+use crate::host::files::{read_file, write_scratch};
 use crate::host::shown;
-use crate::input::decode::to_utf8;
+use crate::input::decode;
 use crate::input::printable;
 
 #[derive(Deserialize)]
@@ -25,6 +24,7 @@ struct Task {
     memory_limit: Option<f64>,
     input: Option<Stream>,
     output: Option<Stream>,
+    custom_checker_path: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -52,7 +52,7 @@ impl Stream {
 
 impl Task {
     fn rules(&self, place: &Path) -> Rules {
-        let mut rules = Rules { source: shown(place), ..Rules::default() };
+        let mut rules = Rules::of(shown(place));
         let stated = |limit: Option<f64>| limit.filter(|limit| (1.0..1e12).contains(limit));
         rules.limits.time = stated(self.time_limit).map(|millis| Duration::from_millis(millis as u64));
         rules.limits.memory = stated(self.memory_limit).map(|mebibytes| (mebibytes * 1_048_576.0) as u64);
@@ -60,8 +60,22 @@ impl Task {
         if self.interactive {
             rules.refuse("interactive");
         }
+        if let Some(checker) = self.custom_checker_path.as_deref().filter(|path| !path.trim().is_empty()) {
+            rules.need_checker(&format!("the checker `{checker}`"), "--checker CMD");
+        }
         rules
     }
+}
+
+/// Whether a file's name is that of a task.
+pub(super) fn may_be_task(path: &Path) -> bool {
+    has_extension(path, "json") || has_extension(path, "prob")
+}
+
+/// Whether this is the folder in which CPH keeps its tasks, or one of them. Both are hidden.
+pub(super) fn is_of_cph(path: &Path) -> bool {
+    let is_resource_fork = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
+    path.ends_with(".cph") || (has_extension(path, "prob") && !is_resource_fork)
 }
 
 /// Whether a JSON file that cannot be read as tests was meant to hold some.
@@ -73,7 +87,7 @@ pub(super) fn is_meant_for_tests(path: &Path) -> bool {
 /// The tests of a file that the user knows as `place`, and that lies at `depth` below the path that they named.
 pub(super) fn cases(path: &Path, place: &Path, depth: usize, found: &mut Found) -> Result<Vec<Case>, String> {
     let text = read_file(path).map_err(|error| error.to_string())?;
-    let task: Task = serde_json::from_slice(&to_utf8(&text))
+    let task: Task = serde_json::from_str(&decode::text(&text))
         .map_err(|error| printable(&format!("expected Competitive Companion's tests: {error}")))?;
     let rules = Some(Arc::new(task.rules(place)));
     if task.tests.is_empty() && task.interactive {
@@ -87,10 +101,13 @@ pub(super) fn cases(path: &Path, place: &Path, depth: usize, found: &mut Found) 
         for (test, number) in task.tests.iter().zip(1..) {
             let name = format!("{number}.in");
             let input = folder.path().join(&name);
-            fs::write(&input, &test.input)?;
+            write_scratch(&input, test.input.as_bytes())?;
             let mut answer = None;
-            if let Some(output) = &test.output {
-                fs::write(answer.insert(input.with_extension("ans")), output)?;
+            // CPH leaves the answer empty until its user types one.
+            if let Some(output) =
+                test.output.as_ref().filter(|output| !(output.is_empty() && has_extension(path, "prob")))
+            {
+                write_scratch(answer.insert(input.with_extension("ans")), output.as_bytes())?;
             }
             cases.push(Case { input, answer, rules: rules.clone(), packed: Some(place.join(name)), depth: depth + 1 });
         }

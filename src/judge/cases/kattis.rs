@@ -6,12 +6,15 @@ use std::sync::Arc;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
+use super::domjudge;
 use super::package::{Location, Rules};
-use crate::judge::compare::{Comparison, Mode, Tolerance};
+use crate::judge::compare::{Comparison, Mode};
 use crate::judge::limits::{Limits, parse_size, parse_time};
+use crate::judge::tolerance::Tolerance;
 use crate::platform::HashMap;
 
 pub(super) const DESCRIPTION: &str = "problem.yaml";
+pub(super) const CHECKER_FLAGS: &str = "--checker CMD --checker-style kattis";
 
 /// The folders of `data` that test the validators. `bad` is BAPCtools' name; the drafts had the other spellings.
 const VALIDATOR_TESTS: [&str; 9] = [
@@ -34,8 +37,19 @@ pub(super) fn is_exempt(folder: &Path) -> bool {
             folder.parent().and_then(|parent| parent.canonicalize().ok()).is_some_and(|real| real.ends_with("data"));
         is_data && (has_beside("secret") || has_beside("sample") || has_beside("../problem.yaml"))
     };
-    (VALIDATOR_TESTS.iter().any(|name| folder.ends_with(name)) && lies_in_data())
+    // The drafts kept the samples that are only shown in folders of their own.
+    let is_only_shown = folder.ends_with("data/sample/statement") || folder.ends_with("data/sample/download");
+    is_only_shown
+        || (VALIDATOR_TESTS.iter().any(|name| folder.ends_with(name)) && lies_in_data())
         || (folder.extension().is_some_and(|end| end == "files") && folder.with_extension("in").is_file())
+}
+
+/// Whether a file is a part of a sample that is only shown in the statement or offered for download.
+pub(super) fn is_only_shown(file: &Path) -> bool {
+    const VARIANTS: [&str; 2] = ["statement", "download"];
+    let has_shown_input = || VARIANTS.iter().any(|variant| file.with_extension(format!("in.{variant}")).exists());
+    file.extension()
+        .is_some_and(|end| VARIANTS.iter().any(|variant| end == *variant) || (end == "out" && has_shown_input()))
 }
 
 /// Fails on a document that would take the loader too much memory or stack.
@@ -65,10 +79,52 @@ struct Settings {
     document: Yaml,
 }
 
+/// The values that stand for `{{NAME}}`, by their names.
+#[derive(Default)]
+struct Constants(HashMap<String, String>);
+
+impl Constants {
+    /// No real constant is this long, and a longer one could make a small file huge.
+    const MOST_BYTES: usize = 200;
+
+    /// A constant is a value, or a map of its `value` and of other spellings, which are named `NAME.SPELLING`.
+    fn of(settings: &Settings) -> Constants {
+        let entries = |map: &Yaml| {
+            Vec::from_iter(
+                map.as_hash().into_iter().flatten().filter_map(|(name, value)| Some((scalar(name)?, value.clone()))),
+            )
+        };
+        let mut values = HashMap::new();
+        for (name, constant) in entries(&settings.document["constants"]) {
+            for (spelling, value) in entries(&constant) {
+                values.extend(scalar(&value).map(|value| (format!("{name}.{spelling}"), value)));
+            }
+            if let Some(value) = scalar(&constant).or_else(|| scalar(&constant["value"])) {
+                values.insert(format!("{name}.value"), value.clone());
+                values.insert(name, value);
+            }
+        }
+        values.retain(|_, value| value.len() <= Self::MOST_BYTES);
+        Constants(values)
+    }
+
+    fn substitute(&self, text: &str) -> String {
+        let mut pieces = text.split("{{");
+        let mut result = pieces.next().unwrap_or_default().to_string();
+        for piece in pieces {
+            match piece.split_once("}}").and_then(|(name, rest)| Some([self.0.get(name)?, rest])) {
+                Some(parts) => result.extend(parts),
+                None => result.extend(["{{", piece]),
+            }
+        }
+        result
+    }
+}
+
 impl Settings {
-    fn read(location: &Location, file: &Path) -> Result<Settings, String> {
+    fn read(location: &Location, file: &Path, constants: &Constants) -> Result<Settings, String> {
         let name = location.shown(file);
-        let text = location.read(file)?.unwrap_or_default();
+        let text = constants.substitute(&location.read(file)?.unwrap_or_default());
         check_size(&text).map_err(|why| format!("{name}:{why}"))?;
         let documents = YamlLoader::load_from_str(&text);
         let documents = documents.map_err(|error| format!("{name}:{}: {}", error.marker().line(), error.info()))?;
@@ -116,7 +172,7 @@ fn scalar(value: &Yaml) -> Option<String> {
 
 /// What the default output validator does under these flags.
 fn comparison(flags: &[String]) -> Result<Comparison, String> {
-    let mut comparison = Comparison { mode: Mode::Tokens, ignores_case: true, tolerance: None };
+    let mut comparison = Comparison { mode: Mode::Tokens, ignores_case: true, ..Comparison::default() };
     let mut words = flags.iter().flat_map(|flag| flag.split_whitespace());
     while let Some(flag) = words.next() {
         match flag {
@@ -141,6 +197,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
 
 pub(super) struct Package {
     location: Location,
+    constants: Constants,
     /// What `problem.yaml` says.
     pub(super) rules: Arc<Rules>,
     /// The rules of each folder that has been asked for, by its path in the package.
@@ -149,17 +206,20 @@ pub(super) struct Package {
 
 impl Package {
     pub(super) fn read(location: Location, warnings: &mut Vec<String>) -> Result<Package, String> {
-        let settings = Settings::read(&location, Path::new(DESCRIPTION))?;
+        let settings = Settings::read(&location, Path::new(DESCRIPTION), &Constants::default())?;
         // The legacy format has no key for the time limit, so its tools keep that in a file of its own.
         let legacy_time = location.read(".timelimit")?.map(|text| parse_time(text.trim())).transpose();
         let legacy_time = legacy_time.map_err(|why| format!("{}:1: {why}", location.shown(".timelimit")))?;
         let limits = Limits {
-            time: settings.limit("time_limit", parse_time)?.or(legacy_time),
+            time: settings.limit("time_limit", parse_time)?,
             memory: settings.limit("memory", parse_size)?,
             output: settings.limit("output", parse_size)?,
             states: None,
         };
-        let mut rules = Rules { source: settings.name.clone(), limits, ..Rules::default() };
+        let description = if location.folder.join(DESCRIPTION).is_file() { DESCRIPTION } else { domjudge::DESCRIPTION };
+        let mut rules = Rules { limits, has_answers: true, ..Rules::of(location.shown(description)) };
+        domjudge::amend(&mut rules, &location)?;
+        rules.limits.time = rules.limits.time.or(legacy_time);
 
         let kinds = [settings.words("type")?, settings.words("validation")?].map(Option::unwrap_or_default).concat();
         let is = |kind: &str| kinds.iter().any(|other| other == kind);
@@ -174,17 +234,21 @@ impl Package {
             settings.words("problem_format_version")?.is_none_or(|version| version.concat().starts_with("legacy"));
         let has_folder = |name: &str| location.folder.join(name).is_dir();
         if is("custom") || (!is_legacy && (has_folder("output_validator") || has_folder("output_validators"))) {
-            rules.own_checker = Some("--checker CMD --checker-style kattis");
+            rules.need_checker("an output validator of its own", CHECKER_FLAGS);
+        }
+        if has_folder("include") {
+            let folder = location.shown("include");
+            warnings.push(format!("{folder} holds files that a judge adds to each program: build yours with them"));
         }
         let flags = settings.words("validator_flags")?.unwrap_or_default();
         set_flags(&mut rules, flags, &settings.name)?;
-        Ok(Package { location, rules: Arc::new(rules), groups: HashMap::new() })
+        Ok(Package { location, constants: Constants::of(&settings), rules: Arc::new(rules), groups: HashMap::new() })
     }
 
     /// The rules of a group or a case: those that it inherits, with what this file changes.
-    fn amended(&self, inherited: Arc<Rules>, file: &Path) -> Arc<Rules> {
+    fn amended(&self, inherited: Arc<Rules>, file: &Path, constants: &Constants) -> Arc<Rules> {
         let amend = || {
-            let settings = Settings::read(&self.location, file)?;
+            let settings = Settings::read(&self.location, file, constants)?;
             let flags = settings.words("output_validator_args")?.or(settings.words("output_validator_flags")?);
             let arguments = settings.words("args")?;
             if inherited.refusal.is_some() || (flags.is_none() && arguments.is_none()) {
@@ -205,20 +269,21 @@ impl Package {
         if !self.groups.contains_key(group) {
             let inherited = self.rules_of_group(above);
             let files = ["testdata.yaml", "test_group.yaml"].into_iter();
-            let rules = files.fold(inherited, |rules, file| self.amended(rules, &group.join(file)));
+            let rules = files.fold(inherited, |rules, file| self.amended(rules, &group.join(file), &self.constants));
             self.groups.insert(group.to_path_buf(), rules);
         }
         self.groups[group].clone()
     }
 
     /// The rules for the input that has this path in the package.
-    pub(super) fn rules_for(&mut self, input: &Path, warnings: &mut Vec<String>) -> Arc<Rules> {
+    pub(super) fn rules_for(&mut self, input: &Path) -> Arc<Rules> {
+        let inherited = self.rules_of_group(input.parent().unwrap_or(input));
+        let mut rules = self.amended(inherited, &input.with_extension("yaml"), &Constants::default());
         let files = input.with_extension("files");
         if self.location.folder.join(&files).is_dir() {
-            warnings.push(format!("the files in {} are not given to a program", self.location.shown(files)));
+            Arc::make_mut(&mut rules).use_files(Some(&files.to_string_lossy()), None);
         }
-        let inherited = self.rules_of_group(input.parent().unwrap_or(input));
-        self.amended(inherited, &input.with_extension("yaml"))
+        rules
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finding the cases below some paths.
 
 mod companion;
+mod domjudge;
 mod kattis;
 pub(crate) mod layout;
 pub(crate) mod natural;
@@ -57,6 +58,8 @@ pub(crate) struct Found {
     pub(crate) cases: Vec<Case>,
     /// Files that look like tests and were not used, link loops and the like.
     pub(crate) warnings: Vec<String>,
+    /// The answer files that no case has, by their places as the user knows them.
+    pub(crate) stray_answers: Vec<PathBuf>,
     /// Holds what was unpacked, for as long as the cases are needed.
     pub(crate) unpacked: Vec<TempDir>,
 }
@@ -110,7 +113,7 @@ pub(crate) fn discover(paths: &[PathBuf], is_plugin_input: &dyn Fn(&Path) -> boo
                 "{} is an archive that is not a zip: unpack it, and name its folder",
                 shown(path)
             )));
-        } else if has_extension(path, "json") {
+        } else if companion::may_be_task(path) && !is_plugin_input(path) {
             let cases = companion::cases(path, path, 1, &mut finder.found);
             finder.found.cases.extend(cases.map_err(|why| Error::Usage(format!("{}: {why}", shown(path))))?);
         } else {

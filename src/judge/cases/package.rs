@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::walk::Root;
-use super::{Case, kattis, polygon};
+use super::{Case, domjudge, kattis, polygon};
 use crate::host::files::read_file;
 use crate::host::shown;
-use crate::input::decode::to_utf8;
+use crate::input::decode;
 use crate::input::printable;
 use crate::judge::compare::Comparison;
 use crate::judge::limits::Limits;
@@ -22,8 +22,10 @@ pub(crate) struct Rules {
     pub(crate) source: String,
     pub(crate) limits: Limits,
     pub(crate) comparison: Option<Comparison>,
-    /// Where the package has a checker of its own: the flags that pass it.
-    pub(crate) own_checker: Option<&'static str>,
+    /// Where only a checker that we do not have can judge an output: its name, and how to pass it.
+    pub(crate) own_checker: Option<String>,
+    /// Whether the format gives every case an answer file.
+    pub(crate) has_answers: bool,
     /// The words for a Kattis validator.
     pub(crate) validator_flags: Vec<String>,
     /// The words for the program that is judged.
@@ -35,6 +37,17 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// The rules of the package that this file describes, before anything is taken from it.
+    pub(super) fn of(source: String) -> Rules {
+        Rules { source, comparison: Some(Comparison::default()), ..Rules::default() }
+    }
+
+    /// Notes that the package has a checker, which these flags would run.
+    pub(super) fn need_checker(&mut self, checker: &str, flags: &str) {
+        let source = &self.source;
+        self.own_checker = Some(printable(&format!("{source} asks for {checker}, which was not run: pass {flags}")));
+    }
+
     /// The rules of a package whose settings cannot be read.
     pub(super) fn unreadable(why: &str) -> Rules {
         Rules { refusal: Some(printable(why)), ..Rules::default() }
@@ -78,7 +91,7 @@ impl Location {
         }
         match read_file(&path) {
             Ok(bytes) if bytes.len() > MAX_SETTINGS_BYTES => Err(format!("{} is over 1 MiB", self.shown(file))),
-            Ok(bytes) => Ok(Some(String::from_utf8_lossy(&to_utf8(&bytes)).into_owned())),
+            Ok(bytes) => Ok(Some(decode::text(&bytes).into_owned())),
             Err(error) => Err(format!("cannot read {}: {error}", self.shown(file))),
         }
     }
@@ -115,7 +128,7 @@ struct PlaceInPackage {
 }
 
 pub(super) fn is_description(path: &Path) -> bool {
-    path.ends_with(kattis::DESCRIPTION) || path.ends_with(polygon::DESCRIPTION)
+    [kattis::DESCRIPTION, domjudge::DESCRIPTION, polygon::DESCRIPTION].iter().any(|name| path.ends_with(name))
 }
 
 /// Whether a folder is a part of a package that holds something other than its test cases.
@@ -125,11 +138,15 @@ pub(super) fn holds_no_cases(folder: &Path) -> bool {
             && folder.with_file_name(description).is_file()
             && folder.with_file_name(tests).is_dir()
     };
-    lies_beside(kattis::DESCRIPTION, "data") || lies_beside(polygon::DESCRIPTION, "tests") || kattis::is_exempt(folder)
+    lies_beside(kattis::DESCRIPTION, "data")
+        || lies_beside(domjudge::DESCRIPTION, "data")
+        || lies_beside(polygon::DESCRIPTION, "tests")
+        || kattis::is_exempt(folder)
 }
 
 fn is_kattis(folder: &Path) -> bool {
-    folder.join(kattis::DESCRIPTION).is_file() && folder.join("data").is_dir()
+    (folder.join(kattis::DESCRIPTION).is_file() && folder.join("data").is_dir())
+        || folder.join(domjudge::DESCRIPTION).is_file()
 }
 
 /// A path below the root, made absolute without following the links below the root; and the root's real path.
@@ -162,7 +179,10 @@ impl Packages {
         let mut above = folder.ancestors().take_while(|above| root.archive.is_none() || above.starts_with(&top));
         let package = above.find(|above| {
             let is_in = |tests: &str| folder.starts_with(above.join(tests));
-            (is_in("data") && is_kattis(above)) || (is_in("tests") && above.join(polygon::DESCRIPTION).is_file())
+            (is_in("data") && is_kattis(above))
+                || (is_in("tests") && above.join(polygon::DESCRIPTION).is_file())
+                // DOMjudge's older packages have their cases at the top.
+                || (*above == folder && above.join(domjudge::DESCRIPTION).is_file())
         })?;
         self.load(package, &top, root, warnings).has_cases = true;
         Some(PlaceInPackage {
@@ -180,7 +200,7 @@ impl Packages {
         }
         let PlaceInPackage { package, within } = self.latest_place.as_ref()?;
         match &mut self.loaded.get_mut(package)?.format {
-            Format::Kattis(package) => Some(package.rules_for(&within.join(case.input.file_name()?), warnings)),
+            Format::Kattis(package) => Some(package.rules_for(&within.join(case.input.file_name()?))),
             Format::Uniform(rules) => Some(rules.clone()),
         }
     }

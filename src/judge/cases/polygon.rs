@@ -5,7 +5,8 @@ use std::time::Duration;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::package::{Location, Rules};
-use crate::judge::compare::{Comparison, Mode, Tolerance};
+use crate::judge::compare::{Comparison, Mode};
+use crate::judge::tolerance::Tolerance;
 
 pub(super) const DESCRIPTION: &str = "problem.xml";
 
@@ -17,14 +18,22 @@ fn element<'a>(within: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
 }
 
 /// The comparison that one of testlib's standard checkers makes.
+///
+/// The others must be run: `uncmp` sorts, `pointscmp` and `pointsinfo` score, and `rcmp`'s error depends on its release.
 fn standard_comparison(checker: &str) -> Option<Comparison> {
     let words = Comparison { mode: Mode::Tokens, ..Comparison::default() };
     let within = |error: f64| Comparison { tolerance: Some(Tolerance::either(error)), ..words };
+    let within_absolute =
+        |error: f64| Comparison { tolerance: Some(Tolerance { absolute: error, relative: 0.0 }), ..words };
     Some(match checker.strip_prefix("std::")?.strip_suffix(".cpp")? {
-        "wcmp" | "ncmp" | "hcmp" => words,
+        "wcmp" | "ncmp" | "hcmp" | "icmp" | "caseicmp" | "casencmp" | "casewcmp" => words,
+        "lcmp" => Comparison { mode: Mode::WordsInLines, ..words },
+        "fcmp" => Comparison { mode: Mode::WholeLines, ..words },
+        "acmp" => within_absolute(1.5e-6),
+        "rncmp" => within_absolute(1.5e-5),
         "yesno" | "nyesno" => Comparison { ignores_case: true, ..words },
         "rcmp4" => within(1e-4),
-        "rcmp6" => within(1e-6),
+        "rcmp6" | "dcmp" => within(1e-6),
         "rcmp9" => within(1e-9),
         _ => return None,
     })
@@ -46,7 +55,7 @@ pub(super) fn read(location: &Location, warnings: &mut Vec<String>) -> Result<Ru
     let text = location.read(DESCRIPTION)?.unwrap_or_default();
     let document = Document::parse_with_options(&text, ParsingOptions { nodes_limit: MAX_NODES, ..Default::default() });
     let document = document.map_err(|error| format!("{source}:{}: {error}", error.pos().row))?;
-    let mut rules = Rules { source: source.clone(), ..Rules::default() };
+    let mut rules = Rules::of(source.clone());
     let Some(judging) = element(document.root(), "judging") else { return Ok(rules) };
 
     let named_file = |key: &str| judging.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name));
@@ -57,8 +66,12 @@ pub(super) fn read(location: &Location, warnings: &mut Vec<String>) -> Result<Ru
         rules.refuse("multi-pass");
     }
     if let Some(checker) = element(document.root(), "assets").and_then(|assets| element(assets, "checker")) {
-        rules.comparison = checker.attribute("name").and_then(standard_comparison);
-        rules.own_checker = rules.comparison.is_none().then_some("--checker CMD");
+        let file = element(checker, "source").and_then(|source| source.attribute("path"));
+        let name = checker.attribute("name").or(file).unwrap_or("check.cpp");
+        match standard_comparison(name) {
+            Some(comparison) => rules.comparison = Some(comparison),
+            None => rules.need_checker(&format!("the checker `{name}`"), "--checker CMD"),
+        }
     }
 
     let is_main = |node: &Node| node.has_tag_name("testset") && node.attribute("name") == Some("tests");

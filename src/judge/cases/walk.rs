@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::layout::{self, Kind, Role, TestFile};
 use super::natural::Ranking;
 use super::pairing::{self, Fate};
-use super::{Case, Finder, companion, has_extension, is_zip, package, slashed};
+use super::{Case, Finder, companion, has_extension, is_zip, kattis, package, slashed};
 use crate::host::{Error, shown};
 
 /// A folder that the user named, or into which a zip file was unpacked.
@@ -48,18 +48,19 @@ struct Candidate {
     depth: Option<usize>,
 }
 
-/// Whether a file is a compiled program. Compilers call theirs `a.out` unless told otherwise, or give no extension.
-fn is_compiled(path: &Path) -> bool {
+/// Whether a file is a program. Compilers call theirs `a.out` unless told otherwise, or give no extension.
+fn is_program(path: &Path) -> bool {
     const MARKS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
     let mut start = [0; 4];
     (path.extension().is_none() || has_extension(path, "out"))
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && MARKS.contains(&&start[..])
+        && (MARKS.contains(&&start[..]) || start.starts_with(b"#!/") || start == *b"#! /")
 }
 
 fn is_wanted(entry: &DirEntry) -> bool {
     let is_exempt = || entry.file_type().is_dir() && package::holds_no_cases(entry.path());
-    entry.depth() == 0 || !(layout::is_ignored(entry.file_name().as_encoded_bytes()) || is_exempt())
+    let is_hidden = layout::is_ignored(entry.file_name().as_encoded_bytes()) && !companion::is_of_cph(entry.path());
+    entry.depth() == 0 || !(is_hidden || is_exempt())
 }
 
 /// The entries of a folder, whose path may be empty.
@@ -87,7 +88,7 @@ fn twin_folders(folder: &Path) -> Vec<PathBuf> {
 
 fn outside_candidate(path: PathBuf) -> Option<Candidate> {
     match layout::classify(&slashed(&path), &|| false) {
-        Kind::Test(file) if path.is_file() && !is_compiled(&path) => Some(Candidate { path, file, depth: None }),
+        Kind::Test(file) if path.is_file() && !is_program(&path) => Some(Candidate { path, file, depth: None }),
         _ => None,
     }
 }
@@ -168,7 +169,7 @@ impl Finder<'_> {
     }
 
     fn gather(&mut self, path: PathBuf, depth: usize, root: Root, gathered: &mut Gathered) -> Result<(), Error> {
-        let is_json = has_extension(&path, "json");
+        let is_json = companion::may_be_task(&path);
         if is_json {
             match companion::cases(&path, &root.place(&path), depth, &mut self.found) {
                 Ok(cases) => {
@@ -188,7 +189,7 @@ impl Finder<'_> {
         match layout::classify(&name, &|| (self.is_plugin_input)(&root.place(&path))) {
             Kind::Other if package::is_description(&path) => gathered.descriptions.push((path, depth)),
             Kind::Other => {}
-            _ if is_compiled(&path) => {}
+            _ if is_program(&path) || kattis::is_only_shown(&path) => {}
             Kind::Test(file) => gathered.candidates.push(Candidate { path, file, depth: Some(depth) }),
             Kind::Lookalike if is_json => {}
             Kind::Lookalike => gathered.unused.push((path, "has no input word or answer word in its path")),
@@ -214,6 +215,12 @@ impl Finder<'_> {
         let Gathered { mut candidates, mut cases, mut ranking, descriptions, mut unused } = gathered;
 
         for (place, fate) in pair(&candidates).into_iter().enumerate() {
+            if fate == Fate::Unused
+                && candidates[place].file.role == Role::Answer
+                && why_unused(&candidates[place]).is_some()
+            {
+                self.found.stray_answers.push(root.place(&candidates[place].path));
+            }
             let Some(depth) = candidates[place].depth else { continue };
             match fate {
                 Fate::Case { answer } => {

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::host::Error;
+use crate::host::files::close;
 use crate::input::printable;
 
 const MAX_ZIP_BYTES: u64 = 2 << 30;
@@ -80,8 +81,10 @@ fn extract(path: &Path) -> io::Result<TempDir> {
                 None => leave_broken(&target)?,
             }
         } else {
-            let copied =
-                File::create_new(&target).and_then(|mut file| io::copy(&mut entry.by_ref().take(size + 1), &mut file));
+            let copied = File::create_new(&target).and_then(|mut file| {
+                let copied = io::copy(&mut entry.by_ref().take(size + 1), &mut file)?;
+                close(file).map(|()| copied)
+            });
             if copied.map_err(|error| fault(&format_args!("cannot be unpacked: {error}")))? > size {
                 return Err(fault(&"expands past the size that it declares"));
             }

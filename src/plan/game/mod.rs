@@ -95,6 +95,17 @@ pub trait GameProblem: Sized + 'static {
         None
     }
 
+    /// The answer that the input itself gives: see [`Problem::stated_answer`].
+    #[cfg(not(export))]
+    fn stated_answer(_case: &Self::Case) -> Option<String> {
+        None
+    }
+
+    /// Refuses a case for a cause that only its value shows: see [`Problem::confirm`].
+    fn confirm(_case: &Self::Case, _play: &Play<Self::State>) -> Result<(), InputError> {
+        Ok(())
+    }
+
     /// Writes a whole input, where drawing through `read` would not do: see [`Problem::generate`].
     #[cfg(not(export))]
     fn generate(_dice: &mut impl Source) -> Result<Option<String>, InputError> {
@@ -203,6 +214,14 @@ impl<P: GameProblem> Problem for Played<P> {
 
     fn judge(case: &P::Case, expected: &str, found: &str) -> Option<Result<(), String>> {
         P::judge(case, expected, found)
+    }
+
+    fn stated_answer(case: &P::Case) -> Option<String> {
+        P::stated_answer(case)
+    }
+
+    fn confirm(case: &P::Case, answer: &Self::Answer) -> Result<(), InputError> {
+        P::confirm(case, &answer.play)
     }
 
     fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::Stop;
+use crate::host::files::close;
 use crate::shape::Key;
 use crate::work_folder::{damage, refusal, write_failure};
 
@@ -101,7 +102,7 @@ impl KeyFile {
                 bytes.clear();
             }
         }
-        file.write_all(&bytes).map_err(failure)
+        file.write_all(&bytes).and_then(|()| close(file)).map_err(failure)
     }
 
     pub(super) fn remove(&self) -> Result<(), Stop> {

@@ -63,8 +63,7 @@ pub(super) fn census<K: Key>(census: &KeyCensus<K>, folder: &WorkFolder, budget:
     };
     let mut record = run.saved.clone();
     let walked = walk(&frontier, &census.starts, &mut record, &mut run);
-    // What a failed layer has left goes first, so that a full disk has room for the record.
-    let saved = run.tidy(&record.sets).and_then(|()| run.save(&record)).and_then(|()| run.tidy(&[]));
+    let saved = run.finish(&record);
     let layers = walked?;
     saved?;
     record.counts.truncate(layers);
