@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs three shards through GNU parallel, and three through a real one-node Slurm cluster with one of them cancelled.
-# Both must merge to the verdicts of a single run. Then runs the manual's census job past its time limit.
+# Both must merge to the verdicts of a single run. Then runs the manual's census job past its time limit,
+# and submits it a second time.
 # Needs root, and Debian's slurm-wlm, munge and parallel.
 set -euo pipefail
 binary=$(realpath "$1")
@@ -86,13 +87,21 @@ diff single slurm
 # The census is suspended in its first run, as if it were a long one, so that the job reaches its time limit.
 sed -n '/^#!.bin.bash/,/^wait/p' "$manual" >census.sh
 echo 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0 >goal.in
-job=$(PATH=$(dirname "$binary"):$PATH sbatch --parsable --time=1 --signal=B:USR1@50 --cpus-per-task=1 --mem=0 \
-    census.sh sliding-puzzle goal.in --depth 23)
+submit() {
+    PATH=$(dirname "$binary"):$PATH sbatch --parsable --cpus-per-task=1 --mem=0 "${@:2}" \
+        census.sh sliding-puzzle goal.in --depth "$1" --work fifteen
+}
+job=$(submit 23 --time=1 --signal=B:USR1@50)
 await grep -q '^20 ' counts.txt
-pkill -STOP -f -- "^statewalk census .*--work census-$job "
+pkill -STOP -f -- "^statewalk census .*--work fifteen "
 await grep -q 'resuming: .* up to distance 2' "slurm-$job.out"
 has_ended() { scontrol show job "$job" | grep -q 'JobState=COMPLETED'; }
 await has_ended
 scontrol show job "$job" | grep -q 'Restarts=1'
 "$binary" census sliding-puzzle goal.in --depth 23 | diff - counts.txt
-echo "3 passed, 0 failed"
+
+job=$(submit 23)
+await has_ended
+grep -q 'resuming: fifteen holds the census up to distance 23' "slurm-$job.out"
+"$binary" census sliding-puzzle goal.in --depth 23 | diff - counts.txt
+echo "4 passed, 0 failed"

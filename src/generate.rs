@@ -2,14 +2,15 @@
 
 use std::time::Instant;
 
+use crate::Plugin;
 use crate::host::Error;
 use crate::host::signals::interrupted;
 use crate::input::choices::{Choice, mix};
 use crate::input::chooser::{Chooser, End, Probe, Recipe, Scale};
 use crate::input::{Params, Ranges};
+use crate::judge::limits::Limits;
 use crate::problem::plugin::ParseFailure;
 use crate::problem::solver::{Selection, Solver};
-use crate::{Budget, Plugin};
 
 /// The bounds that a reader declares for the numbers of one name.
 pub(crate) struct DeclaredLimit {
@@ -28,7 +29,18 @@ pub(crate) struct Hardest {
 #[derive(Clone, Debug)]
 pub(crate) struct Generated {
     pub(crate) text: String,
+    /// Of a large input, only the first ones.
     pub(crate) choices: Vec<Choice>,
+    /// The number of all its choices.
+    pub(crate) drawn: usize,
+    recipe: Recipe,
+}
+
+impl Generated {
+    /// About the memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len() + self.choices.len() * size_of::<Choice>()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +54,12 @@ impl Generator<'_> {
     pub(crate) fn attempt(&self, recipe: Recipe, replay: &[Choice]) -> Result<Generated, ParseFailure> {
         let mut chooser = Chooser::new(recipe, self.params, replay);
         self.plugin.generate(&mut chooser)?;
-        Ok(Generated { text: chooser.text, choices: chooser.choices })
+        Ok(Generated { text: chooser.text, choices: chooser.choices, drawn: chooser.drawn, recipe })
+    }
+
+    /// The input with these edited choices. `recipe` draws any new ones, unless the input has more than were recorded.
+    pub(crate) fn edit(&self, input: &Generated, choices: &[Choice], recipe: Recipe) -> Option<Generated> {
+        self.attempt(if input.drawn > input.choices.len() { input.recipe } else { recipe }, choices).ok()
     }
 
     /// A fresh input. Where the reader refuses a draw, it draws again, and in the end at any size.
@@ -95,12 +112,18 @@ impl Generator<'_> {
                 _ => low.wrapping_add_unsigned(below(high.abs_diff(*low).saturating_add(1))),
             };
         }
-        self.attempt(recipe, &choices).ok()
+        self.edit(parent, &choices, recipe)
     }
 
     /// Climbs from the largest inputs toward the one on which the engine visits the most states. The effort is
     /// counted in states too, so that on one thread a seed gives the same input on any machine that is in time.
-    pub(crate) fn hardest(&self, seed: u64, engine: Selection, deadline: Instant) -> Result<Hardest, Error> {
+    pub(crate) fn hardest(
+        &self,
+        seed: u64,
+        engine: Selection,
+        limits: Limits,
+        deadline: Instant,
+    ) -> Result<Hardest, Error> {
         const EFFORT: u64 = 60_000_000;
         const MEMORY: u64 = 1 << 30;
         let solver = Solver::for_trials(engine);
@@ -113,12 +136,14 @@ impl Generator<'_> {
             let candidate = if is_fresh { self.draw(recipe(round)).ok() } else { self.mutate(&hardest, recipe(round)) };
             let Some(candidate) = candidate else { continue };
             let time_left = deadline.saturating_duration_since(Instant::now());
-            let budget = Budget::unlimited().with_states(EFFORT / 2).with_memory(MEMORY).with_time(time_left);
+            let time = Some(limits.time.map_or(time_left, |limit| limit.min(time_left)));
+            let allowance = Limits { states: Some(EFFORT / 2), memory: Some(MEMORY), ..Limits::default() };
+            let budget = Limits { time, ..limits.or(allowance) }.budget();
             if let Ok(input) = self.plugin.parse(candidate.text.as_bytes(), false, self.params) {
                 // A run that passes the allowance has only shown how hard it is.
                 let _ = input.solve(&solver.alone(), &budget);
             }
-            spent += budget.states() + 10 * candidate.choices.len() as u64;
+            spent += budget.states() + 10 * candidate.drawn as u64;
             if budget.states() >= most_states {
                 most_states = budget.states();
                 hardest = candidate;
@@ -155,16 +180,15 @@ impl Generator<'_> {
         };
         let recipe = |scale: Scale, seed: u64| Recipe { seed, scale, below_limits: false };
         for (scale, seed) in [Scale::Largest, Scale::Smallest, Scale::Any, Scale::Any].into_iter().zip(0..) {
-            if let Ok(input) = self.draw(recipe(scale, seed)) {
-                absorb(&input.choices, false);
-            }
+            let mut chooser = Chooser::new(recipe(scale, seed), self.params, &[]);
+            self.plugin.probe(&mut chooser);
+            absorb(&chooser.choices, false);
         }
         for at_capacity in [false, true] {
             for (sizes, values) in [(End::High, End::High), (End::High, End::Low), (End::Low, End::High)] {
                 let mut chooser = Chooser::new(recipe(Scale::Largest, 0), self.params, &[]);
                 chooser.probe = Some(Probe { sizes, values, at_capacity });
-                // Even a draw that the reader refuses in the end shows the bounds up to there.
-                let _ = self.plugin.generate(&mut chooser);
+                self.plugin.probe(&mut chooser);
                 absorb(&chooser.choices, at_capacity);
             }
         }

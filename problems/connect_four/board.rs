@@ -1,6 +1,7 @@
 //! The rules of Connect Four on bitboards, and what is known of good play.
 //!
-//! Each column has a bit for each cell from the bottom up, and a spare one on top, so that no line wraps around.
+//! Each column has a bit for each cell from the bottom up, and where there is room a spare one on top, so that no line
+//! wraps around.
 
 use std::ops::RangeInclusive;
 
@@ -10,6 +11,8 @@ use statewalk::prelude::*;
 pub struct Frame {
     pub columns: usize,
     pub rows: usize,
+    /// The bits of each column.
+    pub height: usize,
     /// The lowest cell of each column, and every cell.
     floor: u64,
     cells: u64,
@@ -20,30 +23,34 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The columns, each with its spare bit, must fit in 64 bits.
+    /// It may have up to 64 cells.
     pub fn new(columns: usize, rows: usize) -> Frame {
-        let height = rows as u64 + 1;
-        let floor = (0..columns).map(|column| 1 << (column * (rows + 1))).sum::<u64>();
+        let height = rows + usize::from(columns * (rows + 1) <= 64);
+        let floor = (0..columns).map(|column| 1 << (column * height)).sum::<u64>();
         let mut order = Vec::from_iter(0..columns);
         order.sort_by_key(|column| (2 * column + 1).abs_diff(columns));
-        let inside_out = order.into_iter().map(|column| low_bits(rows) << (column * (rows + 1))).collect();
+        let inside_out = order.into_iter().map(|column| low_bits(rows) << (column * height)).collect();
         Frame {
             columns,
             rows,
+            height,
             floor,
             cells: floor * low_bits(rows),
-            steps: [1, height, height - 1, height + 1],
+            steps: [1, height, height - 1, height + 1].map(|step| step as u64),
             inside_out,
         }
     }
 
     pub fn column(&self, column: usize) -> u64 {
-        low_bits(self.rows) << (column * (self.rows + 1))
+        low_bits(self.rows) << (column * self.height)
     }
 
     /// The cells, taken or not, that would complete a line of four with these stones.
     #[inline(always)]
     fn threats(&self, stones: u64) -> u64 {
+        if self.height == self.rows {
+            return self.threats_without_spare_bits(stones);
+        }
         let along = self.steps.map(|step| {
             let behind = stones << step & stones << (2 * step);
             let ahead = stones >> step & stones >> (2 * step);
@@ -52,11 +59,26 @@ impl Frame {
         (along[0] | along[1] | along[2] | along[3]) & self.cells
     }
 
+    /// Here a line can wrap around, so each is held against the cells at which one of its direction can begin.
+    #[cold]
+    fn threats_without_spare_bits(&self, stones: u64) -> u64 {
+        let low_rows = self.floor * low_bits(self.rows - 3);
+        let mut threats = 0;
+        for (step, beginnings) in self.steps.into_iter().zip([low_rows, self.cells, low_rows << 3, low_rows]) {
+            for gap in 0..4 {
+                let others = (0..4).filter(|&place| place != gap);
+                let lines =
+                    others.fold(beginnings & self.cells >> (3 * step), |lines, place| lines & stones >> (place * step));
+                threats |= lines << (gap * step);
+            }
+        }
+        threats
+    }
+
     /// The score of a win with the stone of this number in the game, counted from 1. It is 0 past the last.
     #[inline(always)]
     fn win_with(&self, stone: u32) -> i64 {
-        let cells = (self.columns * self.rows) as i64;
-        if i64::from(stone) > cells { 0 } else { (cells + 1) / 2 + 1 - (i64::from(stone) + 1) / 2 }
+        ((self.columns * self.rows + 2).saturating_sub(stone as usize) / 2) as i64
     }
 }
 
@@ -82,7 +104,7 @@ impl Board {
     /// The lowest free cell of each column that has one.
     #[inline(always)]
     pub fn open(&self, frame: &Frame) -> u64 {
-        (self.taken + frame.floor) & frame.cells
+        (self.taken << 1 | frame.floor) & (frame.cells ^ self.taken)
     }
 
     #[inline(always)]
@@ -97,7 +119,7 @@ impl Board {
         let forced = self.open(frame) & dangers;
         // One threat must be blocked, and two cannot be. Nor may a stone go just below a threat.
         let choices = if forced == 0 { self.open(frame) } else { forced * u64::from(forced.is_power_of_two()) };
-        choices & !(dangers >> 1)
+        choices & !((dangers & !frame.floor) >> 1)
     }
 }
 
@@ -109,7 +131,7 @@ impl GameState for Board {
     #[inline(always)]
     fn moves(&self, frame: &Frame, mut emit: impl FnMut(usize, Board, Turn)) {
         for cell in ones(if self.is_lost(frame) { 0 } else { self.open(frame) }) {
-            emit(cell / (frame.rows + 1) + 1, self.after(1 << cell), Turn::OTHER);
+            emit(cell / frame.height + 1, self.after(1 << cell), Turn::OTHER);
         }
     }
 
@@ -163,7 +185,7 @@ impl Shaped for Board {
 
     fn symmetry(_: &Frame) -> Symmetry<Board> {
         Symmetry::images(|board: &Board, frame: &Frame, emit| {
-            let height = frame.rows + 1;
+            let height = frame.height;
             let column = |stones: u64, column: usize| stones >> (column * height) & low_bits(height);
             let mirrored =
                 |stones: u64| (0..frame.columns).fold(0, |image, from| image << height | column(stones, from));

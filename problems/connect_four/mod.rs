@@ -1,7 +1,7 @@
 //! Score positions of Connect Four under perfect play.
 //!
 //! A win is worth one more than the stones that the winner has left. Input: one position on each line, as the columns that
-//! were played, from 1, or `-` for the empty board. A score after it is ignored.
+//! were played, from 1, or `-` for the empty board. A score after it is the answer that `batch` expects.
 
 mod board;
 
@@ -12,21 +12,21 @@ use statewalk::prelude::*;
 pub struct Position {
     frame: Frame,
     board: Board,
+    /// The score that the input gives.
+    score: Option<i64>,
 }
 
 fn read_frame(input: &mut impl Source) -> Result<Frame, InputError> {
     let columns = input.param("columns")? as usize;
     let rows = input.param("rows")? as usize;
-    input.require(
-        columns * (rows + 1) <= 64,
-        "expected a board whose columns times one more than its rows is at most 64",
-    )?;
+    input.require(columns * rows <= 64, "expected a board of at most 64 cells")?;
     Ok(Frame::new(columns, rows))
 }
 
-fn read_moves(input: &mut impl Source, frame: &Frame) -> Result<Board, InputError> {
+/// The next word, or where the moves are spaced, the whole line.
+fn read_moves(input: &mut impl Source, frame: &Frame, is_spaced: bool) -> Result<Board, InputError> {
     let mut board = Board::default();
-    let count = input.count_word("the number of moves", 1..=1000)?;
+    let count = if is_spaced { input.count_symbols("moves", 1..=64)? } else { input.count_word("moves", 1..=64)? };
     let symbols = &"-123456789"[usize::from(count.get() > 1)..=frame.columns];
     input.each("move", count, |input, _| {
         let Some(column) = input.symbol("a column", symbols)?.checked_sub(b'1') else { return Ok(()) };
@@ -39,9 +39,22 @@ fn read_moves(input: &mut impl Source, frame: &Frame) -> Result<Board, InputErro
     Ok(board)
 }
 
+/// The second of two words. After a single move, a column's number could as well be the next move.
+fn read_score(input: &mut impl Source, frame: &Frame, board: Board) -> Result<i64, InputError> {
+    let is_one_digit =
+        input.peek().is_some_and(|first| first.is_ascii_digit()) && input.count_word("digits", 1..=20)?.get() == 1;
+    let score = input.int("score", -32..=32)?;
+    let may_be_move = is_one_digit && board.taken.count_ones() == 1 && (1..=frame.columns as i64).contains(&score);
+    input.require(
+        !may_be_move,
+        "this is a second move or a score: write two moves without a space, or a score with its sign",
+    )?;
+    Ok(score)
+}
+
 fn draw(Position { frame, .. }: &Position, board: &Board) -> Picture {
     let first_players = if board.taken.count_ones() % 2 == 0 { board.own } else { board.own ^ board.taken };
-    Picture::new(frame.rows, frame.columns, |at| match 1 << (at.col * (frame.rows + 1) + frame.rows - 1 - at.row) {
+    Picture::new(frame.rows, frame.columns, |at| match 1 << (at.col * frame.height + frame.rows - 1 - at.row) {
         cell if first_players & cell != 0 => Paint::Red.cell('X'),
         cell if board.taken & cell != 0 => Paint::Yellow.cell('O'),
         _ => Cell::default(),
@@ -55,7 +68,7 @@ impl GameProblem for Position {
     fn about() -> About {
         About::new("connect-four", "The score of Connect Four positions under perfect play")
             .format(
-                "one position on each line: the columns played, from 1, or `-`",
+                "one position on each line: the columns played, from 1, or `-`; perhaps then its expected score",
                 "for the player to move: 0 for a draw, else one more than the winner's stones left, negative for a loss",
             )
             .param_with_default("columns", 1..=9, 7, "the board's width")
@@ -65,10 +78,11 @@ impl GameProblem for Position {
 
     fn read(input: &mut impl Source) -> Result<Position, InputError> {
         let frame = read_frame(input)?;
-        let board = read_moves(input, &frame)?;
-        let scores = input.count_items("the number of scores after the moves", 0..=1)?;
-        input.line("score", scores, -99..=99)?;
-        Ok(Position { frame, board })
+        let words = input.count_items("words on a line", 1..=64)?.get();
+        let board = read_moves(input, &frame, words > 2)?;
+        let score = if words == 2 { Some(read_score(input, &frame, board)?) } else { None };
+        input.end_line()?;
+        Ok(Position { frame, board, score })
     }
 
     fn read_all(input: &mut impl Source) -> Result<Vec<Position>, InputError> {
@@ -103,13 +117,18 @@ impl GameProblem for Position {
         Ok(Some(lines.concat()))
     }
 
+    fn stated_answer(position: &Position) -> Option<String> {
+        position.score.map(|score| score.to_string())
+    }
+
     fn start(position: &Position) -> (Board, &Frame) {
         (position.board, &position.frame)
     }
 
     fn plan(plan: GamePlan<Self>) -> GamePlan<Self> {
-        let is_small =
-            |Position { frame, board }: &Position| frame.columns * frame.rows <= 20 + board.taken.count_ones() as usize;
+        let is_small = |Position { frame, board, .. }: &Position| {
+            frame.columns * frame.rows <= 20 + board.taken.count_ones() as usize
+        };
         plan.scored()
             .pruned(|position| (position.frame.columns, position.frame.rows))
             .shaped()

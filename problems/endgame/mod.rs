@@ -1,6 +1,7 @@
-//! Find the plies to mate in a chess ending, where White has one or two men beside the king, and Black has none.
+//! Find the plies to mate in a chess ending, where one side has one or two men beside the king, and the other has none.
 //!
-//! Positions repeat, so the game is solved backwards from the mates, once for each set of men. Input: a position in FEN.
+//! Positions repeat, so the game is solved backwards from the mates, once for each set of men. Input: one position on
+//! each line, in FEN or EPD.
 
 mod fen;
 mod rules;
@@ -12,19 +13,45 @@ use statewalk::prelude::*;
 pub struct Ending {
     position: Position,
     material: Material,
+    /// Whether the men are really Black's.
+    is_swapped: bool,
+    /// The plies since the last capture.
+    clock: u64,
+    /// The refusal for a mate that comes too late, where that need not mean a draw.
+    objection: Option<InputError>,
 }
 
-fn draw(Ending { material, .. }: &Ending, position: &Position) -> Picture {
+/// A game is drawn after so many plies without a capture, unless the last one mates.
+const FIFTY_MOVES: u64 = 100;
+
+/// The most plies that any of these endings takes: those of bishop and knight.
+const LONGEST_MATE: u64 = 66;
+
+impl Ending {
+    fn is_too_late(&self, plies: u64) -> bool {
+        plies > 0 && self.clock + plies > FIFTY_MOVES
+    }
+
+    /// Whether the clock may run out, and the stronger side could still win after the capture of one of its men.
+    fn may_restart_clock(&self) -> bool {
+        let men = &self.material.men;
+        self.clock < FIFTY_MOVES && self.is_too_late(LONGEST_MATE) && men.len() == 4 && b"QR".contains(&men[2])
+    }
+}
+
+fn draw(Ending { material, is_swapped, .. }: &Ending, position: &Position) -> Picture {
     Picture::new(8, 8, |at| {
         let square = (8 * (7 - at.row) + at.col) as u8;
         let paint = if (at.row + at.col) % 2 == 0 { Paint::Plain } else { Paint::Teal };
         match (0..material.men.len()).find(|&man| position.squares[man] == square) {
-            Some(man) if material.men[man] == b'k' => Paint::Wall.cell('k'),
-            Some(man) => Paint::White.cell(char::from(material.men[man])),
+            Some(man) => {
+                let letter = if *is_swapped { fen::other_colour(material.men[man]) } else { material.men[man] };
+                if letter.is_ascii_uppercase() { Paint::White } else { Paint::Wall }.cell(char::from(letter))
+            }
             None => paint.cell(""),
         }
     })
-    .caption(if position.is_whites_turn { "White to move" } else { "Black to move" })
+    .caption(if position.is_whites_turn != *is_swapped { "White to move" } else { "Black to move" })
 }
 
 impl GameProblem for Ending {
@@ -34,14 +61,19 @@ impl GameProblem for Ending {
     fn about() -> About {
         About::new("endgame", "Plies to mate a bare king with one or two men")
             .format(
-                "a position in FEN: White has one or two of `Q R B N`",
+                "one position on each line, in FEN or EPD: one side has one or two of `Q R B N`",
                 "the plies to mate under best play, or `draw`",
             )
             .samples(samples!["forced", "mate-in-one", "stalemate"])
     }
 
     fn read(input: &mut impl Source) -> Result<Ending, InputError> {
-        fen::read(input).map(|(position, material)| Ending { position, material })
+        fen::read(input)
+    }
+
+    fn read_all(input: &mut impl Source) -> Result<Vec<Ending>, InputError> {
+        let count = input.count_lines("positions", 1..=100_000)?;
+        input.each("position", count, |input, _| fen::read(input))
     }
 
     fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {
@@ -63,8 +95,16 @@ impl GameProblem for Ending {
         (ending.position, &ending.material)
     }
 
-    fn answer(_: &Ending, play: &Play<Position>) -> String {
-        play.value.plies.map_or("draw".to_string(), |plies| plies.to_string())
+    fn answer(ending: &Ending, play: &Play<Position>) -> String {
+        play.value
+            .plies
+            .filter(|&plies| !ending.is_too_late(plies))
+            .map_or("draw".to_string(), |plies| plies.to_string())
+    }
+
+    fn confirm(ending: &Ending, play: &Play<Position>) -> Result<(), InputError> {
+        let is_too_late = play.value.plies.is_some_and(|plies| ending.is_too_late(plies));
+        ending.objection.clone().filter(|_| is_too_late).map_or(Ok(()), Err)
     }
 
     fn plan(plan: GamePlan<Self>) -> GamePlan<Self> {

@@ -1,4 +1,6 @@
-//! Chess with a white king and one or two more white men, against a bare king.
+//! Chess with a king and one or two more men, against a bare king.
+//!
+//! Without pawns the colours are alike, so the stronger side is called White here, whichever it is.
 //!
 //! Squares are numbered from a1 along the ranks, and a set of them is a word.
 

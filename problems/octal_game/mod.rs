@@ -1,7 +1,7 @@
 //! Find the Grundy values of heaps in an octal game, and who wins their sum.
 //!
 //! The values of most such games repeat from some heap on, and a few periods prove that.
-//! Input: the game's code, such as `0.77`; then `N`; then N heap sizes.
+//! Input: the game's code, such as `0.77`, `.77` or `4.`; then `N`; then N heap sizes.
 
 use statewalk::game::{Heap, Octal};
 use statewalk::prelude::*;
@@ -13,11 +13,12 @@ pub struct Heaps {
 }
 
 fn read_code(input: &mut impl Source) -> Result<Octal, InputError> {
-    let len = input.count_word("the code's length", 3..=32)?;
-    let mut digits = vec![input.symbol("the digit before the point", "04")? - b'0'];
+    let len = input.count_word("the code's length", 2..=32)?.get();
+    let has_whole_digit = input.peek() != Some(b'.');
+    let mut digits = vec![if has_whole_digit { input.symbol("the digit before the point", "04")? - b'0' } else { 0 }];
     input.symbol("a point", ".")?;
-    digits
-        .extend(input.each("digit", len.get() - 2, |input, _| Ok(input.symbol("an octal digit", "01234567")? - b'0'))?);
+    let places = len - 1 - usize::from(has_whole_digit);
+    digits.extend(input.each("digit", places, |input, _| Ok(input.symbol("an octal digit", "01234567")? - b'0'))?);
     input.end_line()?;
     Octal::new(&digits).ok_or_else(|| input.error("expected an octal code"))
 }

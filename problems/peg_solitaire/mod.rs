@@ -3,6 +3,8 @@
 //! Every jump removes a peg, so only two layers are kept, and the board's turns and mirrors make them up to eight times
 //! smaller. Input: rows of `o` (a peg), `.` (a hole) and `#` (no cell), with no size line.
 
+mod drawing;
+
 use statewalk::prelude::*;
 
 /// The plugin, and its case.
@@ -25,6 +27,8 @@ pub struct Jump {
 pub struct Board {
     pub cells: Grid<bool>,
     pub jumps: Vec<Jump>,
+    /// Each cell's bit, and 0 where there is no cell.
+    bits: Grid<u64>,
 }
 
 impl SearchState for Pegs {
@@ -52,7 +56,7 @@ impl Shaped for Pegs {
     const MOVES: Moves = Moves::Onward;
 
     fn shape(board: &Board) -> Subsets {
-        Subsets::of(board.cells.bits(|&is_cell| is_cell))
+        Subsets::of(board.bits.cells().iter().sum())
     }
 
     #[inline]
@@ -66,26 +70,29 @@ impl Shaped for Pegs {
     }
 
     fn symmetry(board: &Board) -> Symmetry<Pegs> {
-        Symmetry::board(&board.cells)
+        Symmetry::open_cells(&board.cells)
     }
 }
 
 impl Board {
     fn new(cells: Grid<bool>) -> Board {
-        let bit = |at: Point| (cells.get(at) == Some(&true)).then(|| 1 << cells.index_of(at));
+        let mut bits = Grid::from_fn(cells.rows(), cells.cols(), |_| 0);
+        for (place, at) in cells.points().filter(|&at| cells[at]).enumerate() {
+            bits[at] = 1 << place;
+        }
+        let bit = |at: Point| bits.get(at).copied().filter(|&bit| bit != 0);
         let jump = |from: Point, way: Direction| {
             Some(Jump { pegs: bit(from)? | bit(from.step(way))?, hole: bit(from.step(way).step(way))? })
         };
         let jumps = cells.points().flat_map(|from| Direction::ALL.map(|way| jump(from, way))).flatten().collect();
-        Board { cells, jumps }
+        Board { cells, jumps, bits }
     }
 }
 
 fn draw(game: &Solitaire, pegs: &Pegs) -> Picture {
-    let cells = &game.board.cells;
-    Picture::of(cells, |at, &is_cell| match pegs.0 >> cells.index_of(at) & 1 {
-        _ if !is_cell => Paint::Wall.cell('#'),
-        1 => Paint::Blue.cell('o'),
+    Picture::of(&game.board.bits, |_, &bit| match bit {
+        0 => Paint::Wall.cell('#'),
+        _ if pegs.0 & bit != 0 => Paint::Blue.cell('o'),
         _ => Cell::default(),
     })
     .caption(format_args!("pegs: {}", pegs.0.count_ones()))
@@ -98,18 +105,25 @@ impl SearchProblem for Solitaire {
     fn about() -> About {
         About::new("peg-solitaire", "The ways to leave one peg")
             .format(
-                "rows of `o` (a peg), `.` (a hole) and `#` (no cell), with no size line",
+                "rows of `o` (a peg), `.` (a hole) and `#` (no cell), with up to 64 pegs and holes and no size line",
                 "the number of sequences of jumps",
             )
             .samples(samples!["either-way", "stuck"])
     }
 
     fn read(input: &mut impl Source) -> Result<Solitaire, InputError> {
-        let rows = input.count_lines("rows", 1..=8)?;
-        let cols = input.count_symbols("columns", 1..=8)?;
-        let map = input.grid(rows, cols, |input, _| input.symbol("cell", "o.#"))?;
-        let cells = Grid::from_fn(rows.get(), cols.get(), |at| map[at] != b'#');
-        Ok(Solitaire { board: Board::new(cells), start: Pegs(map.bits(|&cell| cell == b'o')) })
+        let map = drawing::read(input)?;
+        let board = Board::new(Grid::from_fn(map.rows(), map.cols(), |at| map[at] != b'#'));
+        let pegs = map.points().filter(|&at| map[at] == b'o').map(|at| board.bits[at]).sum();
+        Ok(Solitaire { board, start: Pegs(pegs) })
+    }
+
+    /// Larger boards would mostly have too many cells.
+    fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {
+        let rows = dice.len("rows", 1..=8)?;
+        let cols = dice.len("columns", 1..=8)?;
+        let map = dice.grid(rows, cols, |dice, _| dice.symbol("cell", "o.#").map(char::from))?;
+        Ok(Some((0..rows.get()).flat_map(|row| map.row(row).iter().chain(&['\n'])).collect()))
     }
 
     fn starts(game: &Solitaire) -> (Vec<Pegs>, &Board) {

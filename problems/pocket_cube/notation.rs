@@ -12,6 +12,8 @@ const ROTATIONS: [&str; 9] = ["y", "y2", "y'", "z", "z2", "z'", "x", "x2", "x'"]
 /// Half turns with a direction, which makes no difference.
 const PRIMED_HALVES: [&str; 9] = ["U2'", "D2'", "F2'", "B2'", "R2'", "L2'", "y2'", "z2'", "x2'"];
 
+const EMPTY: &str = "expected a line of turns, found that the input is empty; a solved cube is one empty line";
+
 /// The faces whose clockwise quarter turns make the turn of this name.
 fn quarter_turns(name: &str) -> Vec<usize> {
     let name = name.strip_suffix("2'").map_or(name.to_string(), |letter| format!("{letter}2"));
@@ -24,6 +26,7 @@ fn quarter_turns(name: &str) -> Vec<usize> {
 
 /// Reads one line of turns, and gives them as clockwise quarter turns.
 pub fn read(input: &mut impl Source) -> Result<Vec<usize>, InputError> {
+    input.require(!(input.forgives() && input.unread().is_empty()), EMPTY)?;
     let mut names = NAMES.to_vec();
     if input.forgives() {
         names.extend(ROTATIONS.iter().chain(&PRIMED_HALVES));

@@ -1,11 +1,13 @@
 //! Memory accounts: one for each case, and a pool that many share.
 
 use std::fmt;
+use std::hash::Hash;
 use std::mem::size_of;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::{Budget, Reason, Resources, Stop};
+use crate::platform::HashMap;
 
 /// The memory that several budgets may hold together. Clones are the same pool.
 ///
@@ -150,6 +152,24 @@ impl Budget {
     #[inline(always)]
     pub(crate) fn make_room<T>(&self, items: &mut Vec<T>, more: usize, lease: &mut Lease) -> Result<(), Stop> {
         if items.capacity() - items.len() < more { self.grow(items, more, lease) } else { Ok(()) }
+    }
+
+    /// Makes room in a hash table for `more`. `lease` is for the table alone, since it is replaced as that grows.
+    #[inline(always)]
+    pub(crate) fn make_map_room<K: Eq + Hash, V>(
+        &self,
+        map: &mut HashMap<K, V>,
+        more: usize,
+        lease: &mut Lease,
+    ) -> Result<(), Stop> {
+        if map.capacity() - map.len() < more {
+            // The table is at most 7/8 full, has a byte beside each entry, and holds its old self while it grows.
+            let buckets = ((map.len() + more) * 8 / 7 + 1).next_power_of_two();
+            let larger = self.reserve(buckets as u64 * (size_of::<(K, V)>() as u64 + 1))?;
+            map.reserve(more);
+            *lease = larger;
+        }
+        Ok(())
     }
 
     #[cold]

@@ -7,7 +7,7 @@ use super::Exit;
 use super::options::{ParamArgs, Registry, find_engine};
 use super::output::{Out, warn};
 use crate::budget::in_units;
-use crate::export::{Export, File, Trial, is_too_long};
+use crate::export::{Export, File};
 use crate::generate::Generator;
 use crate::host::Error;
 
@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// The root file of the plugin's crate, such as src/main.rs [default: found from the current folder]
     #[arg(long, value_name = "FILE")]
     source: Option<PathBuf>,
-    /// Print the file even if it does not compile
+    /// Print the file even if it does not compile, or fails its trial runs
     #[arg(long)]
     unchecked: bool,
     #[command(flatten)]
@@ -34,28 +34,19 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let plugin = registry.find(&args.problem)?;
     let generator = Generator { plugin, params: &args.params.values(plugin)? };
     let export = Export { generator, plugins: &registry.0, root: args.source.as_deref() };
-    let File { code: text, engine, too_long } = export.file(find_engine(plugin, &args.engine)?)?;
-    match Trial::of(&text) {
-        Trial::Compiles => {}
-        Trial::NeedsLatestEdition(error) => {
-            warn(format_args!("the file compiles only with --edition 2024, which few judges have: {error}"))
-        }
-        Trial::Untried(why) => warn(format_args!("the file is untried, as rustc cannot be run: {why}")),
-        Trial::Fails(error) if args.unchecked => warn(format_args!("the file does not compile: {error}")),
-        Trial::Fails(error) => {
+    let File { code: text, engine, trial } = export.file(find_engine(plugin, &args.engine)?)?;
+    match trial.fault {
+        Some(fault) if args.unchecked => warn(format_args!("the file {fault}")),
+        Some(fault) => {
             return Err(Error::Usage(format!(
-                "the export does not compile: {error}; --unchecked prints it all the same"
+                "the export with `{engine}` {fault}\n--unchecked prints it all the same"
             )));
         }
+        None => {}
     }
     let mut out = Out::new();
     out.write_all(text.as_bytes()).and_then(|()| out.flush())?;
     say!("exported {} with {engine}: {}", plugin.name(), in_units(text.len() as u64));
-    if let Some(faster) = too_long {
-        warn(format_args!("--engine {faster} should be faster, but some judges would refuse its file of over 64 KiB"));
-    }
-    if is_too_long(&text) {
-        warn("some judges take no more than 64 KiB, and count two bytes for each line end");
-    }
+    trial.warnings.iter().for_each(warn);
     Ok(Exit::Done)
 }

@@ -12,7 +12,7 @@ use crate::host::files::{read_file, write_case};
 use crate::host::signals::{catch_interrupts, interrupted};
 use crate::host::{Error, shown};
 use crate::input::choices::mix;
-use crate::judge::limits::parse_time;
+use crate::judge::limits::{Limits, parse_time};
 use crate::problem::solver::Solver;
 
 /// Generate valid inputs, the same for a seed on every platform
@@ -55,7 +55,8 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
         if !args.hardest {
             return generator.numbered(args.seed, index, args.count);
         }
-        let hardest = generator.hardest(mix(args.seed, index), engine, Instant::now() + args.seconds)?;
+        let hardest =
+            generator.hardest(mix(args.seed, index), engine, args.limits.limits(), Instant::now() + args.seconds)?;
         if hardest.was_cut {
             warn("the search was cut short, so this is the hardest input so far, and the seed may not repeat it");
         }
@@ -71,6 +72,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     };
 
     let solver = Solver::for_batch(engine, args.count as usize);
+    let solver = if args.limits.limits() == Limits::default() { solver } else { solver.limiting_tables() };
     let limits = args.limits.limits_or(10);
     let mut inputs = 0;
     let mut answers = 0;

@@ -3,8 +3,10 @@
 mod conditions;
 mod cuts;
 mod lines;
+mod macros;
 mod package;
 mod print;
+mod probes;
 mod shake;
 mod sources;
 mod tree;
@@ -14,23 +16,20 @@ use std::path::Path;
 
 use cuts::Cuts;
 use print::Layout;
+use probes::Probe;
 use shake::Needs;
 use tree::{EXTERNAL, Tree};
-pub(crate) use trial::Trial;
+use trial::Trial;
 
 use crate::Plugin;
 use crate::generate::Generator;
 use crate::host::Error;
-use crate::input::chooser::{Recipe, Scale};
 use crate::input::printable;
-use crate::judge::limits::Limits;
-use crate::problem::cases::Input;
 use crate::problem::engine::EngineInfo;
 use crate::problem::solver::Selection;
-use crate::stress::oracle::Oracle;
 
 /// Whether some judges would refuse the file for its size. A web form sends each line end as two bytes.
-pub(crate) fn is_too_long(code: &str) -> bool {
+fn is_too_long(code: &str) -> bool {
     code.len() + code.lines().count() >= 64 << 10
 }
 
@@ -45,8 +44,7 @@ pub(crate) struct Export<'a> {
 pub(crate) struct File {
     pub(crate) code: String,
     pub(crate) engine: &'static str,
-    /// A faster engine that was passed over for the size of its file.
-    pub(crate) too_long: Option<&'static str>,
+    pub(crate) trial: Trial,
 }
 
 /// The name of a plugin's type, such as `statewalk::plan::search::Search<games::Queens<8>>`, in its parts.
@@ -100,31 +98,6 @@ enum Refusal {
 }
 
 impl Export<'_> {
-    /// The engines that take every input within the judge's limits; first the one that `auto` takes for the largest.
-    fn candidates(&self) -> Vec<usize> {
-        const LARGEST: usize = 8;
-        let Generator { plugin, params } = self.generator;
-        let recipes = (0..3 * LARGEST).map(|seed| {
-            let scale = if seed < LARGEST { Scale::Largest } else { Scale::Any };
-            Recipe { seed: seed as u64, scale, below_limits: false }
-        });
-        let inputs: Vec<_> = recipes
-            .filter_map(|recipe| plugin.parse(self.generator.draw(recipe).ok()?.text.as_bytes(), false, params).ok())
-            .collect();
-        // Only a run shows that a game has cycles or gains, which some of its engines refuse.
-        let oracle = Oracle::new(Some(self.generator), Limits { states: Some(20_000), ..Limits::default() });
-        let takes = |engine: usize, input: &dyn Input| {
-            let is_game = input.case_count() > 0 && input.is_game(0);
-            input.fits(engine) && !(is_game && oracle.refusal(input, Selection::Engine(engine)).is_some())
-        };
-        let mut engines: Vec<usize> = (0..plugin.engines.len()).collect();
-        engines.sort_by_cached_key(|&engine| {
-            let distances = inputs.iter().map(|input| input.distance_from_choice(engine) as u128);
-            (!inputs.iter().all(|input| takes(engine, &**input)), distances.max())
-        });
-        engines
-    }
-
     /// Finds the plugin's type, in the library or in its own crate.
     fn locate(&self, name: &TypeName, cuts: &Cuts) -> Result<Located, String> {
         let library = Tree::of_library(cuts)?;
@@ -142,7 +115,11 @@ impl Export<'_> {
         for root in roots {
             let mut tree = library.clone();
             tree.add_external(&root, cuts)?;
-            if let Some(located) = within(tree, &path) {
+            if let Some(name) = macros::defining(&tree, &path) {
+                return Err(format!(
+                    "the macro `{name}!` defines this plugin, and an export cannot cut a macro's plan down to one engine: write the problem's `impl` out"
+                ));
+            } else if let Some(located) = within(tree, &path) {
                 return Ok(located);
             }
         }
@@ -183,43 +160,64 @@ impl Export<'_> {
         Ok(file)
     }
 
-    /// The file for this engine. For `auto`, it is that of the first engine that can be exported and that judges take.
+    /// The engine's file, with what became of its trial.
+    fn attempt(&self, engine: usize, code: String, probes: &[Probe]) -> File {
+        let mut trial = Trial::of(&code, engine, probes);
+        let name = self.generator.plugin.engines[engine].name;
+        if let Some(why) = &trial.refusal {
+            trial.warnings.push(format!("`{name}` does not take every input within the judge's limits: {why}"));
+        }
+        if is_too_long(&code) {
+            trial.warnings.push("some judges take no more than 64 KiB, and count two bytes for each line end".into());
+        }
+        File { code, engine: name, trial }
+    }
+
+    /// The file of the first engine that works, takes every input and is short enough; or else the nearest to that.
+    fn best_file(&self, candidates: &[usize], probes: &[Probe]) -> Result<File, Refusal> {
+        let engines = &self.generator.plugin.engines;
+        let mut files = Vec::new();
+        let mut too_long: Vec<(usize, String)> = Vec::new();
+        let mut refusal = None;
+        for &engine in candidates {
+            match self.bundle(&engines[engine]) {
+                Ok(code) if is_too_long(&code) => too_long.push((engine, code)),
+                Ok(code) => files.push(self.attempt(engine, code, probes)),
+                Err(Refusal::Engine(why)) => {
+                    _ = refusal.get_or_insert(format!("`{}` cannot be exported: {why}", engines[engine].name))
+                }
+                Err(refusal) => return Err(refusal),
+            }
+            if let Some(mut file) = files.pop_if(|file| file.trial.fault.is_none() && file.trial.refusal.is_none()) {
+                file.trial.warnings.extend(too_long.first().map(|&(faster, _)| {
+                    format!(
+                        "--engine {} should be faster, but some judges would refuse its file of over 64 KiB",
+                        engines[faster].name
+                    )
+                }));
+                return Ok(file);
+            }
+        }
+        files.extend(too_long.into_iter().map(|(engine, code)| self.attempt(engine, code, probes)));
+        let nearest = files.into_iter().min_by_key(|file| (file.trial.fault.is_some(), file.trial.refusal.is_some()));
+        nearest.ok_or_else(|| Refusal::Engine(refusal.unwrap_or("the problem has no engine".to_string())))
+    }
+
     pub(crate) fn file(&self, selection: Selection) -> Result<File, Error> {
-        let plugin = self.generator.plugin;
-        let candidates = self.candidates();
-        let attempt = |engine: usize| {
-            self.bundle(&plugin.engines[engine]).map(|code| File {
-                code,
-                engine: plugin.engines[engine].name,
-                too_long: None,
-            })
+        let probes = probes::probes(self.generator);
+        let by_auto = || self.best_file(&probes::candidates(self.generator, &probes), &probes);
+        let advice = || {
+            let other = by_auto().ok().filter(|file| file.trial.fault.is_none());
+            other.map_or(String::new(), |file| format!("; --engine {} can be", file.engine))
         };
-        let wanted = match selection {
-            Selection::Engine(engine) => engine,
-            Selection::Auto => {
-                *candidates.first().ok_or_else(|| Error::Usage(format!("{} has no engine", plugin.name())))?
-            }
+        let file = match selection {
+            Selection::Auto => by_auto(),
+            Selection::Engine(engine) => self.best_file(&[engine], &probes),
         };
-        let why = match attempt(wanted) {
-            Ok(file) if selection == Selection::Auto && is_too_long(&file.code) => {
-                let shorter = candidates[1..]
-                    .iter()
-                    .filter_map(|&other| attempt(other).ok())
-                    .find(|other| !is_too_long(&other.code));
-                let too_long = Some(file.engine);
-                return Ok(shorter.map_or(file, |shorter| File { too_long, ..shorter }));
-            }
-            Ok(file) => return Ok(file),
-            Err(Refusal::Plugin(why)) => return Err(Error::Usage(printable(&why))),
-            Err(Refusal::Engine(why)) => printable(&why),
-        };
-        let other = candidates.iter().filter(|&&other| other != wanted).find_map(|&other| attempt(other).ok());
-        let advice = match (other, selection) {
-            (Some(file), Selection::Auto) => return Ok(file),
-            (Some(file), _) => format!("; --engine {} can be", file.engine),
-            (None, _) => String::new(),
-        };
-        Err(Error::Usage(format!("`{}` cannot be exported: {why}{advice}", plugin.engines[wanted].name)))
+        file.map_err(|refusal| match refusal {
+            Refusal::Engine(why) if selection != Selection::Auto => Error::Usage(printable(&why) + &advice()),
+            Refusal::Engine(why) | Refusal::Plugin(why) => Error::Usage(printable(&why)),
+        })
     }
 }
 
@@ -233,7 +231,12 @@ mod tests {
         let tree = Tree::of_library(&Cuts::default()).unwrap();
         let code = print::program(&tree, &Needs::whole_library(&tree), "fn main() {}", Layout::Readable).unwrap();
         for edition in ["2018", "2021", "2024"] {
-            assert_eq!(trial::first_error(&code, edition).unwrap(), None, "in edition {edition}");
+            let error = trial::first_error(
+                &code,
+                tempfile::tempdir().unwrap().path(),
+                &["--edition", edition, "--emit=metadata"],
+            );
+            assert_eq!(error.unwrap(), None, "in edition {edition}");
         }
     }
 

@@ -206,13 +206,13 @@ fn modules_in(
     Ok(code)
 }
 
-/// The code with an empty text in the place of the message of each error.
+/// The code with an empty text in the place of the message of each error but a refusal for size.
 fn without_messages(code: TokenStream) -> TokenStream {
     let mut takes_message = false;
     let shorten = |token: TokenTree| {
         let is_message = std::mem::replace(
             &mut takes_message,
-            ["model", "capacity", "objection", "error", "expect"].contains(&token.to_string().as_str()),
+            ["model", "objection", "error", "expect"].contains(&token.to_string().as_str()),
         );
         match token {
             TokenTree::Group(group) if is_message && group.stream().to_string().starts_with("format") => {

@@ -9,6 +9,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{ImplItem, Item, TraitItem};
 
+use super::macros;
 use super::tree::{Target, Tree};
 
 /// Paths that begin with these lead to no other crate.
@@ -24,6 +25,8 @@ pub(super) struct Needs {
     suspects: HashSet<(usize, usize)>,
     /// The other crates that kept code names.
     pub(super) crates: BTreeSet<String>,
+    /// The first part of every path that a plugin's kept code has.
+    plugin_names: HashSet<String>,
     scanned: HashSet<(usize, usize, String)>,
 }
 
@@ -144,6 +147,9 @@ impl Needs {
             }
             if is_member {
                 return;
+            }
+            if tree.0[module].is_plugin {
+                self.plugin_names.insert(path[0].clone());
             }
             let mut imports = Vec::new();
             let mut targets = tree.resolve(module, path, &mut |module, import| imports.push((module, import)));
@@ -269,6 +275,22 @@ impl Needs {
                     .collect();
                 self.scan(tree, place, String::new(), &syn::ItemTrait { items: Vec::new(), ..declared.clone() });
                 members.into_iter().for_each(|(index, member)| self.scan(tree, place, index.to_string(), member));
+            }
+            // A call of a macro may define or implement any type that it is given.
+            Item::Macro(call) if call.ident.is_none() && tree.0[place.0].is_plugin && !self.items.contains(&place) => {
+                let is_needed = |word: &String| {
+                    let is_foreign =
+                        tree.items(place.0, std::slice::from_ref(word)).any(|(module, _)| !tree.0[module].is_plugin);
+                    word.starts_with(char::is_uppercase) && self.plugin_names.contains(word) && !is_foreign
+                };
+                let subject = macros::words(call.mac.tokens.clone())
+                    .into_iter()
+                    .find(|word| word.starts_with(char::is_uppercase));
+                if subject.is_some_and(|subject| is_needed(&subject))
+                    && !macros::make_a_problem(&macros::words_of_call(tree, call))
+                {
+                    self.items.insert(place);
+                }
             }
             _ if self.items.contains(&place) => self.scan(tree, place, String::new(), item),
             _ => {}

@@ -74,7 +74,7 @@ impl Positions for Graph {
 struct Explored<K> {
     numbers: HashMap<K, u32>,
     entries: Vec<u32>,
-    _leases: [Lease; 2],
+    _leases: [Lease; 3],
 }
 
 fn explore<G: GameState, K: Keys<G>>(
@@ -94,7 +94,8 @@ fn explore<G: GameState, K: Keys<G>>(
     let mut numbers: HashMap<K::Key, u32> = HashMap::default();
     let mut waiting = std::collections::VecDeque::from([start.clone()]);
     let key = keys.key(start)?;
-    let bytes = keys.entry_bytes(&key) + size_of::<G>() as u64 + hashed_heap_bytes(start) + 9;
+    let bytes = hashed_heap_bytes(&key) + size_of::<G>() as u64 + hashed_heap_bytes(start) + 9;
+    let mut table_lease = budget.empty_lease();
     numbers.insert(key, 0);
     let mut lease = budget.empty_lease();
     let mut paid = 0;
@@ -105,6 +106,7 @@ fn explore<G: GameState, K: Keys<G>>(
         position.moves(cx, |_, next, turn| moves.push((next, turn)));
         graph.scores.push(if moves.is_empty() { final_score(&position, cx)? as i8 } else { 0 });
         budget.make_room(&mut graph.edges, moves.len(), &mut graph.lease)?;
+        budget.make_map_room(&mut numbers, moves.len(), &mut table_lease)?;
         while numbers.len() + moves.len() > paid {
             let more = paid / 4 + 16;
             budget.extend(&mut lease, more as u64 * bytes)?;
@@ -123,7 +125,7 @@ fn explore<G: GameState, K: Keys<G>>(
     }
     graph.add_parents(budget)?;
     let (entries, entries_lease) = analyse(&graph, budget)?;
-    Ok(Explored { numbers, entries, _leases: [lease, entries_lease] })
+    Ok(Explored { numbers, entries, _leases: [lease, table_lease, entries_lease] })
 }
 
 /// Whether a position is won, lost or drawn, and how far from the end, also in a game with cycles.

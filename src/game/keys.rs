@@ -4,7 +4,6 @@ use std::hash::Hash;
 
 use super::{GameState, ShapedGame};
 use crate::Stop;
-use crate::platform::hashed_heap_bytes;
 use crate::shape::Space;
 
 pub(super) trait Keys<G> {
@@ -15,11 +14,6 @@ pub(super) trait Keys<G> {
     /// The positions that a key stands for.
     fn members(&self, _key: &Self::Key) -> u64 {
         1
-    }
-
-    /// About the memory of a key and a word beside it in a hash table, which is at least 7/16 full.
-    fn entry_bytes(&self, key: &Self::Key) -> u64 {
-        2 * std::mem::size_of::<(Self::Key, u64)>() as u64 + hashed_heap_bytes(key)
     }
 }
 

@@ -14,19 +14,19 @@ const OPEN: i64 = 1;
 const BIAS: i64 = MOST_SCORE + 2;
 
 pub(super) trait Memo<K> {
-    /// A new entry takes so many bytes.
-    fn entry(&mut self, key: &K, bytes: u64, budget: &Budget) -> Result<&mut i64, Stop>;
+    fn entry(&mut self, key: &K, budget: &Budget) -> Result<&mut i64, Stop>;
 }
 
 pub(super) struct HashedMemo<K> {
     entries: HashMap<K, i64>,
-    room: usize,
-    lease: Lease,
+    table_lease: Lease,
+    /// For what the keys own.
+    heap_lease: Lease,
 }
 
 impl<K> HashedMemo<K> {
     pub(super) fn new(budget: &Budget) -> Self {
-        HashedMemo { entries: HashMap::default(), room: 0, lease: budget.empty_lease() }
+        HashedMemo { entries: HashMap::default(), table_lease: budget.empty_lease(), heap_lease: budget.empty_lease() }
     }
 
     pub(super) fn scores(&self) -> impl Iterator<Item = (&K, i64)> {
@@ -36,20 +36,32 @@ impl<K> HashedMemo<K> {
 
 impl<K: Clone + Eq + std::hash::Hash> Memo<K> for HashedMemo<K> {
     #[inline(always)]
-    fn entry(&mut self, key: &K, bytes: u64, budget: &Budget) -> Result<&mut i64, Stop> {
-        if self.entries.len() == self.room {
-            let more = (self.room / 4).max(14);
-            budget.extend(&mut self.lease, more as u64 * bytes)?;
-            self.room += more;
+    fn entry(&mut self, key: &K, budget: &Budget) -> Result<&mut i64, Stop> {
+        budget.make_map_room(&mut self.entries, 1, &mut self.table_lease)?;
+        let entry = self.entries.entry(key.clone()).or_insert(0);
+        if std::mem::needs_drop::<K>() && *entry == 0 {
+            budget.extend(&mut self.heap_lease, hashed_heap_bytes(key))?;
         }
-        Ok(self.entries.entry(key.clone()).or_insert(0))
+        Ok(entry)
     }
 }
 
-impl Memo<usize> for Vec<i64> {
+const PAGE: usize = 256;
+
+/// An entry for each rank, in pages that are paid for when they are first used.
+struct RankedMemo {
+    pages: Vec<Option<Box<[i64; PAGE]>>>,
+    lease: Lease,
+}
+
+impl Memo<usize> for RankedMemo {
     #[inline(always)]
-    fn entry(&mut self, &rank: &usize, _: u64, _: &Budget) -> Result<&mut i64, Stop> {
-        Ok(&mut self[rank])
+    fn entry(&mut self, &rank: &usize, budget: &Budget) -> Result<&mut i64, Stop> {
+        let page = &mut self.pages[rank / PAGE];
+        if page.is_none() {
+            budget.extend(&mut self.lease, size_of::<[i64; PAGE]>() as u64)?;
+        }
+        Ok(&mut page.get_or_insert_with(|| Box::new([0; PAGE]))[rank % PAGE])
     }
 }
 
@@ -79,16 +91,15 @@ impl<G: GameState, K: Keys<G>, M: Memo<K::Key>> Minimax<'_, G, K, M> {
         let mut meter = budget.meter();
         let mut lease = budget.empty_lease();
         let mut paid = 64;
-        let bytes = keys.entry_bytes(&keys.key(start)?);
         loop {
             let (score, turn) = if frames.last().is_some_and(|frame| frame.first_move == waiting.len()) {
                 let Frame { key, turn, best, .. } = frames.pop().expect("it has just been looked at");
-                *memo.entry(&key, bytes, budget)? = best + BIAS;
+                *memo.entry(&key, budget)? = best + BIAS;
                 (best, turn)
             } else {
                 let (position, turn) = waiting.pop().expect("a frame has moves left");
                 let key = keys.key(&position)?;
-                let entry = memo.entry(&key, bytes, budget)?;
+                let entry = memo.entry(&key, budget)?;
                 if *entry == OPEN {
                     return Err(cycle_at(&position));
                 } else if *entry > OPEN {
@@ -138,8 +149,13 @@ pub fn shaped_minimax<G: ShapedGame>(
 ) -> Result<Play<G>, Stop> {
     let space = Space::<G>::new(cx, budget)?;
     if let Some(ranks) = space.ranks().ok().filter(|&ranks| ranks <= 1 << 28) {
-        if let Ok(_lease) = budget.reserve_for::<i64>(ranks) {
-            return Minimax { keys: Ranks(&space), memo: vec![0; ranks as usize], cx, budget }.play(start);
+        let pages = ranks as usize / PAGE + 1;
+        let by_ranks = budget.reserve_for::<usize>(pages as u64).and_then(|lease| {
+            let memo = RankedMemo { pages: vec![None; pages], lease };
+            Minimax { keys: Ranks(&space), memo, cx, budget }.play(start.clone())
+        });
+        if !by_ranks.as_ref().is_err_and(Stop::lacks_memory) {
+            return by_ranks;
         }
     }
     budget.note("visited set", || "hashed keys (the shape is too large for an array)".to_string());

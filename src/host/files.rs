@@ -50,8 +50,8 @@ pub(crate) fn read_stream(mut stream: impl Read, expected_size: usize) -> io::Re
 pub(crate) fn close(file: File) -> io::Result<()> {
     #[cfg(unix)]
     // SAFETY: the descriptor is open, and nothing else owns it.
-    unsafe {
-        rustix::io::try_close(std::os::fd::IntoRawFd::into_raw_fd(file))?;
+    if unsafe { libc::close(std::os::fd::IntoRawFd::into_raw_fd(file)) } != 0 {
+        return Err(io::Error::last_os_error());
     }
     #[cfg(not(unix))]
     drop(file);
@@ -123,7 +123,8 @@ pub(crate) fn replace(path: &Path, wait: Wait, write: impl FnOnce(&mut File) -> 
         file.sync_all()?;
     }
     close(file)?;
-    Ok(draft.persist(path)?)
+    fs::rename(&draft, path)?;
+    Ok(draft.keep().map(drop)?)
 }
 
 pub(crate) fn write_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Error> {

@@ -8,24 +8,6 @@ pub(crate) fn kilobyte_field(text: &str, name: &str) -> Option<u64> {
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
-/// The memory limits of this process's control group and of those above it.
-fn control_group_limits() -> Vec<u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let mut limits = Vec::new();
-    for line in groups.lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        for group in std::path::Path::new(group).ancestors() {
-            let text = fs::read_to_string(format!("{root}{}/{file}", group.display()));
-            limits.extend(text.ok().and_then(|text| text.trim().parse::<u64>().ok()));
-        }
-    }
-    limits
-}
-
 #[cfg(unix)]
 fn system_limits() -> Vec<u64> {
     // SAFETY: the call only reads a setting of the system.
@@ -44,7 +26,14 @@ fn system_limits() -> Vec<u64> {
 /// The bytes that all running cases may hold together: three quarters of what the process could get.
 pub(crate) fn memory_share() -> u64 {
     let available = fs::read_to_string("/proc/meminfo").ok().and_then(|text| kilobyte_field(&text, "MemAvailable"));
-    system_limits().into_iter().chain(control_group_limits()).chain(available).min().unwrap_or(u64::MAX) / 4 * 3
+    system_limits()
+        .into_iter()
+        .chain(super::control_groups::memory_limit("/proc/self".as_ref()))
+        .chain(available)
+        .min()
+        .unwrap_or(u64::MAX)
+        / 4
+        * 3
 }
 
 /// Makes the allocator hand large blocks back at once, so that the real memory follows the accounted memory.
@@ -52,7 +41,7 @@ pub(crate) fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the call only sets a tuning parameter of the allocator.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 10);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The machine that we run on: its files, its memory and its signals.
 
+#[cfg(feature = "cli")]
+mod control_groups;
 pub(crate) mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod machine;

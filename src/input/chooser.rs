@@ -51,6 +51,9 @@ pub(crate) struct Probe {
 /// A probe ends after this many choices, because an input at capacity may have millions.
 const PROBED_CHOICES: usize = 30_000;
 
+/// A choice takes about 250 bytes, so only the first ones of a large input are kept. The others follow from its recipe.
+const RECORDED_CHOICES: usize = 20_000;
+
 pub(crate) struct Chooser<'a> {
     pub(crate) probe: Option<Probe>,
     recipe: Recipe,
@@ -63,6 +66,8 @@ pub(crate) struct Chooser<'a> {
     round_starts: Vec<usize>,
     last_was_symbol: Option<bool>,
     pub(crate) choices: Vec<Choice>,
+    /// The number of choices, recorded or not.
+    pub(crate) drawn: usize,
     pub(crate) text: String,
 }
 
@@ -80,6 +85,7 @@ impl<'a> Chooser<'a> {
             round_starts: Vec::new(),
             last_was_symbol: None,
             choices: Vec::with_capacity(replay.len()),
+            drawn: 0,
             text: String::new(),
         }
     }
@@ -135,8 +141,17 @@ impl<'a> Chooser<'a> {
         let low = if self.recipe.below_limits { ranges.capacity.0.min(ranges.judge.0) } else { ranges.judge.0 };
         let at_capacity = self.probe.is_some_and(|probe| probe.at_capacity);
         let (low, high) = if at_capacity { ranges.capacity } else { (low, ranges.judge.1) };
-        if low > high || (self.probe.is_some() && self.choices.len() >= PROBED_CHOICES) {
+        if low > high || (self.probe.is_some() && self.drawn >= PROBED_CHOICES) {
             return Err(self.objection(format!("no value is left for {name}")));
+        }
+        let span = high.abs_diff(low);
+        let draw = |chooser: &mut Self| match role {
+            Role::Size => low.wrapping_add_unsigned(chooser.draw_size(span)),
+            _ => low.wrapping_add_unsigned(chooser.draw_value(name, span, role)),
+        };
+        self.drawn += 1;
+        if self.drawn > RECORDED_CHOICES && self.probe.is_none() {
+            return Ok(draw(self));
         }
         let this_round = &self.choices[self.round_starts.last().copied().unwrap_or(0)..];
         let namesake = this_round.iter().rfind(|other| other.rounds.len() == self.rounds.len() && other.name == name);
@@ -149,16 +164,20 @@ impl<'a> Chooser<'a> {
             range: (low, high),
             declared: shown.then_some(ranges),
         };
-        let span = high.abs_diff(low);
         let end = self.probe.map(|probe| if role == Role::Size { probe.sizes } else { probe.values });
         choice.value = match self.replayed.get(&choice.key()) {
             // Places that all coincide would make the search for a free one slow.
             _ if end.is_some() && matches!(role, Role::Place(_)) => low.wrapping_add_unsigned(self.up_to(span)),
             _ if end == Some(End::Low) => low,
             _ if end == Some(End::High) => high,
-            Some(&value) => value.clamp(low, high),
-            None if role == Role::Size => low.wrapping_add_unsigned(self.draw_size(span)),
-            None => low.wrapping_add_unsigned(self.draw_value(name, span, role)),
+            Some(&value) => {
+                // Drawing all the same keeps the choices past the record as they were.
+                if self.replayed.len() > RECORDED_CHOICES / 2 {
+                    draw(self);
+                }
+                value.clamp(low, high)
+            }
+            None => draw(self),
         };
         let value = choice.value;
         self.choices.push(choice);
@@ -239,6 +258,10 @@ impl Primitives for Chooser<'_> {
 
     fn next_byte(&mut self) -> Option<u8> {
         None
+    }
+
+    fn rest(&self) -> &[u8] {
+        &[]
     }
 
     fn set_free_layout(&mut self) {}

@@ -15,6 +15,8 @@ struct Place {
     within: String,
     /// Whether the value at fault was read before the loops that are now open.
     is_earlier: bool,
+    /// Whether the value at fault says how many of something follow.
+    is_about_size: bool,
     hint: &'static str,
     /// The line, or the part of it around the column, and the number of its characters before the column.
     quote: String,
@@ -54,6 +56,7 @@ impl InputError {
             cause,
             within: String::new(),
             is_earlier: false,
+            is_about_size: false,
             hint: if is_garbled { "; this line has bytes that are not UTF-8: save the file as UTF-8" } else { "" },
             quote: format!("{head}{}{}", show(after), dots(after)),
             indent: head.chars().count(),
@@ -73,6 +76,15 @@ impl InputError {
         let comma = if self.0.within.is_empty() { "" } else { ", " };
         self.0.within = format!("{name} {}{comma}{}", index + 1, self.0.within);
         self
+    }
+
+    pub(crate) fn about_size(mut self, is_about_size: bool) -> Self {
+        self.0.is_about_size = is_about_size;
+        self
+    }
+
+    pub(crate) fn is_about_size(&self) -> bool {
+        self.0.is_about_size
     }
 
     pub(crate) fn with_hint(mut self, hint: &'static str) -> Self {

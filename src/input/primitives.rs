@@ -34,6 +34,7 @@ pub trait Primitives {
     fn take_raw_line(&mut self) -> Result<Option<String>, InputError>;
     fn measure(&mut self, name: &'static str, ranges: Ranges, extent: Extent) -> Result<usize, InputError>;
     fn next_byte(&mut self) -> Option<u8>;
+    fn rest(&self) -> &[u8];
     fn set_free_layout(&mut self);
     fn keeps_to_limits(&self) -> bool;
     fn parameter(&self, name: &str) -> Option<i64>;

@@ -199,7 +199,7 @@ impl Source for Reader<'_> {}
 
 impl Primitives for Reader<'_> {
     #[inline(always)]
-    fn take_number(&mut self, name: &'static str, ranges: Ranges, _: Role) -> Result<i64, InputError> {
+    fn take_number(&mut self, name: &'static str, ranges: Ranges, role: Role) -> Result<i64, InputError> {
         self.approach(Token::Item, name)?;
         let start = self.at;
         let mut value = 0i64;
@@ -211,7 +211,7 @@ impl Primitives for Reader<'_> {
         if (1..=18).contains(&(self.at - start)) && low <= value && value <= high && !(self.strict | self.is_packed) {
             Ok(value)
         } else {
-            self.unusual_number(name, (low, high))
+            self.unusual_number(name, (low, high)).map_err(|error| error.about_size(role == Role::Size))
         }
     }
 
@@ -344,6 +344,10 @@ impl Primitives for Reader<'_> {
 
     fn next_byte(&mut self) -> Option<u8> {
         self.text[self.at..].iter().copied().find(|&byte| !ends_item(byte))
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.text[self.at..]
     }
 
     fn set_free_layout(&mut self) {

@@ -311,6 +311,12 @@ pub trait Source: Primitives + Sized {
         self.next_byte()
     }
 
+    /// All the text that is still to be read, for a format in which it matters how things are laid out.
+    /// The generator has none.
+    fn unread(&self) -> &[u8] {
+        self.rest()
+    }
+
     /// The next line that is not blank, of up to 1 MiB, for a format that the other words cannot describe.
     /// The generator has none.
     fn raw_line(&mut self) -> Result<Option<String>, InputError> {

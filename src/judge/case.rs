@@ -169,7 +169,10 @@ impl<'a> CaseRun<'a> {
     fn run(&mut self, program: &Program) -> Result<(Vec<u8>, Vec<u8>), Cut> {
         let arguments = Vec::from_iter(self.rules.arguments.iter().map(OsStr::new));
         let input = File::open(&self.case.input).map_err(unreadable("", self.case))?;
-        let run = program.run(&arguments, input, &self.limits)?;
+        let run = match &self.rules.given_files {
+            Some(files) => program.run_among(files, &arguments, input, &self.limits)?,
+            None => program.run(&arguments, input, &self.limits)?,
+        };
         self.report.seconds = run.wall.as_secs_f64();
         self.report.cpu_seconds = Some(run.cpu.as_secs_f64());
         self.report.memory_bytes = run.memory;

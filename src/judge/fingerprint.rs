@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::job::Batch;
@@ -73,7 +74,10 @@ pub(crate) fn of_batch(batch: &Batch) -> (Vec<u64>, u64) {
             (rules.limits, rules.comparison, &rules.validator_flags, &rules.arguments, is_refused)
         });
         let files = (of_file(&case.input), case.answer.as_deref().map(of_file));
-        let contents = format!("{settings} {solver:?} {rules:?} {files:?}");
+        let given = case.rules.iter().flat_map(|rules| &rules.given_files);
+        let given = given.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
+        let given = String::from_iter(given.map(|file| format!(" {:?} {}", file.file_name(), of_file(file.path()))));
+        let contents = format!("{settings} {solver:?} {rules:?} {files:?}{given}");
         run.update(format!("{contents} {:?}\n", case.output_name()).as_bytes());
         xxh3_64(format!("{contents} {:?} {:?}", case.place(), batch.out).as_bytes())
     });

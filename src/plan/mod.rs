@@ -95,6 +95,9 @@ struct Amendment<W: Problem> {
     change: Box<dyn Fn(Engine<W>) -> Engine<W>>,
     #[cfg(not(export))]
     word: Site,
+    /// For a capacity: its words, and its test.
+    #[cfg(not(export))]
+    capacity: Option<(&'static str, fn(&W::Case) -> bool)>,
 }
 
 /// What a problem's model can do. Each method is a word, which brings its engines, its checks and its replay.
@@ -189,6 +192,8 @@ impl<W: Problem, D> Plan<W, D> {
             change: Box::new(change),
             #[cfg(not(export))]
             word: Site::of("capacity"),
+            #[cfg(not(export))]
+            capacity: Some((words, holds)),
         });
         self
     }
@@ -212,6 +217,8 @@ impl<W: Problem, D> Plan<W, D> {
             change: Box::new(change),
             #[cfg(not(export))]
             word: Site::of("rename"),
+            #[cfg(not(export))]
+            capacity: None,
         });
         self
     }
@@ -285,5 +292,10 @@ impl<W: Problem, D> Plan<W, D> {
 impl<W: Problem> List<W> {
     fn declare_to<'a>(&self, case: &'a W::Case, model: &mut Model<'a>) {
         self.declarations.iter().for_each(|declaration| declaration(case, model));
+        // The census of masks is that engine's work, and one call of `transitions` cannot be stopped.
+        let limits = self.amendments.iter().filter(|amendment| amendment.engines.contains(&"sparse-dp"));
+        if let Some((words, _)) = limits.filter_map(|amendment| amendment.capacity).find(|(_, holds)| !holds(case)) {
+            model.refuse_census(words);
+        }
     }
 }

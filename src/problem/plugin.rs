@@ -140,11 +140,17 @@ impl Plugin {
         chooser.finish();
         Ok(())
     }
+
+    /// Runs the reader itself on a generator. Even a draw that it refuses in the end shows its bounds up to there.
+    pub(crate) fn probe(&self, chooser: &mut Chooser) {
+        let _ = guarded(|| self.problem.read(chooser));
+    }
 }
 
 trait Erased: Any + Send + Sync {
     fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, InputError>;
     fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError>;
+    fn read(&self, chooser: &mut Chooser) -> Result<(), InputError>;
 }
 
 struct Typed<P: Problem> {
@@ -178,8 +184,12 @@ impl<P: Problem> Erased for Typed<P> {
     fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError> {
         match P::generate(chooser)? {
             Some(text) => chooser.text = text,
-            None => return P::read_all(chooser).map(drop),
+            None => return self.read(chooser),
         }
         self.parse(chooser.text.as_bytes(), false, chooser.params).map(drop)
+    }
+
+    fn read(&self, chooser: &mut Chooser) -> Result<(), InputError> {
+        P::read_all(chooser).map(drop)
     }
 }

@@ -62,13 +62,18 @@ impl Solver {
         Solver { inputs, table_charge: TableCharge::Free, ..Solver::single(selection) }
     }
 
+    /// The same, but each table must be built within one case's limits.
+    pub(crate) fn limiting_tables(self) -> Self {
+        Solver { table_charge: TableCharge::LimitsOnly, ..self }
+    }
+
     /// A call for when nothing else is running.
     pub(crate) fn alone(&self) -> Call<'_> {
         self.call(true)
     }
 
     pub(crate) fn call(&self, alone: bool) -> Call<'_> {
-        let remembers = self.table_charge != TableCharge::LimitsOnly;
+        let remembers = self.table_charge != TableCharge::LimitsOnly || self.inputs > 1;
         Call { solver: self, inputs: self.inputs, remembers, alone, shares_budget: false, is_swayed: None }
     }
 

@@ -61,6 +61,16 @@ impl<S: SearchState> Symmetry<S> {
         Self::generated_by(turns_and_mirrors(grid).map(|places| Relabelling { places, values: Vec::new() }))
     }
 
+    /// As [`board`](Self::board), where the items are only the cells that are `true`, in reading order.
+    pub fn open_cells(is_open: &Grid<bool>) -> Self {
+        let open = Vec::from_iter((0..is_open.cells().len()).filter(|&cell| is_open.cells()[cell]));
+        let item = |cell: usize| open.partition_point(|&earlier| earlier < cell);
+        let among_open = |cells: Vec<usize>| open.iter().map(|&cell| item(cells[cell])).collect();
+        Self::generated_by(
+            turns_and_mirrors(is_open).map(among_open).map(|places| Relabelling { places, values: Vec::new() }),
+        )
+    }
+
     /// As [`board`](Self::board), for a list of the cells on which pieces stand: the values are the grid's cells.
     pub fn cells<T: Clone + PartialEq>(grid: &Grid<T>) -> Self {
         Self::generated_by(turns_and_mirrors(grid).map(|values| Relabelling { values, places: Vec::new() }))

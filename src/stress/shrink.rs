@@ -6,6 +6,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, Instant};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::oracle::{Failure, Finding, Oracle};
 use crate::generate::{Generated, Generator};
 use crate::host::Error;
@@ -50,12 +52,12 @@ struct Shrinker<'a> {
     /// The smallest failing input so far.
     input: Generated,
     failure: Failure,
-    tried: HashSet<String>,
+    tried: HashSet<u64>,
 }
 
 /// Fewer choices are simpler, and then lower ones.
 fn size(input: &Generated) -> (usize, u128) {
-    (input.choices.len(), input.choices.iter().map(|choice| u128::from(choice.value.abs_diff(choice.range.0))).sum())
+    (input.drawn, input.choices.iter().map(|choice| u128::from(choice.value.abs_diff(choice.range.0))).sum())
 }
 
 /// The choices without round `index` of every loop that the size `counter` counts.
@@ -92,7 +94,7 @@ impl Shrinker<'_> {
     /// Takes an input if it is smaller and fails the same way.
     fn consider(&mut self, input: Option<Generated>) -> Result<bool, Error> {
         let Some(input) = input else { return Ok(false) };
-        if size(&input) >= size(&self.input) || !self.has_time() || !self.tried.insert(input.text.clone()) {
+        if size(&input) >= size(&self.input) || !self.has_time() || !self.tried.insert(xxh3_64(input.text.as_bytes())) {
             return Ok(false);
         }
         match self.oracle.test(input.text.as_bytes())? {
@@ -109,7 +111,7 @@ impl Shrinker<'_> {
     }
 
     fn replay(&mut self, choices: &[Choice]) -> Result<bool, Error> {
-        self.consider(self.generator.attempt(self.recipe(0, Scale::Smallest), choices).ok())
+        self.consider(self.generator.edit(&self.input, choices, self.recipe(0, Scale::Smallest)))
     }
 
     /// Sets the chosen values to something nearer the low end of their range.

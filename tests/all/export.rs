@@ -52,7 +52,7 @@ fn a_file_that_its_own_compile_line_would_fail_on_is_not_passed_off_as_good() {
     export_outside(&desk, "commas -e chained").expect(0, "compiles only with --edition 2024");
     let mut bare = desk.command(crate::support::example("exported"), "export commas -e built-in --source");
     bare.arg(format!("{ROOT}/tests/fixtures/exported.rs")).env_remove("CARGO_PKG_NAME");
-    assert_eq!(Desk::finish(&mut bare).expect(2, "the export does not compile").out, "");
+    assert_eq!(Desk::finish(&mut bare).expect(2, "does not compile").out, "");
     Desk::finish(bare.arg("--unchecked")).expect(0, "fn main");
     Desk::finish(
         desk.command(crate::support::example("knight"), "export knight")
@@ -67,4 +67,17 @@ fn a_game_with_cycles_is_exported_with_the_engine_that_takes_it_and_without_the_
     let desk = Desk::new();
     let exported = export_outside(&desk, "bare").expect(0, "with retrograde");
     assert_eq!(output_of(&desk, exported, "3\n"), "1\n");
+}
+
+#[test]
+fn the_engine_is_one_that_holds_the_inputs_under_the_chosen_parameters() {
+    let desk = Desk::new();
+    let exported = export_outside(&desk, "wide --param bits=40").expect(0, "with a-star");
+    assert_eq!(output_of(&desk, exported, "4\n"), "11\n");
+    export_outside(&desk, "wide --param bits=40 -e dense-a-star").expect(2, "takes none of the inputs");
+}
+
+#[test]
+fn a_plugin_that_a_macro_defines_is_refused_for_that() {
+    export_outside(&Desk::new(), "stamped").expect(2, "the macro `stamp!` defines this plugin");
 }

@@ -353,13 +353,20 @@ fn a_wrong_move_or_position_is_refused_with_its_place() {
         ("connect-four", "44\n1111111\n", ":2:7: expected a column that has room"),
         ("connect-four", "12121212\n", ":1:8: expected no more moves"),
         ("connect-four", "128\n", ":1:3: expected a column"),
-        ("connect-four", "12 3 4\n", ":1:4:"),
-        ("connect-four --param columns=9 --param rows=7", "1\n", "at most 64"),
+        ("connect-four", "1 2\n", ":1:3: this is a second move or a score"),
+        ("connect-four --param columns=9 --param rows=8", "1\n", "at most 64"),
         ("endgame", "7k/8/6K1/8/8/8/R7 w\n", "8 ranks"),
         ("endgame", "7k/8/6K2/8/8/8/8/R7 w\n", ":1:8: expected 8 squares in this rank, found more"),
-        ("endgame", "7k/8/6K1/8/8/8/8/r7 w\n", ":1:18: expected no pawn, and no black man"),
+        ("endgame", "7k/8/6K1/8/8/8/8/rR6 w\n", ":1:19: expected a bare king on one side"),
+        ("endgame", "7k/8/6K1/8/8/8/P7/8 w\n", "expected no pawn"),
+        ("endgame", "7k/8/6K1/8/8/8/8/R7 w - - 0 1 k7/8/1K6/8/8/8/8/7R w\n", "expected the end of the line"),
+        (
+            "endgame",
+            "7k/8/6K1/8/8/8/8/R7 w\n8/8/8/4k3/8/8/8/KN5R w - - 95 70\n",
+            "case.txt:2:31: the fastest mate comes",
+        ),
         ("endgame", "7k/6K1/8/8/8/8/8/R7 w\n", "the kings touch"),
-        ("endgame", "7k/8/6K1/8/8/8/8/7R w\n", ":1:21: expected a legal position, but Black is in check"),
+        ("endgame", "7k/8/6K1/8/8/8/8/7R w\n", ":1:21: expected a legal position, but the side that has just moved"),
         ("endgame", "7k/8/6K1/8/8/8/8/8 w\n", "one or two of"),
         ("endgame", "7k/8/6K1/8/8/8/8/RRR5 w\n", "at most two men"),
         ("endgame", "7k/8/8/8/8/8/8/R3K3 w Q - 0 1\n", "no castling"),
@@ -387,4 +394,37 @@ fn a_game_that_no_engine_takes_is_told_why() {
     desk.example("exported", "solve ring case.in -e retrograde").expect(3, "Token(0) scores -5");
     desk.example("exported", "solve bare case.in -e alpha-beta").expect(3, "--engine auto tries the other engines");
     desk.example("exported", "list ring").expect(0, "games without cycles");
+}
+
+#[test]
+fn positions_are_read_as_their_communities_write_them() {
+    let desk = Desk::new();
+    for (problem, input, answer) in [
+        ("connect-four", "1 1 2 2 3 3\n112233 -7\n11 22 33\n", "18 18 18"),
+        ("connect-four --param columns=4 --param rows=4", "1 +1\n1 0\n- 1\n", "0 0 0"),
+        ("endgame", "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id \"hmvc 100;\";\n\n7K/8/6k1/8/8/8/8/r7 b KQkq -\n", "1 1"),
+        ("endgame", "7k/8/6K1/8/8/8/44/R7_w_-_-_0_1", "1"),
+        ("endgame", "6k1/8/6K1/8/8/8/8/5R2 b - - 98 70\n6k1/8/6K1/8/8/8/8/5R2 b - - hmvc 99;\n", "2 draw"),
+        ("octal-game", ".07\n2\n4 16\n", "2 5 first"),
+        // A heap is split in two, so its value is whether it has an odd number of gaps.
+        ("octal-game", "4.\n3\n1 2 5\n", "0 1 0 first"),
+    ] {
+        let ran = desk.solve(problem, input).expect(0, "");
+        assert_eq!(Vec::from_iter(ran.out.split_whitespace()).join(" "), answer, "{input}");
+    }
+    desk.write("a.in", "7k/8/6K1/8/8/8/44/R7 w\n").run("validate endgame a.in").expect(1, "one number for a run");
+    desk.write("a.in", "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#;\n").run("validate endgame a.in").expect(0, "1 valid");
+    desk.solve("endgame --explain", "7K/8/6k1/8/8/8/8/r7 b\n").expect(0, "White to move").expect(0, "Ra1-a8");
+}
+
+#[test]
+fn a_score_after_the_moves_is_the_answer_that_a_batch_expects() {
+    let desk = Desk::new();
+    desk.write("t/1.in", "112233 18\n112233\n").run("batch connect-four t --require-answers").expect(0, "1 AC");
+    desk.write("t/1.in", "112233\n112233 5\n")
+        .run("batch connect-four t")
+        .expect(1, r#"line 2: expected "5", found "18""#);
+    #[cfg(unix)]
+    desk.run(r#"batch connect-four t --exec 'printf "18\n5\n"'"#).expect(0, "1 AC");
+    desk.write("t/1.ans", "18\n18\n").run("batch connect-four t").expect(1, "line 2 of the answer file");
 }

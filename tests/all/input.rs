@@ -84,11 +84,15 @@ fn files_as_people_save_them_give_the_clean_answer() {
             let changes =
                 [("\n", "\r\n"), ("\n", "\r"), ("\n", " \n\n"), (" ", "\t"), (" ", "\u{a0}"), (" ", ", "), (" ", ";")];
             let mut saved: Vec<Vec<u8>> = changes.iter().map(|(from, to)| clean.replace(from, to).into()).collect();
+            // On a peg board, a blank before one row may be a missing cell.
+            let indent = if plugin.name() == "peg-solitaire" { "" } else { " " };
             saved.extend(
-                [format!("\u{feff}{clean}"), format!("\n {clean}\u{1a}"), clean.trim_end().to_string()].map(Vec::from),
+                [format!("\u{feff}{clean}"), format!("\n{indent}{clean}\u{1a}"), clean.trim_end().to_string()]
+                    .map(Vec::from),
             );
             saved.extend([utf16(&clean, u16::to_le_bytes), utf16(&clean, u16::to_be_bytes)]);
-            for bytes in saved {
+            // A solved cube is one empty line, and is refused without its line end.
+            for bytes in saved.into_iter().filter(|bytes| !bytes.is_empty()) {
                 assert_eq!(answer(&bytes), wanted, "{}: {}", plugin.name(), bytes.escape_ascii());
             }
         }

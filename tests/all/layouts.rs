@@ -90,3 +90,17 @@ fn a_broken_link_in_a_zip_fails_only_the_case_that_needs_it() {
         desk.run("batch t.zip --exec cat").expect(1, "cannot read t.zip/2.in").expect(1, "1 AC, 1 INVALID");
     }
 }
+
+#[test]
+fn answers_of_which_none_is_used_fail_the_batch() {
+    let desk = Desk::new();
+    desk.write("t/in/1.in", "1\n").write("t/sol", "#!/bin/sh\n").write("t/a.out", b"\x7fELF");
+    for _ in 0..2 {
+        desk.run("batch t --exec cat --out t/mine").expect(0, "1 DONE");
+    }
+    desk.write("t/answers/first.ans", "7\n");
+    for path in ["t", "t/in"] {
+        desk.run(&format!("batch {path} --exec cat")).expect(2, "no case would be judged").expect(2, "first.ans");
+    }
+    desk.run("batch t/in/1.in --exec cat").expect(0, "1 DONE");
+}

@@ -108,6 +108,8 @@ fn list_shows_the_true_capacities() {
         [&limit["judge"][1], &limit["capacity"][1]].map(|end| end.as_u64().unwrap())
     };
     assert_eq!(limits_of("elevator-rides", "weight"), [1_000_000_000; 2]);
+    assert_eq!(limits_of("grid-cycles", "R"), [1000; 2]);
+    assert_eq!(limits_of("octal-game", "N"), [100_000; 2]);
     assert_eq!(limits_of("robot-vacuum", "r"), [48, 1998]);
     assert_eq!(limits_of("hamiltonian-flights", "a"), [20, 26]);
 }

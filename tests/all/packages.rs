@@ -16,6 +16,14 @@ fn polygon(judging: &str, testset: &str, assets: &str) -> Desk {
     desk
 }
 
+fn domjudge(settings: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/domjudge-problem.ini", settings)
+        .write("p/data/secret/1.in", "1\n")
+        .write("p/data/secret/1.ans", "1\n");
+    desk
+}
+
 fn companion(fields: &str) -> String {
     format!(r#"{{{fields} "tests": [{{"input": "1\n", "output": "1\n"}}]}}"#)
 }
@@ -63,9 +71,12 @@ fn limits_come_from_the_package_unless_a_flag_sets_them() {
     task.write("p/a.json", companion(r#""timeLimit": 50, "memoryLimit": 256,"#));
     let legacy = kattis("limits: {memory: 256}", "1");
     legacy.write("p/.timelimit", "0.05\n");
+    let judged = domjudge("name = \"A\"\r\ntimelimit='0.05'\r\n");
+    judged.write("p/problem.yaml", "limits: {memory: 256}");
     for desk in [
         kattis("limits:\n  time_limit: 0.05\n  memory: 256\n", "1"),
         legacy,
+        judged,
         polygon("", "<time-limit>50</time-limit><memory-limit>268435456</memory-limit>", ""),
         task,
     ] {
@@ -82,7 +93,10 @@ fn only_the_folders_that_the_format_exempts_are_skipped() {
     for folder in ["bad", "invalid_input", "invalid_output", "valid_output", "secret/g/1.files", "../attachments"] {
         desk.write(format!("p/data/{folder}/x.in"), "x");
     }
-    desk.run("batch p --exec cat").expect(0, "1 case").expect(0, "1.files are not given to a program");
+    for file in ["1.in.statement", "1.ans.statement", "2.in.download", "2.out", "statement/3.in"] {
+        desk.write(format!("p/data/sample/{file}"), "x");
+    }
+    assert!(!desk.run("batch p --exec cat").expect(0, "1 case").err.contains("warning"));
     for folder in ["secret/invalid_moves", "secret/bad", "secret/invalid_input"] {
         desk.write(format!("p/data/{folder}/2.in"), "1").write(format!("p/data/{folder}/2.ans"), "7");
     }
@@ -90,12 +104,14 @@ fn only_the_folders_that_the_format_exempts_are_skipped() {
 }
 
 #[test]
-fn a_mismatch_under_a_packages_own_checker_says_to_pass_it() {
+fn a_case_whose_checker_was_not_run_has_no_verdict() {
     let newer = kattis("problem_format_version: 2025-09", "2");
     newer.write("p/output_validator/check.py", "");
     let legacy = kattis("validation: custom\nvalidator_flags: anything", "2");
     for desk in [&newer, &legacy, &polygon("", "", r#"<checker name="check.cpp"/>"#)] {
-        desk.run("batch p --exec 'echo 3'").expect(1, "pass --checker CMD");
+        for program in ["cat", "'echo 2'", "'echo 3' --compare tokens"] {
+            desk.run(&format!("batch p --exec {program}")).expect(1, "pass --checker CMD").expect(1, "1 INVALID");
+        }
     }
     legacy.write("check.sh", r#"[ "$4" = anything ] && exit 42"#);
     legacy.run("batch p --exec cat --checker 'sh check.sh' --checker-style kattis").expect(0, "1 AC");
@@ -116,6 +132,11 @@ fn what_cannot_be_judged_fails_by_name_and_the_other_problems_go_on() {
         (kattis("type: [scoring, multi-pass]", "1"), "multi-pass"),
         (kattis("type: submit-answer", "1"), "submit-answer"),
         (without_tests, "interactive"),
+        (polygon("", "", r#"<checker name="std::uncmp.cpp"/>"#), "the checker `std::uncmp.cpp`"),
+        (task(companion(r#""customCheckerPath": "check.py","#)), "the checker `check.py`"),
+        (domjudge("special_run = 'talk'"), "interactive"),
+        (domjudge("special_compare=float"), "the validator `float`"),
+        (domjudge("name=A\ntimelimit=soon"), "p/domjudge-problem.ini:2: expected a time"),
         (polygon("", "", "<interactor/>"), "interactive"),
         (polygon(r#"input-file="cow.in" output-file="cow.out""#, "", ""), "read `cow.in` and write `cow.out`"),
         (task(companion(r#""interactive": true,"#)), "interactive"),
@@ -147,4 +168,62 @@ fn a_package_in_a_zip_keeps_its_settings() {
 fn polygon_tests_that_are_still_to_be_generated_get_a_warning() {
     polygon("", "<test-count>3</test-count>", "").run("batch p --exec cat").expect(0, "lists 3 tests, of which 2 lack");
     assert_eq!(polygon("", "<test-count>1</test-count>", "").run("batch p --exec cat").err, "");
+}
+
+#[test]
+fn constants_are_substituted_in_a_groups_settings() {
+    for (constants, args) in [("eps: 0.01", r#""{{eps}}""#), ("eps: {value: 1e-2, tex: x}", "{{eps.value}}")] {
+        let desk = kattis(&format!("problem_format_version: 2025-09\nconstants: {{{constants}}}"), "1.001");
+        desk.write("p/data/secret/test_group.yaml", format!("output_validator_args: [float_tolerance, {args}]"));
+        desk.run("batch p --exec cat").expect(0, "within 1e-2");
+    }
+}
+
+#[test]
+fn each_standard_checker_accepts_what_testlibs_does() {
+    for (checker, answer, accepted, rejected) in [
+        ("lcmp", "1 2\n3\n", " 1   2 \r\n3\n\n", "1\n2 3\n"),
+        ("fcmp", "1 2\n3\n", "1 2\r\n3\n \n", "1 2 \n3\n"),
+        ("wcmp", "a b", "a\nb\n", "A b"),
+        ("icmp", "7", " 7\n", "07"),
+        ("nyesno", "YES NO", "yes\nNo", "yes yes"),
+        ("casencmp", "Case 1: 4 5", "Case 1:\n4 5", "Case 2: 4 5"),
+        ("dcmp", "1000", "1000.001", "1000.002"),
+        ("acmp", "1000", "1000.0000015", "1000.001"),
+        ("rncmp", "1 1000", "1.00001 1000", "1 1000.0001"),
+    ] {
+        let desk = polygon("", "", &format!(r#"<checker name="std::{checker}.cpp"/>"#));
+        desk.write("p/tests/01.a", answer).write("good", accepted).write("bad", rejected);
+        desk.run("batch p --exec 'cat good'").expect(0, "1 AC");
+        desk.run("batch p --exec 'cat bad'").expect(1, "1 WA");
+    }
+}
+
+#[test]
+fn a_byte_order_mark_passes_only_outside_a_package() {
+    for desk in [kattis("", "1\n"), polygon("", "", "")] {
+        desk.write("t/1.in", "").write("t/1.ans", "1\n");
+        for output in [&b"\xef\xbb\xbf1\n"[..], b"\xff\xfe1\0\n\0"] {
+            desk.write("marked", output).run("batch t --exec 'cat marked'").expect(0, "1 AC");
+            desk.run("batch p --exec 'cat marked'").expect(1, "1 WA").expect(1, "byte order mark");
+        }
+    }
+}
+
+#[test]
+fn a_program_finds_its_cases_files_and_is_told_of_included_ones() {
+    let desk = kattis("", "7 8\n");
+    desk.write("p/data/secret/g/1.files/deep/given", "7").write("p/include/default/a.h", "").write("own", " 8");
+    desk.run("batch p --exec 'cat deep/given own'").expect(0, "1 AC").expect(0, "p/include holds files");
+    desk.write("p/data/secret/g/2.in", "").run("batch p --exec true").expect(1, "lacks this case's answer");
+}
+
+#[test]
+fn cphs_hidden_files_are_read() {
+    let desk = Desk::new();
+    let tests = r#"[{"id": 1, "input": "1\n", "output": "7\n"}, {"id": 2, "input": "2\n", "output": ""}]"#;
+    desk.write("a/.cph/.a.cpp_0f3.prob", format!(r#"{{"timeLimit": 3000, "tests": {tests}}}"#));
+    for path in ["a", "a/.cph", "a/.cph/.a.cpp_0f3.prob"] {
+        desk.run(&format!("batch {path} --exec cat")).expect(1, "1 DONE, 1 WA");
+    }
 }

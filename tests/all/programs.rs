@@ -29,7 +29,8 @@ fn a_wrong_answer_shows_the_standard_error_and_the_flag_that_would_help() {
     desk.write("t/1.ans", "YES").write("s.sh", "echo carry=7 >&2; echo Yes");
     desk.run("batch t --exec 'sh s.sh'").expect(1, "carry=7").expect(1, "--ignore-case");
     assert!(!desk.run("batch t --exec 'sh s.sh' --ignore-case").expect(0, "1 AC").out.contains("carry"));
-    desk.run("batch t --exec cat --tolerance 1e6").expect(1, "warning: a tolerance of 1000000");
+    desk.run("batch t --exec cat --tolerance 1e6").expect(2, "did you mean 1e-6?");
+    desk.run("batch t --exec cat --tolerance 4").expect(2, "did you mean 1e-4?");
 }
 
 #[test]
@@ -51,7 +52,9 @@ fn a_checker_is_believed_only_when_it_has_judged() {
         ("exit 1", "1 WA", "also rejects the expected answer"),
         ("echo 'partially correct (0) nothing' >&2; exit 0", "1 WA", "nothing"),
         ("echo 'partially correct (42) some' >&2; exit 42", "1 WA", "some"),
-        ("echo 'points 0.5' >&2; exit 7", "1 WA", "points 0.5"),
+        ("echo 'points 0.5' >&2; exit 7", "1 AC", ""),
+        (r#"cmp -s "$2" "$3" && echo points 2 >&2 || echo points 1 >&2; exit 7"#, "1 WA", "answer gets 2 points"),
+        (r#"cmp -s "$2" "$3" && exit 1; echo points 1 >&2; exit 7"#, "1 INVALID", "full score is unknown"),
         ("echo 'partially correct (100) all' >&2; exit 100", "1 AC", ""),
     ] {
         let ran = one_case().write("check.sh", script).run("batch t --exec 'echo 5' --checker 'sh check.sh'");

@@ -72,7 +72,43 @@ fn removing_the_first_line_is_advised_only_where_that_would_help() {
 #[test]
 fn an_empty_file_that_has_an_answer_gets_a_warning() {
     let desk = Desk::new();
-    assert_eq!(desk.solve("pocket-cube", "").expect(0, "warning: case.txt: the input is empty").out, "0\n");
-    desk.run("batch pocket-cube case.txt").expect(0, "the input is empty");
-    assert_eq!(desk.solve("pocket-cube", "\n").err, "");
+    let ran = desk.write("case.txt", "").example("exported", "solve commas case.txt");
+    assert_eq!(ran.expect(0, "warning: case.txt: the input is empty").out, "0\n");
+    desk.example("exported", "batch commas case.txt").expect(0, "the input is empty");
+}
+
+#[test]
+fn a_peg_board_is_read_as_it_looks_or_refused() {
+    let desk = Desk::new();
+    let cross = "  ...\n  .o.\n..ooo..\n...o...\n...o...\n  ...\n  ...\n";
+    let spaced = String::from_iter(cross.chars().flat_map(|c| if c == '\n' { vec![c] } else { vec![c, ' '] }));
+    let wiegleb = "###...###\n".repeat(3) + ".........\n..oo.....\n.........\n" + &"###...###\n".repeat(3);
+    for (board, ways) in [
+        (cross, 4),
+        (&cross.replace(' ', "#").replace("#...\n", "#...##\n").replace("#.o.\n", "#.o.##\n"), 4),
+        (&spaced, 4),
+        (&wiegleb, 2),
+        ("  oo.\n  ...\n", 1),
+    ] {
+        assert_eq!(desk.solve("peg-solitaire", board).expect(0, "").out, format!("{ways}\n"), "{board}");
+    }
+    for (board, cause) in [
+        ("oo.\n  o..\n  ...\n", ":2:3: the blanks before this row are indentation or missing cells"),
+        (cross.trim_start(), "indentation or missing cells"),
+        ("  .\n o o\no o o\n", "between the columns of a square grid"),
+        ("oo.\noo\n", ":2:3: expected cell"),
+        (&"ooooooooo\n".repeat(8), "at most 64 pegs and holes"),
+    ] {
+        desk.solve("peg-solitaire", board).expect(2, cause);
+    }
+}
+
+#[test]
+fn a_missing_size_line_an_empty_file_and_a_code_page_are_named() {
+    let desk = Desk::new();
+    desk.solve("cart", "19999\n19999\n11111\n").expect(2, "the first line, which gives the sizes, is missing");
+    desk.solve("key-maze", "0..\n..1\n").expect(2, "the first line, which gives the sizes, is missing");
+    desk.solve("pocket-cube", "").expect(2, "the input is empty");
+    desk.solve("pocket-cube", "\n").expect(0, "0\n");
+    desk.solve("eight-puzzle", b"1 2 3 4 5 6 7 0\xa08").expect(2, "not UTF-8");
 }

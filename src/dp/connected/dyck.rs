@@ -3,6 +3,8 @@
 //! A word has a bit for each bracket, the first lowest, which is set for an opening one. A rank is the place among the
 //! words of that length.
 
+use crate::{Budget, Stop};
+
 /// What happens to the words of one length when a pair is opened or joined at one index.
 #[derive(Default)]
 pub(super) struct Changes {
@@ -31,7 +33,7 @@ fn partner(word: u32, mut index: usize) -> usize {
 }
 
 /// The changes for each number of pairs up to this, and for each index.
-pub(super) fn changes(most_pairs: usize) -> Vec<Vec<Changes>> {
+pub(super) fn changes(most_pairs: usize, budget: &Budget) -> Result<Vec<Vec<Changes>>, Stop> {
     let mut words = vec![vec![0u32]];
     let mut all = vec![Vec::new()];
     for pairs in 1..=most_pairs {
@@ -46,10 +48,11 @@ pub(super) fn changes(most_pairs: usize) -> Vec<Vec<Changes>> {
             }
         }
         longer.sort_unstable();
-        all.push((0..2 * pairs - 1).map(|index| changes_at(index, &words[pairs - 1], &longer)).collect());
+        let at = |index: usize| budget.spend(0).map(|()| changes_at(index, &words[pairs - 1], &longer));
+        all.push((0..2 * pairs - 1).map(at).collect::<Result<_, _>>()?);
         words.push(longer);
     }
-    all
+    Ok(all)
 }
 
 /// The word without the bracket at this index and the next: `high xx low` becomes `high low`.

@@ -139,7 +139,7 @@ impl Ranking {
             low_bits,
             high_bits,
             starts: starts.collect(),
-            changes: changes(pairs),
+            changes: changes(pairs, budget)?,
             _lease: lease,
         })
     }
@@ -216,10 +216,12 @@ impl Ranking {
 
     /// The number of figures.
     pub(super) fn count<A: Arithmetic>(&self, arithmetic: &A, budget: &Budget) -> Result<A::Value, Stop> {
-        let chunks = Vec::from_iter((0..1usize << self.high_bits).map(|high| {
+        let chunk = |high: usize| {
+            budget.spend(0)?;
             let counts = vec![A::Value::default(); self.starts[high.count_ones() as usize][1 << self.low_bits]];
-            Mutex::new(Chunk { counts, is_reached: vec![false; 1 << self.low_bits] })
-        }));
+            Ok(Mutex::new(Chunk { counts, is_reached: vec![false; 1 << self.low_bits] }))
+        };
+        let chunks = (0..1 << self.high_bits).map(chunk).collect::<Result<Vec<_>, Stop>>()?;
         let lock = |high: usize| chunks[high].lock().unwrap_or_else(PoisonError::into_inner);
         let [start, end] = self.ends;
         {

@@ -59,6 +59,7 @@ impl Budget {
     pub fn empty_lease(&self) -> Lease { Lease }
     pub fn extend(&self, _: &mut Lease, _: u64) -> Result<(), Stop> { Ok(()) }
     pub fn make_room<T>(&self, items: &mut Vec<T>, more: usize, _: &mut Lease) -> Result<(), Stop> { Ok(items.reserve(more)) }
+    pub fn make_map_room<M>(&self, _: &mut M, _: usize, _: &mut Lease) -> Result<(), Stop> { Ok(()) }
 }
 
 impl Meter<'_> {

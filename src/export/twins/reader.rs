@@ -31,7 +31,7 @@ impl<'a> Reader<'a> {
         taken
     }
 
-    fn unread(&self) -> &'a [u8] {
+    fn raw(&self) -> &'a [u8] {
         &self.bytes[self.bytes.len() - self.rest.len()..]
     }
 
@@ -81,8 +81,8 @@ impl Primitives for Reader<'_> {
     }
 
     fn take_raw_line(&mut self) -> Result<Option<String>, InputError> {
-        self.rest = &self.rest[self.unread().iter().take_while(|byte| byte.is_ascii_whitespace()).count()..];
-        let line = &self.unread()[..self.rest.lines().next().map_or(0, str::len)];
+        self.rest = &self.rest[self.raw().iter().take_while(|byte| byte.is_ascii_whitespace()).count()..];
+        let line = &self.raw()[..self.rest.lines().next().map_or(0, str::len)];
         self.rest = &self.rest[line.len()..];
         Ok(Some(String::from_utf8_lossy(line).into_owned()).filter(|line| !line.is_empty()))
     }
@@ -106,6 +106,9 @@ impl Primitives for Reader<'_> {
 
     fn next_byte(&mut self) -> Option<u8> {
         self.rest.trim_start().bytes().next()
+    }
+    fn rest(&self) -> &[u8] {
+        self.raw()
     }
     fn set_free_layout(&mut self) {}
     fn keeps_to_limits(&self) -> bool {

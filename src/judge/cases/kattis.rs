@@ -281,7 +281,7 @@ impl Package {
         let mut rules = self.amended(inherited, &input.with_extension("yaml"), &Constants::default());
         let files = input.with_extension("files");
         if self.location.folder.join(&files).is_dir() {
-            Arc::make_mut(&mut rules).use_files(Some(&files.to_string_lossy()), None);
+            Arc::make_mut(&mut rules).given_files = Some(self.location.folder.join(&files));
         }
         rules
     }

@@ -30,6 +30,8 @@ pub(crate) struct Rules {
     pub(crate) validator_flags: Vec<String>,
     /// The words for the program that is judged.
     pub(crate) arguments: Vec<String>,
+    /// A folder whose files the program finds in its own.
+    pub(crate) given_files: Option<PathBuf>,
     /// Why the case cannot be judged at all.
     pub(crate) refusal: Option<String>,
     /// What a program must do with named files, in place of its standard streams. A plugin is not concerned.

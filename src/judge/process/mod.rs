@@ -1,5 +1,6 @@
 //! Running another program within limits. This is no sandbox: the program has the user's rights.
 
+mod given_files;
 #[cfg(unix)]
 mod memory;
 #[cfg(unix)]
@@ -29,6 +30,8 @@ const DEFAULT_OUTPUT: u64 = 64 << 20;
 pub(crate) struct Program {
     pub(crate) text: String,
     pub(crate) words: Vec<String>,
+    /// Where it runs, unless that is the current folder.
+    folder: Option<PathBuf>,
 }
 
 /// A program that runs for this long has its memory sampled often enough. A quicker one's is mostly chance.
@@ -64,8 +67,14 @@ impl Program {
         } else if has_operator && !text.contains(['\'', '"']) {
             Err("no shell runs the command; for pipes and redirection, write sh -c '...'".to_string())
         } else {
-            Ok(Program { text: text.to_string(), words })
+            Ok(Program { text: text.to_string(), words, folder: None })
         }
+    }
+
+    /// The program in this file, without further words.
+    pub(crate) fn at(file: &Path) -> Program {
+        let text = file.to_string_lossy().into_owned();
+        Program { words: vec![text.clone()], text, folder: None }
     }
 
     /// The file that the first word names.
@@ -93,6 +102,9 @@ impl Program {
     fn run_once(&self, more: &[&OsStr], input: &File, caps: Caps) -> io::Result<Execution> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).args(more).stdin(input.try_clone()?);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         #[cfg(unix)]
         return unix::supervise(command, caps);
         #[cfg(not(unix))]

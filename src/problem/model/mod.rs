@@ -101,6 +101,12 @@ impl<'a> Model<'a> {
         self.counters.push((engine, Box::new(count)));
     }
 
+    /// Leaves no census engine but one that says which cases it takes.
+    pub(crate) fn refuse_census(&mut self, capacity: &'static str) {
+        self.counters.clear();
+        self.count_by("none", move |_| Err(Stop::capacity(format!("a census takes {capacity}"))));
+    }
+
     pub(crate) fn count_game_by(&mut self, count: impl Fn(&Budget) -> Result<[u64; 3], Stop> + 'a) {
         self.game_counter = Some(Box::new(count));
     }
