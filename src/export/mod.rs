@@ -4,6 +4,7 @@ mod conditions;
 mod cuts;
 mod lines;
 mod macros;
+mod names;
 mod package;
 mod print;
 mod probes;

@@ -8,6 +8,7 @@ use syn::{Item, ItemEnum, ItemStruct, ItemTrait, TraitItem};
 
 use super::conditions::holds;
 use super::lines::{compact, write_densely};
+use super::names::shortened;
 use super::shake::{Needs, is_built_in};
 use super::tree::{EXTERNAL, Import, Module, Target, Tree};
 
@@ -16,7 +17,7 @@ pub(super) enum Layout {
     Readable,
     /// Only the plugin is laid out for reading.
     DenseLibrary,
-    /// Nothing is, and the library's errors have no words.
+    /// Nothing is, and names are short.
     Dense,
 }
 
@@ -206,28 +207,6 @@ fn modules_in(
     Ok(code)
 }
 
-/// The code with an empty text in the place of the message of each error but a refusal for size.
-fn without_messages(code: TokenStream) -> TokenStream {
-    let mut takes_message = false;
-    let shorten = |token: TokenTree| {
-        let is_message = std::mem::replace(
-            &mut takes_message,
-            ["model", "objection", "error", "expect"].contains(&token.to_string().as_str()),
-        );
-        match token {
-            TokenTree::Group(group) if is_message && group.stream().to_string().starts_with("format") => {
-                Group::new(group.delimiter(), quote!(String::new())).into()
-            }
-            TokenTree::Group(group) if is_message && syn::parse2::<syn::LitStr>(group.stream()).is_ok() => {
-                Group::new(group.delimiter(), quote!("")).into()
-            }
-            TokenTree::Group(group) => Group::new(group.delimiter(), without_messages(group.stream())).into(),
-            token => token,
-        }
-    };
-    code.into_iter().map(shorten).collect()
-}
-
 fn readable(code: TokenStream) -> Result<String, String> {
     Ok(compact(&prettyplease::unparse(&syn::parse2(code).map_err(|error| error.to_string())?)))
 }
@@ -244,7 +223,11 @@ pub(super) fn program(tree: &Tree, needs: &Needs, main: &str, layout: Layout) ->
         write_densely(code, &mut text);
         text + "\n"
     };
-    let library = if layout == Layout::Dense { without_messages(library) } else { library };
-    let head = if layout == Layout::Dense { dense(head) } else { readable(head)? };
-    Ok(head + "\n" + &if layout == Layout::Readable { readable(library)? } else { dense(library) })
+    Ok(match layout {
+        Layout::Readable => readable(head)? + "\n" + &readable(library)?,
+        Layout::DenseLibrary => readable(head)? + "\n" + &dense(library),
+        // `Debug` text shows names, and a plugin's answer may be made of it.
+        Layout::Dense if head.to_string().contains("?}") => dense(quote!(#head #library)),
+        Layout::Dense => dense(shortened(quote!(#head #library))),
+    })
 }

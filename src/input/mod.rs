@@ -23,9 +23,11 @@ pub(crate) mod choices;
 #[cfg(not(export))]
 pub(crate) mod chooser;
 #[cfg(not(export))]
+#[clippy::msrv = "1.89"]
 pub(crate) mod decode;
 mod error;
 #[cfg(not(export))]
+#[clippy::msrv = "1.89"]
 pub(crate) mod heading;
 mod legend;
 mod primitives;

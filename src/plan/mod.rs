@@ -45,6 +45,9 @@ type Declaration<C> = Box<dyn for<'a> Fn(&'a C, &mut Model<'a>)>;
 #[cfg(not(export))]
 type Surveyor<C> = Box<dyn Fn(&C, &mut Survey) + Send + Sync>;
 
+#[cfg(not(export))]
+type Test<C> = fn(&C) -> bool;
+
 /// An engine that a word has brought, with the way to estimate it.
 struct Offer<W: Problem> {
     engine: Engine<W>,
@@ -97,7 +100,7 @@ struct Amendment<W: Problem> {
     word: Site,
     /// For a capacity: its words, and its test.
     #[cfg(not(export))]
-    capacity: Option<(&'static str, fn(&W::Case) -> bool)>,
+    capacity: Option<(&'static str, Test<W::Case>)>,
 }
 
 /// What a problem's model can do. Each method is a word, which brings its engines, its checks and its replay.

@@ -17,8 +17,8 @@ pub fn read_whole<T>(
     params: &Params,
     read: impl FnOnce(&mut Reader) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
-    let bytes =
-        Vec::from_iter(bytes.iter().copied().skip_while(|&byte| byte > 127 || byte < b' ').filter(|&byte| byte > 0));
+    let start = bytes.iter().position(|byte| (b' '..128).contains(byte)).unwrap_or(0);
+    let bytes = Vec::from_iter(bytes[start..].iter().copied().filter(|&byte| byte > 0));
     let plain = |&byte: &u8| if byte < 128 && !b",;\x1a".contains(&byte) { byte as char } else { ' ' };
     read(&mut Reader { bytes: &bytes, rest: &bytes.iter().map(plain).collect::<String>(), params })
 }

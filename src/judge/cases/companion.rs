@@ -75,7 +75,7 @@ pub(super) fn may_be_task(path: &Path) -> bool {
 /// Whether this is the folder in which CPH keeps its tasks, or one of them. Both are hidden.
 pub(super) fn is_of_cph(path: &Path) -> bool {
     let is_resource_fork = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    path.ends_with(".cph") || (has_extension(path, "prob") && !is_resource_fork)
+    path.file_name() == Some(".cph".as_ref()) || (has_extension(path, "prob") && !is_resource_fork)
 }
 
 /// Whether a JSON file that cannot be read as tests was meant to hold some.
