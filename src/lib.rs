@@ -47,79 +47,90 @@
 // The bundled plugins import `statewalk::...`, as a plugin in another crate does.
 extern crate self as statewalk;
 
-// What an export may hold uses nothing newer than Rust 1.70, which some judges run.
+// Each folder imports only from those before it. What an export may hold keeps to Rust 1.70, which some judges run.
 #[clippy::msrv = "1.70"]
-mod budget;
-#[clippy::msrv = "1.70"]
-pub mod dp;
-#[clippy::msrv = "1.70"]
-pub mod game;
-#[clippy::msrv = "1.70"]
-pub mod input;
+mod base;
+
 #[clippy::msrv = "1.70"]
 pub mod kit;
+
 #[clippy::msrv = "1.70"]
-pub mod plan;
+pub mod input;
+
+#[clippy::msrv = "1.70"]
+#[path = "shape/mod.rs"]
+mod shapes;
+
+#[clippy::msrv = "1.70"]
+mod store;
+
+#[clippy::msrv = "1.70"]
+pub mod search;
+
+#[clippy::msrv = "1.70"]
+pub mod sim;
+
+#[clippy::msrv = "1.70"]
+pub mod dp;
+
+#[clippy::msrv = "1.70"]
+pub mod game;
+
+mod plugin;
+
+#[cfg(feature = "cli")]
+mod tools;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
 #[cfg(feature = "problems")]
 #[clippy::msrv = "1.70"]
 #[path = "../problems/mod.rs"]
 pub mod problems;
-#[clippy::msrv = "1.70"]
-pub mod search;
-#[clippy::msrv = "1.70"]
-pub mod shape;
-#[clippy::msrv = "1.70"]
-pub mod sim;
 
-#[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
-pub mod cli;
-#[cfg(feature = "cache")]
-mod disk_cache;
-#[cfg(feature = "cli")]
-mod export;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod fuzz;
-#[cfg(feature = "cli")]
-mod generate;
-#[cfg(feature = "cache")]
-mod host;
-#[cfg(feature = "cli")]
-mod judge;
-mod platform;
 pub mod prelude;
-mod problem;
-#[cfg(not(export))]
-#[doc(hidden)]
-pub mod registration;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod scaffold;
-#[cfg(feature = "cli")]
-mod stress;
-#[cfg(feature = "cache")]
-mod work_folder;
+
+/// Shapes and symmetries: say what a state is made of, and the library packs, ranks and reduces it.
+///
+/// | A part | Its shape | Its type |
+/// |---|---|---|
+/// | a number in a range | `0..=most` | a whole number |
+/// | a cell of a grid | [`Cells`] | [`Point`](crate::kit::Point) |
+/// | a direction | [`Directions`] | [`Direction`](crate::kit::Direction) |
+/// | digits in a base | [`Digits`] | `[u8; N]` or `Vec<u8>` |
+/// | a permutation: any, or of one parity | [`Permutations`] | the same |
+/// | an arrangement of like pieces | [`Arrangements`] | the same |
+/// | a subset: any, or of one size | [`Subsets`] | `u64` |
+/// | several of these | a pair or a triple of shapes, which may nest | the same tuple |
+///
+/// [`Shaped`] has an example.
+pub mod shape {
+    pub use crate::search::codec::{Class, Moves, Shaped, Space, Symmetry};
+    pub use crate::shapes::*;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct TheLibraryAlone;
 
-pub use budget::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
-#[cfg(feature = "cache")]
-pub use disk_cache::DiskCache;
+pub use base::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
 pub use dp::{Gain, Mask, MaskDp, Periodic, Profile};
 pub use game::GameState;
 pub use input::{InputError, Source, limit};
-pub use plan::{
-    DpPlan, DpProblem, GamePlan, GameProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
+#[cfg(not(export))]
+pub use plugin::EngineFor;
+pub use plugin::plan::{
+    self, DpPlan, DpProblem, GamePlan, GameProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
 };
 #[cfg(not(export))]
-pub use problem::EngineFor;
-pub use problem::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
+#[doc(hidden)]
+pub use plugin::registration;
+pub use plugin::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use sim::Simulation;
 #[cfg(feature = "cache")]
-pub use work_folder::WorkFolder;
+pub use store::{DiskCache, WorkFolder};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use tools::fuzz;

@@ -7,18 +7,18 @@ use super::options::{CompareArgs, LimitArgs, ParamArgs, Registry, find_cases, fi
 use super::output::{duration, plural};
 use super::verdicts::{Listing, ReportArgs};
 use super::{Exit, merge};
-use crate::Plugin;
-use crate::budget::in_units;
-use crate::host::signals::catch_interrupts;
-use crate::host::{Error, shown};
-use crate::judge::cases::{Case, Found};
-use crate::judge::checker::{Checker, Convention};
-use crate::judge::job::{Batch, Setup};
-use crate::judge::journal::{Header, Journal, Reuse, Shard};
-use crate::judge::limits::{Limits, parse_size};
-use crate::judge::process::Program;
-use crate::judge::{fingerprint, slurm};
-use crate::problem::solver::Solver;
+use crate::base::files::{Error, shown};
+use crate::base::in_units;
+use crate::plugin::Plugin;
+use crate::plugin::solver::Solver;
+use crate::tools::host::signals::catch_interrupts;
+use crate::tools::judge::cases::{Case, Found};
+use crate::tools::judge::checker::{Checker, Convention};
+use crate::tools::judge::job::{Batch, Setup};
+use crate::tools::judge::journal::{Header, Journal, Reuse, Shard};
+use crate::tools::judge::limits::{Limits, parse_size};
+use crate::tools::judge::process::Program;
+use crate::tools::judge::{fingerprint, slurm};
 
 /// Solve every input below some paths, and judge those that have an expected answer
 #[derive(clap::Args)]

@@ -14,15 +14,18 @@ use super::options::{InputArgs, LimitArgs, Registry, halted, protect};
 use super::output::Out;
 use super::progress::{progress_line, watching_on};
 use super::solve::print_stats;
-use crate::host::signals::INTERRUPTED;
-use crate::host::{Error, machine, shown};
+use crate::base::Budget;
+use crate::base::files::{Error, shown};
 use crate::input::Params;
-use crate::judge::verdict::Verdict;
-use crate::problem::halt::Halt;
-use crate::problem::model::Counted;
-use crate::problem::solver::{Selection, Solver};
-use crate::report::pages::{self, Page};
-use crate::{Budget, Plugin, WorkFolder};
+use crate::plugin::Plugin;
+use crate::plugin::halt::Halt;
+use crate::plugin::model::Counted;
+use crate::plugin::solver::{Selection, Solver};
+use crate::store::WorkFolder;
+use crate::tools::host::machine;
+use crate::tools::host::signals::INTERRUPTED;
+use crate::tools::judge::verdict::Verdict;
+use crate::tools::report::pages::{self, Page};
 
 /// Count the states at each number of moves from the given one, or a game's won, drawn and lost positions
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::io::Write;
 use super::Exit;
 use super::options::Registry;
 use super::output::{BAD, GOOD, Out};
-use crate::host::Error;
-use crate::input::printable;
-use crate::stress::check::first_mistake;
+use crate::base::files::Error;
+use crate::base::printable;
+use crate::tools::stress::check::first_mistake;
 
 /// Look for modelling mistakes on small inputs, and name the state that shows each
 #[derive(clap::Args)]

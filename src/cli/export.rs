@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{ParamArgs, Registry, find_engine};
 use super::output::{Out, warn};
-use crate::budget::in_units;
-use crate::export::{Export, File};
-use crate::generate::Generator;
-use crate::host::Error;
+use crate::base::files::Error;
+use crate::base::in_units;
+use crate::tools::export::{Export, File};
+use crate::tools::generate::Generator;
 
 /// Print a plugin and one engine as a single Rust file that needs only std and Rust 1.70
 #[derive(clap::Args)]

@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_engine};
 use super::output::{Out, plural, progress_bar, warn};
-use crate::generate::Generator;
-use crate::host::files::{read_file, write_case};
-use crate::host::signals::{catch_interrupts, interrupted};
-use crate::host::{Error, shown};
+use crate::base::files::{Error, read_file, shown, write_case};
 use crate::input::choices::mix;
-use crate::judge::limits::{Limits, parse_time};
-use crate::problem::solver::Solver;
+use crate::plugin::solver::Solver;
+use crate::tools::generate::Generator;
+use crate::tools::host::signals::{catch_interrupts, interrupted};
+use crate::tools::judge::limits::{Limits, parse_time};
 
 /// Generate valid inputs, the same for a seed on every platform
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::Exit;
 use super::options::Registry;
 use super::output::{BOLD, Out};
-use crate::Plugin;
-use crate::generate::Generator;
-use crate::host::Error;
+use crate::base::files::Error;
+use crate::plugin::Plugin;
+use crate::tools::generate::Generator;
 
 /// List the problems, or show one problem's format, limits and engines
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Exit;
 use super::output::Out;
-use crate::host::Error;
+use crate::base::files::Error;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

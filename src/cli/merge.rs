@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::protect;
 use super::verdicts::{Listing, ReportArgs};
-use crate::host::Error;
-use crate::judge::journal;
+use crate::base::files::Error;
+use crate::tools::judge::journal;
 
 /// Join the journals of a batch's shards; fail if a shard or a case is missing
 #[derive(clap::Args)]

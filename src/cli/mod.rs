@@ -28,9 +28,10 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Plugin;
-use crate::budget::{DEFAULT_RESOURCES, MemoryPool, Resources};
-use crate::host::{Error, machine, signals};
+use crate::base::files::Error;
+use crate::base::{DEFAULT_RESOURCES, MemoryPool, Resources};
+use crate::plugin::Plugin;
+use crate::tools::host::{machine, signals};
 use options::Registry;
 
 /// Shortest-path search, simulation, bitmask DP and games: solve, judge and benchmark.
@@ -103,8 +104,8 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     // Nor must the suite's times depend on the cache or, unless the user asks for threads, on a second core being free.
     let is_suite = matches!(&cli.command, Command::Bench(args) if args.is_suite());
     let jobs = if is_repeatable { Some(1) } else { cli.jobs.map(usize::from).or(is_suite.then_some(1)) };
-    crate::platform::choose_threads(jobs);
-    crate::problem::guard::silence_guarded_panics();
+    crate::base::choose_threads(jobs);
+    crate::plugin::guard::silence_guarded_panics();
     let cache = tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
     DEFAULT_RESOURCES.get_or_init(|| {
         Arc::new(Resources {
@@ -136,7 +137,7 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
         Command::Man(_) => manual::man(Cli::command()),
         Command::Bench(args) => bench::run(&registry, args),
     };
-    if crate::platform::THREADS_REFUSED.load(std::sync::atomic::Ordering::Relaxed) {
+    if crate::base::THREADS_REFUSED.load(std::sync::atomic::Ordering::Relaxed) {
         output::warn("the system refused more threads, so all work was done on one");
     }
     if matches!(result, Ok(Exit::Limit)) {

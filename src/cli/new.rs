@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::Exit;
 use super::options::Registry;
-use crate::host::{Error, shown};
-use crate::scaffold::{Kind, Scaffold};
+use crate::base::files::{Error, shown};
+use crate::tools::scaffold::{Kind, Scaffold};
 
 /// Write a small plugin that already runs: a crate of its own, or in statewalk's repository a bundled problem
 #[derive(clap::Args)]

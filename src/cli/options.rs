@@ -6,18 +6,19 @@ use std::time::Duration;
 
 use super::Exit;
 use super::output::{complain, warn};
-use crate::host::files::{read_file, read_stream};
-use crate::host::{Error, machine, shown};
-use crate::input::{Params, printable};
-use crate::judge::cases::{Found, discover};
-use crate::judge::compare::{ComparisonFlags, Mode};
-use crate::judge::limits::{Limits, parse_size, parse_time};
-use crate::judge::tolerance::Tolerance;
-use crate::problem::cases::Input;
-use crate::problem::halt::Halt;
-use crate::problem::plugin::EMPTY_INPUT;
-use crate::problem::solver::Selection;
-use crate::{Plugin, Reason};
+use crate::base::files::{Error, read_file, read_stream, shown};
+use crate::base::{Reason, printable};
+use crate::input::Params;
+use crate::plugin::Plugin;
+use crate::plugin::cases::Input;
+use crate::plugin::halt::Halt;
+use crate::plugin::handle::EMPTY_INPUT;
+use crate::plugin::solver::Selection;
+use crate::tools::host::machine;
+use crate::tools::judge::cases::{Found, discover};
+use crate::tools::judge::compare::{ComparisonFlags, Mode};
+use crate::tools::judge::limits::{Limits, parse_size, parse_time};
+use crate::tools::judge::tolerance::Tolerance;
 
 /// The program's plugins.
 pub(super) struct Registry(pub(super) Vec<Plugin>);

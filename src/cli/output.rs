@@ -7,8 +7,8 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::host::Error;
-use crate::judge::verdict::Verdict;
+use crate::base::files::Error;
+use crate::tools::judge::verdict::Verdict;
 
 /// Prints a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
 macro_rules! say {
@@ -92,7 +92,7 @@ impl Write for Out {
 pub(super) fn close() -> Result<(), Error> {
     #[cfg(unix)]
     if let Ok(copy) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-        crate::host::files::close(copy.into())?;
+        crate::base::files::close(copy.into())?;
     }
     Ok(())
 }

@@ -7,9 +7,8 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 
 use super::output::{amount, progress_bar};
-use crate::Budget;
-use crate::budget::in_units;
-use crate::host::signals::catch_interrupts;
+use crate::base::{Budget, in_units};
+use crate::tools::host::signals::catch_interrupts;
 
 fn line(budget: &Budget, rate: f64) -> String {
     let bar = budget

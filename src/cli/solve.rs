@@ -8,13 +8,13 @@ use super::Exit;
 use super::options::{InputArgs, LimitArgs, Registry, find_engine, halted};
 use super::output::{Out, amount, duration, warn};
 use super::progress::watching;
-use crate::budget::in_units;
-use crate::host::Error;
-use crate::judge::verdict::Verdict;
-use crate::problem::cases::Input;
-use crate::problem::halt::Halt;
-use crate::problem::solver::Solver;
-use crate::{Budget, Film};
+use crate::base::files::Error;
+use crate::base::{Budget, in_units};
+use crate::plugin::Film;
+use crate::plugin::cases::Input;
+use crate::plugin::halt::Halt;
+use crate::plugin::solver::Solver;
+use crate::tools::judge::verdict::Verdict;
 
 /// Solve one input, and print the answer in the judge's format
 #[derive(clap::Args)]

@@ -7,15 +7,14 @@ use std::time::Duration;
 use super::Exit;
 use super::options::{CompareArgs, LimitArgs, ParamArgs, Registry};
 use super::output::{BAD, BOLD, Out, plural, progress_bar};
-use crate::generate::Generator;
-use crate::host::files::{read_file, write_file};
-use crate::host::signals::{catch_interrupts, interrupted};
-use crate::host::{Error, spelled};
-use crate::input::printable;
-use crate::judge::limits::parse_time;
-use crate::judge::process::Program;
-use crate::stress::oracle::{Failure, Oracle};
-use crate::stress::{Stress, Tally};
+use crate::base::files::{Error, read_file, spelled, write_file};
+use crate::base::printable;
+use crate::tools::generate::Generator;
+use crate::tools::host::signals::{catch_interrupts, interrupted};
+use crate::tools::judge::limits::parse_time;
+use crate::tools::judge::process::Program;
+use crate::tools::stress::oracle::{Failure, Oracle};
+use crate::tools::stress::{Stress, Tally};
 
 /// Test a program against the plugin, or the plugin's engines against each other, and shrink the first failure
 #[derive(clap::Args)]

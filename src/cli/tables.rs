@@ -10,11 +10,10 @@ use super::Exit;
 use super::options::{InputArgs, LimitArgs, Registry, halted};
 use super::output::{Out, plural, warn};
 use super::progress::watching;
-use crate::budget::in_units;
-use crate::disk_cache::{self, DiskCache, Notice};
-use crate::host::{Error, shown};
-use crate::input::printable;
-use crate::problem::solver::{Selection, Solver};
+use crate::base::files::{Error, shown};
+use crate::base::{in_units, printable};
+use crate::plugin::solver::{Selection, Solver};
+use crate::store::cache::{self, DiskCache, Notice};
 
 /// List, clear or build the cached tables
 #[derive(clap::Args)]
@@ -99,8 +98,8 @@ pub(super) fn advise_building() {
 fn list(cache: &DiskCache, out: &mut Out) -> Result<(), Error> {
     let mut rows = vec![["table", "holds", "size"].map(String::from).to_vec()];
     for path in cache.files(false)? {
-        let holds = disk_cache::open(&path, None)
-            .map_or_else(|why| format!("nothing: {why}"), |table| printable(&table.0.identity));
+        let holds =
+            cache::open(&path, None).map_or_else(|why| format!("nothing: {why}"), |table| printable(&table.0.identity));
         rows.push(vec![
             shown(path.file_name().unwrap_or_default().as_ref()),
             holds,

@@ -9,14 +9,14 @@ use super::Exit;
 use super::options::{InputArgs, LimitArgs, Registry, find_engine, halted, protect};
 use super::output::{BOLD, Out};
 use super::progress::watching;
-use crate::Film;
-use crate::host::{Error, shown};
-use crate::input::printable;
+use crate::base::files::{Error, shown};
+use crate::base::printable;
 use crate::kit::{Paint, Point};
-use crate::problem::film::Window;
-use crate::problem::solver::Solver;
-use crate::report::pages::{self, Page};
-use crate::report::trace::Trace;
+use crate::plugin::Film;
+use crate::plugin::film::Window;
+use crate::plugin::solver::Solver;
+use crate::tools::report::pages::{self, Page};
+use crate::tools::report::trace::Trace;
 
 /// Replay a solution or a simulation, frame by frame
 #[derive(clap::Args)]

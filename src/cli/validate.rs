@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{ParamArgs, Registry, find_cases};
 use super::output::{Out, plural};
-use crate::host::files::read_file;
-use crate::host::{Error, shown};
+use crate::base::files::{Error, read_file, shown};
 
 /// Check that inputs are in the exact format and within the judge's limits
 #[derive(clap::Args)]

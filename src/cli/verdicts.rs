@@ -10,14 +10,13 @@ use serde_json::json;
 
 use super::Exit;
 use super::output::{Out, duration, plural, progress_bar};
-use crate::budget::in_units;
-use crate::host::Error;
-use crate::host::files::write_with;
-use crate::input::{decode, printable};
-use crate::judge::process::SAMPLED_WELL;
-use crate::judge::verdict::{Report, Verdict};
-use crate::report::junit;
-use crate::report::pages::{self, Page};
+use crate::base::files::{Error, write_with};
+use crate::base::{in_units, printable};
+use crate::input::decode;
+use crate::tools::judge::process::SAMPLED_WELL;
+use crate::tools::judge::verdict::{Report, Verdict};
+use crate::tools::report::junit;
+use crate::tools::report::pages::{self, Page};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(super) struct ReportArgs {

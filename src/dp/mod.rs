@@ -21,58 +21,43 @@
 //! | a [`PartitionDp`] | [`partition_dp`] |
 //! | a [`ConnectedDp`] | [`connected_dp`], and for counts of cycles and paths [`bracket_dp`] |
 
-mod best;
 pub(crate) mod check;
-mod compile;
 mod connected;
-mod count;
-mod dense;
 mod layered;
-mod matrix;
 mod model;
-mod natural;
-mod partition;
-mod profile;
-mod recurrence;
-mod row;
+mod periodic;
 mod semiring;
-mod set_order;
-mod skipping;
 mod solution;
-mod sparse;
-mod subset;
+mod subsets;
 mod sweep;
-mod tour;
-mod tour_layers;
-mod tour_walks;
 
-pub use best::{Best, MAX, MAX_32, MIN, MIN_32, Max, Min, WithCount};
-pub use compile::Transitions;
 #[cfg(not(export))]
 pub(crate) use connected::frontiers_by_step;
 pub(crate) use connected::has_ranked_brackets;
 pub use connected::{ConnectedDp, Figure, Piece, bracket_dp, connected_dp};
-#[cfg(feature = "bigint")]
-pub use count::CountExact;
-pub use count::{Count128, CountMod};
-pub use dense::dense_dp;
+pub use layered::dense::dense_dp;
+pub(crate) use layered::profile::narrowest_profile_dp;
+pub use layered::profile::profile_dp;
+pub(crate) use layered::sparse::masks_by_step;
+pub use layered::sparse::sparse_dp;
 pub(crate) use layered::states_by_step;
 pub use layered::{LayeredDp, ShapedDp, hashed_dp, ranked_dp};
-pub use matrix::matrix_power;
 pub use model::{Gain, Mask, MaskDp, Periodic, Profile, WideGain};
-pub use natural::{Count, Natural};
-pub(crate) use partition::GroupByGroup;
-pub use partition::{PartitionDp, partition_dp};
-pub(crate) use profile::narrowest_profile_dp;
-pub use profile::profile_dp;
-pub use recurrence::recurrence;
-pub use row::row_dp;
+pub use periodic::compile::Transitions;
+pub use periodic::matrix::matrix_power;
+pub use periodic::recurrence::recurrence;
+pub use periodic::row::row_dp;
 pub use semiring::Semiring;
+pub use semiring::best::{Best, MAX, MAX_32, MIN, MIN_32, Max, Min, WithCount};
+#[cfg(feature = "bigint")]
+pub use semiring::count::CountExact;
+pub use semiring::count::{Count128, CountMod};
+pub use semiring::natural::{Count, Natural};
 pub use solution::{Printable, Solution};
-pub(crate) use sparse::masks_by_step;
-pub use sparse::sparse_dp;
-pub use subset::{SubsetDp, subset_dp};
-pub use tour::{TourDp, WideTourDp, tour_dp, wide_tour_dp};
-pub(crate) use tour::{Widened, narrowest_tour_dp};
-pub use tour_walks::sparse_tour_dp;
-pub(crate) use tour_walks::{AsMasks, StopByStop, order_of};
+pub(crate) use subsets::partition::GroupByGroup;
+pub use subsets::partition::{PartitionDp, partition_dp};
+pub use subsets::subset::{SubsetDp, subset_dp};
+pub use subsets::tour::{TourDp, WideTourDp, tour_dp, wide_tour_dp};
+pub(crate) use subsets::tour::{Widened, narrowest_tour_dp};
+pub use subsets::tour_walks::sparse_tour_dp;
+pub(crate) use subsets::tour_walks::{AsMasks, StopByStop, order_of};

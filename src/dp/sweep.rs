@@ -1,8 +1,8 @@
 //! What the step-by-step engines share: running to the end, and rebuilding a witness from checkpoints.
 
 use super::{MAX, MIN, Mask, MaskDp, Semiring, Solution};
+use crate::base::{Budget, Lease, Stop};
 use crate::kit::low_bits;
-use crate::{Budget, Lease, Stop};
 
 /// A table of the masks that can be reached after some number of steps, with their values.
 pub(crate) trait Sweep<V> {

@@ -1,10 +1,10 @@
 //! Tests of a game's promises on the positions of a few random games. Each error names the position.
 
+use super::forward::minimax::{HashedMemo, Minimax};
 use super::keys::Whole;
-use super::minimax::{HashedMemo, Minimax};
 use super::{GameState, Retractable, ShapedGame, Turn};
-use crate::Budget;
-use crate::shape::Space;
+use crate::base::Budget;
+use crate::search::codec::Space;
 
 const GAMES: usize = 6;
 const MOST_PLIES: usize = 100;
@@ -62,7 +62,7 @@ pub(crate) fn rules<G: GameState>(start: &G, cx: &G::Context) -> Result<(), Stri
 
 /// Tests the shape and the symmetries as for a search, and then that a symmetry keeps the scores and the turns.
 pub(crate) fn shape<G: ShapedGame>(start: &G, cx: &<G as GameState>::Context) -> Result<(), String> {
-    crate::shape::check::shape(std::slice::from_ref(start), cx)?;
+    crate::search::codec::check::shape(std::slice::from_ref(start), cx)?;
     let Ok(space) = Space::<G>::new(cx, &Budget::unlimited()) else { return Ok(()) };
     let outline = |position: &G| {
         let class = |(next, turn): (G, Turn)| (space.class_key::<u128>(&next), turn.gain, turn.moves_again);

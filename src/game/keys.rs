@@ -3,8 +3,8 @@
 use std::hash::Hash;
 
 use super::{GameState, ShapedGame};
-use crate::Stop;
-use crate::shape::Space;
+use crate::base::Stop;
+use crate::search::codec::Space;
 
 pub(super) trait Keys<G> {
     type Key: Clone + Eq + Hash;

@@ -4,8 +4,9 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
-use crate::shape::Shaped;
-use crate::{SearchState, Stop, Unit};
+use crate::base::Stop;
+use crate::search::codec::Shaped;
+use crate::search::{SearchState, Unit};
 
 /// No score, and no sum of gains, may be farther from 0.
 pub(super) const MOST_SCORE: i64 = 1 << 61;

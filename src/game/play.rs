@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::{GameState, Turn};
-use crate::platform::HashMap;
-use crate::{Budget, Stop};
+use crate::base::{Budget, HashMap, Stop};
 
 /// What a position or a move is worth to the player who moves, under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::bounds::Ranges;
 pub(crate) use super::primitives::Role;
-use crate::platform::ShortVec;
+use crate::base::ShortVec;
 
 /// One round of a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use super::bounds::Ranges;
 use super::choices::{Choice, Round, mix, mix_name};
 use super::primitives::{Extent, Primitives, Role};
 use super::{InputError, Len, Params, Source};
-use crate::platform::{HashMap, ShortVec};
+use crate::base::{HashMap, ShortVec};
 
 /// How large a generated input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::base::printable;
+
 /// Malformed input: the line, the column and the cause. Its `Display` quotes the line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError(Box<Place>);
@@ -21,20 +23,6 @@ struct Place {
     /// The line, or the part of it around the column, and the number of its characters before the column.
     quote: String,
     indent: usize,
-}
-
-/// Text with everything escaped that a terminal would act on or hide.
-pub(crate) fn printable(text: &str) -> String {
-    let hidden = |c: char| {
-        c.is_control()
-            || (c.is_whitespace() && c != ' ')
-            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
-    };
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if hidden(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown
 }
 
 impl InputError {

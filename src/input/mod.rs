@@ -39,16 +39,12 @@ mod spellings;
 pub(crate) use bounds::Ranges;
 pub use bounds::{Bounds, Int, Len, limit};
 pub use error::InputError;
-pub(crate) use error::printable;
 pub use legend::Legend;
 pub use reader::Reader;
 pub use source::Source;
 
 /// The values of a plugin's parameters, by name.
 pub(crate) type Params = [(&'static str, i64)];
-
-/// The most bytes that one input may have.
-pub(crate) const MAX_INPUT_BYTES: u64 = 128 << 20;
 
 /// Reads a whole input as `solve` does: it forgives how the file was saved, and allows sizes up to their capacity.
 pub fn parse<T>(bytes: &[u8], read: impl FnOnce(&mut Reader) -> Result<T, InputError>) -> Result<T, InputError> {

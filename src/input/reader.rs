@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::bounds::Ranges;
 use super::primitives::{Extent, Primitives, Role};
-use super::{InputError, MAX_INPUT_BYTES, Params, Source, decode, spellings};
+use super::{InputError, Params, Source, decode, spellings};
+use crate::base::MAX_INPUT_BYTES;
 
 /// The [`Source`] that reads text. See [`parse`](super::parse) and [`parse_strictly`](super::parse_strictly).
 pub struct Reader<'a> {

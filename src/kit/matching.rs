@@ -1,6 +1,6 @@
 //! Maximum matching in a bipartite graph, by Hopcroft and Karp's algorithm.
 
-use crate::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 const NONE: u32 = u32::MAX;
 

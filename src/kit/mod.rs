@@ -20,4 +20,4 @@ pub use picture::{Cell, Paint, Picture};
 pub use reordering::{Reordering, Shift};
 pub use subset_sums::{subset_convolution, subset_sums, superset_sums};
 
-pub use crate::platform::{accelerated, prefetch};
+pub use crate::base::{accelerated, prefetch};

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::fmt::Debug;
 
 use super::{Cost, Heuristic, Rank, Reversible, SearchState, Unrank};
-use crate::platform::HashMap;
+use crate::base::HashMap;
 
 const STATES_PER_SEED: usize = 1500;
 

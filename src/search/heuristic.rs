@@ -2,7 +2,7 @@
 
 use super::SearchState;
 #[cfg(not(export))]
-use super::child_batch::ChildBatch;
+use super::depth_first::child_batch::ChildBatch;
 
 /// An estimate of the cost to the nearest goal that is never too high. It need not be consistent.
 ///

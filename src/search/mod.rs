@@ -8,74 +8,48 @@
 //! | nothing | [`hash_bfs`], [`dijkstra`], [`bellman_ford`], [`distances`], [`shortest_paths`], [`within`], [`exactly`], [`best_sequence`] |
 //! | [`Rank`] | [`bitset_bfs`], [`dense_dijkstra`], [`dense_a_star`] |
 //! | `Send + Sync` | [`parallel_bfs`], [`parallel_census`] |
-//! | [`Shaped`](crate::shape::Shaped) | [`packed_bfs`], [`packed_census`], [`count_paths`], a [`PatternTable`], and every other engine over a [`Class`](crate::shape::Class) |
+//! | [`Shaped`](crate::search::codec::Shaped) | [`packed_bfs`], [`packed_census`], [`count_paths`], a [`PatternTable`], and every other engine over a [`Class`](crate::search::codec::Class) |
 //! | [`Unrank`] | [`two_bit_census`], and with [`Reversible`] a [`DistanceTable`] |
 //! | [`Reversible`], or [`Undirected`] | [`bidirectional_bfs`] |
 //! | a [`Heuristic`] | [`a_star`], [`ida_star`] |
 //! | an [`Abstraction`] | a [`PatternDb`], which is a heuristic |
 
-mod bellman_ford;
 mod best_first;
-mod best_sequence;
-mod bidirectional;
-mod bitset_bfs;
-mod bucket_queue;
+mod breadth_first;
 pub(crate) mod check;
-#[cfg(not(export))]
-#[clippy::msrv = "1.89"]
-mod child_batch;
-mod class_graph;
-mod dense_best_first;
-mod distance_table;
-mod distances;
+pub(crate) mod codec;
+mod depth_first;
 mod follow;
-#[cfg(feature = "cache")]
-#[clippy::msrv = "1.89"]
-pub(crate) mod frontier;
-mod hash_bfs;
 mod heuristic;
-mod ida_star;
-mod key_census;
-mod key_layers;
-mod key_table;
-mod layers;
 mod model;
 mod outcome;
-mod packed_bfs;
-mod packed_census;
-mod parallel_bfs;
-mod pattern_db;
-mod pattern_table;
-mod queue;
-mod reach;
-mod store;
-mod two_bit;
+mod tables;
 
-pub use bellman_ford::bellman_ford;
-pub use best_first::{a_star, dijkstra};
-pub use best_sequence::{BestSequence, best_sequence};
-pub use bidirectional::bidirectional_bfs;
-pub(crate) use bidirectional::bidirectional_search;
-pub use bitset_bfs::{bitset_bfs, bitset_census};
-pub(crate) use bitset_bfs::{bitset_census_from, bitset_search};
-pub use dense_best_first::{dense_a_star, dense_dijkstra};
-pub use distance_table::DistanceTable;
-pub use distances::{Distances, ShortestPaths, distances, shortest_paths};
+pub use crate::store::Store;
+pub use best_first::bellman_ford::bellman_ford;
+pub use best_first::dense::{dense_a_star, dense_dijkstra};
+pub use best_first::distances::{Distances, ShortestPaths, distances, shortest_paths};
+pub use best_first::hashed::{a_star, dijkstra};
+pub use breadth_first::bidirectional::bidirectional_bfs;
+pub(crate) use breadth_first::bidirectional::bidirectional_search;
+pub use breadth_first::bitset::{bitset_bfs, bitset_census};
+pub(crate) use breadth_first::bitset::{bitset_census_from, bitset_search};
+pub use breadth_first::census::{class_census, packed_census};
+pub use breadth_first::driver::Census;
+pub(crate) use breadth_first::hashed::{first_layers, hash_census_from, hash_search};
+pub use breadth_first::hashed::{hash_bfs, hash_census};
+pub(crate) use breadth_first::packed::packed_search;
+pub use breadth_first::packed::{count_paths, packed_bfs};
+pub use breadth_first::reach::{exactly, within};
+pub use breadth_first::sharded::{parallel_bfs, parallel_census};
+pub use breadth_first::two_bit::two_bit_census;
+pub(crate) use breadth_first::two_bit::two_bit_census_from;
+pub use depth_first::best_sequence::{BestSequence, best_sequence};
+pub use depth_first::ida_star::ida_star;
 pub use follow::follow;
-pub(crate) use hash_bfs::{first_layers, hash_census_from, hash_search};
-pub use hash_bfs::{hash_bfs, hash_census};
 pub use heuristic::{Guide, Heuristic};
-pub use ida_star::ida_star;
-pub use layers::Census;
 pub use model::{Cost, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use outcome::{Outcome, Path};
-pub(crate) use packed_bfs::packed_search;
-pub use packed_bfs::{count_paths, packed_bfs};
-pub use packed_census::{class_census, packed_census};
-pub use parallel_bfs::{parallel_bfs, parallel_census};
-pub use pattern_db::{Abstraction, PatternDb};
-pub use pattern_table::PatternTable;
-pub use reach::{exactly, within};
-pub use store::Store;
-pub use two_bit::two_bit_census;
-pub(crate) use two_bit::two_bit_census_from;
+pub use tables::distance_table::DistanceTable;
+pub use tables::pattern_db::{Abstraction, PatternDb};
+pub use tables::pattern_table::PatternTable;

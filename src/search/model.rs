@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::Stop;
+use crate::base::Stop;
 
 /// The cost of one move: [`Unit`], or a whole number.
 pub trait Cost: Copy {
@@ -66,7 +66,7 @@ pub trait SearchState: Clone + Eq + Hash {
     /// Without it, a state is taken to own what it hashes. Implement it if yours owns more, such as a cache.
     #[inline]
     fn owned_bytes(&self) -> u64 {
-        crate::platform::hashed_heap_bytes(self)
+        crate::base::hashed_heap_bytes(self)
     }
 }
 

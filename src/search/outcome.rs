@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::SearchState;
 use super::model::{Cost, unrepeatable};
-use crate::Stop;
+use crate::base::Stop;
 
 /// The answer of a search. It prints as judges expect: the cost, or `-1`.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub enum Outcome<S: SearchState> {
     Impossible,
 }
 
-/// A path's cost and, where the budget [asked for a witness](crate::Budget::with_witness), its states and moves.
+/// A path's cost and, where the budget [asked for a witness](crate::base::Budget::with_witness), its states and moves.
 #[derive(Clone)]
 pub struct Path<S: SearchState> {
     cost: u64,

@@ -3,10 +3,15 @@
 //! A key is cut into chunks of whole fields. For each value of each chunk, a table holds what it becomes under every
 //! symmetry, side by side. So all images of a key are the union of a few rows, which is a few vector instructions.
 
-use super::symmetry::Relabelling;
 use super::{Fields, Key};
-use crate::platform::{HashMap, accelerated};
-use crate::{Budget, Lease, Stop};
+use crate::base::{Budget, HashMap, Lease, Stop, accelerated};
+
+/// Where each item goes, and what each value becomes. Those past the end of a list stay as they are.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Relabelling {
+    pub(crate) places: Vec<usize>,
+    pub(crate) values: Vec<usize>,
+}
 
 const MOST_SYMMETRIES: usize = 5040;
 const LANES: usize = 8;
@@ -84,7 +89,7 @@ fn least<T: Copy + Ord>(lanes: [T; LANES]) -> T {
 
 impl Group {
     /// `None` if the generators change nothing.
-    pub(super) fn new(
+    pub(crate) fn new(
         generators: &[Relabelling],
         fields: Option<Fields>,
         key_bits: u32,
@@ -155,7 +160,7 @@ impl Group {
     }
 
     /// The subgroup of the elements at the places that `is_kept` takes.
-    pub(super) fn subgroup(self, is_kept: &[bool], budget: &Budget) -> Result<Option<Group>, Stop> {
+    pub(crate) fn subgroup(self, is_kept: &[bool], budget: &Budget) -> Result<Option<Group>, Stop> {
         if !is_kept.contains(&false) {
             return Ok(Some(self));
         }
@@ -164,7 +169,7 @@ impl Group {
     }
 
     /// A key's image under each element.
-    pub(super) fn images(&self, key: u128) -> Vec<u128> {
+    pub(crate) fn images(&self, key: u128) -> Vec<u128> {
         let order = self.order();
         match &self.rows {
             Rows::Narrow(rows) => lanes(rows, self.chunk_bits, key as u64).map(u128::from)[..order].to_vec(),

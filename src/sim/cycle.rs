@@ -2,7 +2,7 @@
 
 use super::stepwise::{play, stepwise};
 use super::{Run, Simulation};
-use crate::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 /// Plays until the simulation ends, a state repeats, or `cap` steps are over.
 ///

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Run, Simulation};
-use crate::platform::accelerated;
-use crate::{Budget, Meter, Stop};
+use crate::base::{Budget, Meter, Stop, accelerated};
 
 /// Plays until the simulation ends, or for `cap` steps. The cap belongs to the rules: reaching it is an answer.
 ///

@@ -9,17 +9,18 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_cases, find_engine, parse, protect, unknown};
 use super::output::{Out, progress_bar, warn};
-use crate::Plugin;
-use crate::bench::race::{Course, Entrant, ROUNDS, Race};
-use crate::bench::{Measurement, baseline, results, suite};
-use crate::host::files::{read_file, write_file};
-use crate::host::signals::{catch_interrupts, interrupted};
-use crate::host::{Error, machine};
-use crate::input::{Params, printable};
-use crate::judge::process::Program;
-use crate::judge::verdict::Verdict;
-use crate::problem::cases::Input;
-use crate::problem::solver::Selection;
+use crate::base::files::{Error, read_file, write_file};
+use crate::base::printable;
+use crate::input::Params;
+use crate::plugin::Plugin;
+use crate::plugin::cases::Input;
+use crate::plugin::solver::Selection;
+use crate::tools::bench::race::{Course, Entrant, ROUNDS, Race};
+use crate::tools::bench::{Measurement, baseline, results, suite};
+use crate::tools::host::machine;
+use crate::tools::host::signals::{catch_interrupts, interrupted};
+use crate::tools::judge::process::Program;
+use crate::tools::judge::verdict::Verdict;
 
 /// Time engines on the same inputs, and check that they agree
 #[derive(clap::Args)]

@@ -5,15 +5,15 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Args, Heat};
-use crate::bench::Measurement;
-use crate::bench::baseline::in_words;
-use crate::bench::race::{Entrant, ROUNDS, Race};
-use crate::bench::summary::standings;
-use crate::host::signals::interrupted;
-use crate::host::{Error, machine};
-use crate::input::printable;
-use crate::platform::{threads, with_threads};
-use crate::report::pages::{self, Page};
+use crate::base::files::Error;
+use crate::base::{printable, threads, with_threads};
+use crate::tools::bench::Measurement;
+use crate::tools::bench::baseline::in_words;
+use crate::tools::bench::race::{Entrant, ROUNDS, Race};
+use crate::tools::bench::summary::standings;
+use crate::tools::host::machine;
+use crate::tools::host::signals::interrupted;
+use crate::tools::report::pages::{self, Page};
 
 const METHOD: &str = "The engines take turns for 32 rounds, or for fewer once a run is slow. A time is the median of the turns. \
     A ratio is the median of an engine's time over the best engine's in the same round, with the tables of both; its interval, \

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use crate::bench::baseline::{Change, in_words};
-use crate::bench::summary::standings;
-use crate::bench::{Interval, Measurement};
-use crate::budget::in_units;
+use crate::base::{in_units, printable};
 use crate::cli::output::{BOLD, Out, amount, duration, plural};
-use crate::input::printable;
+use crate::tools::bench::baseline::{Change, in_words};
+use crate::tools::bench::summary::standings;
+use crate::tools::bench::{Interval, Measurement};
 
 fn or_dash(is_known: bool, text: String) -> String {
     if is_known { text } else { "-".to_string() }

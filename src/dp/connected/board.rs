@@ -1,7 +1,7 @@
 //! A model's grid as the engines see it: with its short side across.
 
 use super::{ConnectedDp, Figure, Piece};
-use crate::Stop;
+use crate::base::Stop;
 use crate::dp::WideGain;
 use crate::kit::{Direction, Grid, Point};
 

@@ -5,9 +5,9 @@
 
 use super::board::{Board, Plugs};
 use super::{Figure, Frontier, Piece};
+use crate::base::{Budget, Lease, Stop};
 use crate::dp::WideGain;
 use crate::kit::Point;
-use crate::{Budget, Lease, Stop};
 
 const OPEN: u64 = 1;
 const CLOSE: u64 = 2;

@@ -3,7 +3,7 @@
 //! A word has a bit for each bracket, the first lowest, which is set for an opening one. A rank is the place among the
 //! words of that length.
 
-use crate::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 /// What happens to the words of one length when a pair is opened or joined at one index.
 #[derive(Default)]

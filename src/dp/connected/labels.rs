@@ -4,9 +4,9 @@
 
 use super::board::{Board, sum};
 use super::{Figure, Frontier, Piece};
+use crate::base::{Budget, Lease, Stop};
 use crate::dp::WideGain;
 use crate::kit::{Direction, Point};
-use crate::{Budget, Lease, Stop};
 
 const MOST_COLUMNS: usize = 25;
 

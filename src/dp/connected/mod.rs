@@ -13,8 +13,8 @@ use labels::Labels;
 
 use super::layered::hashed_witness;
 use super::{Count, LayeredDp, Natural, Semiring, Solution, WideGain, hashed_dp};
+use crate::base::{Budget, Stop};
 use crate::kit::{Direction, Point};
-use crate::{Budget, Stop};
 
 /// What the cells in use form, together with the links between them. A figure is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::board::Board;
 use super::ranked::{Arithmetic, Ranking};
+use crate::base::{Budget, Stop};
 use crate::dp::Natural;
-use crate::{Budget, Stop};
 
 /// Below the modulus, the difference wraps to a huge number. So the smaller of the two is the remainder.
 struct Modulo<T>(T);

@@ -12,9 +12,8 @@ use std::sync::{Mutex, PoisonError};
 use super::Figure;
 use super::board::Board;
 use super::dyck::{Changes, catalan, changes};
+use crate::base::{Budget, Lease, Stop, accelerated, share_out};
 use crate::kit::Point;
-use crate::platform::{accelerated, share_out};
-use crate::{Budget, Lease, Stop};
 
 /// The numbers to count in. The default value is 0.
 pub(super) trait Arithmetic: Sync {

@@ -4,9 +4,8 @@ use std::hash::Hash;
 use std::mem::size_of;
 
 use super::ShapedDp;
-use crate::Stop;
-use crate::platform::{HashMap, hashed_heap_bytes, steady_hash};
-use crate::shape::Shape;
+use crate::base::{HashMap, Stop, hashed_heap_bytes, steady_hash};
+use crate::shapes::Shape;
 
 /// A large layer is cut into so many shards, each of which one thread fills at a time.
 const SHARDS: usize = 32;

@@ -1,6 +1,9 @@
 //! DP over a state type of the author's own, layer by layer.
 
+pub(super) mod dense;
 mod index;
+pub(super) mod profile;
+pub(super) mod sparse;
 mod sweep;
 
 use std::fmt::Debug;
@@ -10,8 +13,8 @@ use index::{Hashed, Ranked};
 use sweep::solve;
 
 use super::{MAX, Semiring, Solution, WideGain};
-use crate::shape::Shape;
-use crate::{Budget, Stop};
+use crate::base::{Budget, Stop};
+use crate::shapes::Shape;
 
 /// A walk of a fixed number of steps, in which each step chooses a transition. It is [`MaskDp`](crate::MaskDp) for any
 /// state, with gains of 64 bits.
@@ -32,7 +35,7 @@ pub trait LayeredDp: Sync {
     fn accepts(&self, last: &Self::State) -> bool;
 }
 
-/// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::shape::Shaped) does for a search.
+/// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::search::codec::Shaped) does for a search.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say what its states are made of, which this engine needs",
     note = "implement `statewalk::dp::ShapedDp`, or use `dp::hashed_dp`"

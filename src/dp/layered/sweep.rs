@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use super::LayeredDp;
 use super::index::Index;
+use crate::base::{Budget, Lease, Stop, each_chunk, share_out};
 use crate::dp::{Best, MAX, MIN, Semiring, Solution};
-use crate::platform::{each_chunk, share_out};
-use crate::{Budget, Lease, Stop};
 
 const SLOTS_PER_TASK: usize = 1024;
 const TASKS_PER_ROUND: usize = 64;

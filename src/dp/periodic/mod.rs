@@ -1,0 +1,7 @@
+//! Engines for masks whose transitions repeat.
+
+pub(crate) mod compile;
+pub(crate) mod matrix;
+pub(crate) mod recurrence;
+pub(crate) mod row;
+pub(crate) mod skipping;

@@ -1,0 +1,5 @@
+//! Engines that search on from a position.
+
+pub(crate) mod alpha_beta;
+pub(crate) mod minimax;
+pub(crate) mod transpositions;

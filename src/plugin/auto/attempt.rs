@@ -1,0 +1,142 @@
+//! Running one engine on one case, with the table that it needs.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::EngineSet;
+use crate::base::{Budget, Reason, Stop, in_units};
+use crate::plugin::halt::Halt;
+use crate::plugin::solver::{Call, TableCharge};
+use crate::plugin::table_cache::{Built, Slot};
+
+/// An engine that was tried, and why it gave no answer.
+pub(super) struct FailedAttempt {
+    pub(super) engine: usize,
+    pub(super) stop: Stop,
+}
+
+/// The attempts at one case.
+pub(super) struct Attempts<'a> {
+    pub(super) set: &'a dyn EngineSet,
+    pub(super) call: &'a Call<'a>,
+    pub(super) budget: &'a Budget,
+    /// The number of cases in the case's own file.
+    pub(super) cases: usize,
+    pub(super) last_failure: Option<FailedAttempt>,
+    /// The engines that are not worth another attempt.
+    pub(super) failed: Vec<usize>,
+}
+
+impl Attempts<'_> {
+    /// The engine's table. A missing one is built only when no other case is running.
+    ///
+    /// A lock around a parallel build would not do: a thread that waits for its helpers may steal another case,
+    /// which then waits for the lock that this thread holds. If the table turns out to have more than `most_states`,
+    /// it is not built, and its ledger gets its size.
+    pub(super) fn table(&self, engine: usize, slot: &Slot, most_states: u64) -> Result<Arc<Built>, Halt> {
+        let Attempts { set, call, budget, .. } = *self;
+        if let Some(built) = slot.built() {
+            return Ok(built);
+        } else if !call.alone {
+            return Err(Halt::RunAlone);
+        }
+        let charge = call.solver.table_charge;
+        let own = if charge == TableCharge::Free { budget.for_free_tables() } else { budget.for_tables() };
+        let own = own.allowing_tables(most_states);
+        let started = Instant::now();
+        let states = budget.states();
+        let mut table = set.build(engine, &own);
+        let lacks_room = table.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::MachineMemory { .. }));
+        if lacks_room && call.solver.tables.clear() {
+            table = set.build(engine, &own);
+        }
+        call.solver.record_table(started.elapsed(), own.peak_memory());
+        let excused = if charge == TableCharge::Full { Duration::ZERO } else { started.elapsed() };
+        budget.excuse(excused, budget.states().saturating_sub(states));
+        if let Some(stop) = table.as_ref().err().filter(|stop| stop.quote().is_some()) {
+            slot.ledger().quoted_states = stop.quote();
+            return Err(stop.clone().into());
+        }
+        let name = set.info(engine).name;
+        let table = table.map_err(|stop| stop.advising(format!("that was while building the table of `{name}`")));
+        let built = Built { table, bytes: if charge == TableCharge::Free { 0 } else { own.memory_in_use() } };
+        // Making room has emptied the cache, so the table's place there is a new one.
+        let new_slot = set.slot(engine, &call.solver.tables);
+        Ok(new_slot.as_deref().unwrap_or(slot).keep(built))
+    }
+
+    fn refusal(&self, engine: usize) -> Stop {
+        let estimated = || self.set.estimates()?.get(engine).copied()??.bytes;
+        let need = self.set.needs(engine).or_else(estimated);
+        let need =
+            need.map_or(String::new(), |bytes| format!(", and would need {} for this case", in_units(bytes as u64)));
+        let info = self.set.info(engine);
+        Stop::capacity(format!("`{}` takes {}{need}", info.name, info.capacity))
+    }
+
+    /// Runs an engine within `budget`, which is the case's or a part of it.
+    pub(super) fn run(&self, engine: usize, budget: &Budget) -> Result<(), Halt> {
+        let Attempts { set, call, .. } = *self;
+        if !set.holds(engine) {
+            return Err(self.refusal(engine).into());
+        } else if set.settle(engine) {
+            return Ok(());
+        }
+        let slot = set.slot(engine, &call.solver.tables);
+        let built = slot.map(|slot| self.table(engine, &slot, u64::MAX)).transpose()?;
+        let solve = || match &built {
+            Some(built) => {
+                let _lease = budget.borrow(built.bytes)?;
+                set.solve(engine, &**built.table.as_ref().map_err(Stop::clone)?, budget)
+            }
+            None => set.solve(engine, &(), budget),
+        };
+        let Err(stop) = solve() else { return Ok(()) };
+        match stop.reason() {
+            Reason::Memory { .. } if call.shares_budget => Err(Halt::RunAlone),
+            Reason::MachineMemory { .. } if !call.alone => Err(Halt::RunAlone),
+            Reason::MachineMemory { .. } if built.is_none() && call.solver.tables.clear() => Ok(solve()?),
+            _ => Err(stop.into()),
+        }
+    }
+
+    /// Runs an engine for `auto`, for at most `trial_states`, and tells whether it has answered.
+    /// If not, and another engine might, that is the new last_failure.
+    pub(super) fn try_engine(
+        &mut self,
+        engine: usize,
+        occasion: &str,
+        trial_states: Option<u64>,
+    ) -> Result<bool, Halt> {
+        let Attempts { set, budget, .. } = *self;
+        let name = set.info(engine).name;
+        budget.note("engine", || match &self.last_failure {
+            Some(FailedAttempt { engine, stop }) => format!("{name} (auto: {} {stop})", set.info(*engine).name),
+            None => format!("{name} (auto: {occasion})"),
+        });
+        let trial = trial_states.map(|states| budget.allowing(states));
+        let stop = match self.run(engine, trial.as_ref().unwrap_or(budget)) {
+            Ok(()) => return Ok(true),
+            Err(Halt::Stopped(stop)) => stop,
+            Err(halt) => return Err(halt),
+        };
+        match stop.reason() {
+            Reason::States { .. } if trial.is_some() && budget.spend(0).is_ok() => {}
+            Reason::Capacity(_) | Reason::Memory { .. } | Reason::MachineMemory { .. } => self.failed.push(engine),
+            _ => return Err(stop.into()),
+        }
+        // Neither a refusal nor a trial must hide the lack of memory that led to it.
+        if stop.lacks_memory() && trial.is_none() || !self.lacks_memory() {
+            self.last_failure = Some(FailedAttempt { engine, stop });
+        }
+        Ok(false)
+    }
+
+    pub(super) fn lacks_memory(&self) -> bool {
+        self.last_failure.as_ref().is_some_and(|last_failure| last_failure.stop.lacks_memory())
+    }
+
+    pub(super) fn is_open(&self, engine: usize) -> bool {
+        !self.failed.contains(&engine) && self.set.holds(engine)
+    }
+}

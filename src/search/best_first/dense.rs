@@ -1,0 +1,263 @@
+//! Dijkstra's algorithm and A* over a rank, with arrays in place of a hash table.
+
+use crate::base::{Budget, Lease, Stop, accelerated, prefetch, zeroed};
+use crate::search::model::rank_out_of_range;
+use crate::search::{Cost, Heuristic, Outcome, Rank, SearchState};
+use crate::store::queue::BucketQueue;
+
+/// The parent of a start.
+const NO_PARENT: u32 = u32::MAX;
+
+/// The states that have been expanded, each with its parent's place in the list. It stays empty without a witness.
+struct Trail<'a, S> {
+    steps: Vec<(S, u32)>,
+    budget: &'a Budget,
+    lease: Lease,
+}
+
+impl<'a, S: SearchState> Trail<'a, S> {
+    fn new(budget: &'a Budget) -> Self {
+        Trail { steps: Vec::new(), budget, lease: budget.empty_lease() }
+    }
+
+    /// Gives the state's place.
+    #[inline(never)]
+    fn add(&mut self, state: S, parent: u32) -> Result<u32, Stop> {
+        if self.steps.len() >= NO_PARENT as usize {
+            return Err(Stop::capacity("a path is kept for up to 2^32 states"));
+        } else if state.owned_bytes() > 0 {
+            self.budget.extend(&mut self.lease, state.owned_bytes())?;
+        }
+        self.budget.make_room(&mut self.steps, 1, &mut self.lease)?;
+        self.steps.push((state, parent));
+        Ok(self.steps.len() as u32 - 1)
+    }
+
+    /// The outcome for a goal, which was added last.
+    fn solved(&self, cost: u64, cx: &S::Context) -> Result<Outcome<S>, Stop> {
+        let backwards = std::iter::successors(self.steps.last(), |&&(_, parent)| self.steps.get(parent as usize));
+        let mut states = Vec::from_iter(backwards.map(|(state, _)| state.clone()));
+        states.reverse();
+        if states.is_empty() { Ok(Outcome::costing(cost)) } else { Outcome::through(states, cx) }
+    }
+}
+
+/// A cheapest path from any of the starts to a goal.
+///
+/// Needs [`Rank`]. Finds a cheapest path, or proves that there is none. Keeps a bit for every rank, and a state for each
+/// move that has been made and whose turn has not come; for the path, every state that is done too.
+pub fn dense_dijkstra<S: Rank>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    let starts = Vec::from_iter(starts);
+    if budget.wants_witness() {
+        cheapest_path::<S, u32>(starts, cx, budget)
+    } else {
+        cheapest_path::<S, ()>(starts, cx, budget)
+    }
+}
+
+/// What a waiting state knows of its parent: its place in the trail, or nothing, which keeps the queue small.
+trait Parent: Copy {
+    const NONE: Self;
+
+    /// Notes a state that has this parent, and gives the parent of its children.
+    fn extend<S: SearchState>(self, trail: &mut Trail<S>, state: &S) -> Result<Self, Stop>;
+}
+
+impl Parent for () {
+    const NONE: () = ();
+
+    #[inline(always)]
+    fn extend<S: SearchState>(self, _: &mut Trail<S>, _: &S) -> Result<(), Stop> {
+        Ok(())
+    }
+}
+
+impl Parent for u32 {
+    const NONE: u32 = NO_PARENT;
+
+    fn extend<S: SearchState>(self, trail: &mut Trail<S>, state: &S) -> Result<u32, Stop> {
+        trail.add(state.clone(), self)
+    }
+}
+
+fn cheapest_path<S: Rank, P: Parent>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
+    let count = S::rank_count(cx);
+    let _lease = budget.reserve(count / 8)?;
+    let done = &mut zeroed::<usize>((count / WORD + 1) as usize)[..];
+    let mut queue = BucketQueue::new(starts.first().map_or(0, S::owned_bytes), budget);
+    starts.into_iter().try_for_each(|start| queue.push(0, (start, P::NONE)))?;
+    let cap = S::cost_cap(cx).min(u64::MAX - 1);
+    let mut trail = Trail::new(budget);
+    let mut meter = budget.meter();
+    let mut overflowed = false;
+    let mut bucket = Vec::new();
+    let mut sieve = Sieve::default();
+    while let Some((cost, entries)) = queue.pop_all(bucket) {
+        bucket = entries;
+        for batch in bucket.chunks(BATCH) {
+            let found = accelerated(
+                #[inline(always)]
+                || {
+                    let fresh = sieve.sift(batch, cx, done)?;
+                    let mut failure = None;
+                    meter.tick(fresh.len() as u64)?;
+                    for (state, parent) in fresh.iter().map(|&place| &batch[usize::from(place)]) {
+                        let place = parent.extend(&mut trail, state)?;
+                        if state.is_goal(cx) {
+                            return Ok(true);
+                        }
+                        // Whether a child is done is asked when its turn comes, which takes no branch.
+                        state.successors(
+                            cx,
+                            #[inline(always)]
+                            |_, child, price| {
+                                let total = cost.saturating_add(price.weight());
+                                if total > cap {
+                                    overflowed |= !is_done(done, child.rank(cx));
+                                } else if let Err(stop) = queue.push(total, (child, place)) {
+                                    failure = Some(stop);
+                                }
+                            },
+                        );
+                    }
+                    failure.map_or(Ok(false), Err)
+                },
+            );
+            if found? {
+                return trail.solved(cost, cx);
+            }
+        }
+    }
+    if overflowed && S::cost_cap(cx) == u64::MAX { Err(Stop::overflow()) } else { Ok(Outcome::Impossible) }
+}
+
+const BATCH: usize = 4096;
+const WORD: u64 = usize::BITS as u64;
+
+fn is_done(done: &[usize], rank: u64) -> bool {
+    done.get((rank / WORD) as usize).is_some_and(|word| word >> (rank % WORD) & 1 == 1)
+}
+
+/// Room to find the states of a batch that are yet to be expanded.
+#[derive(Default)]
+struct Sieve {
+    ranks: Vec<u64>,
+    fresh: Vec<u16>,
+    grouped: Vec<u16>,
+}
+
+impl Sieve {
+    /// Marks a batch as done, and gives the places of those that were not. Like states come together, so that the
+    /// processor can predict the branches of their moves.
+    #[inline(always)]
+    fn sift<S: Rank, P>(&mut self, batch: &[(S, P)], cx: &S::Context, done: &mut [usize]) -> Result<&[u16], Stop> {
+        let count = S::rank_count(cx);
+        self.ranks.resize(batch.len(), 0);
+        for (rank, (state, _)) in self.ranks.iter_mut().zip(batch) {
+            *rank = state.rank(cx);
+            prefetch(done, (*rank / WORD) as usize);
+        }
+        self.fresh.resize(batch.len(), 0);
+        let fresh = &mut self.fresh[..];
+        let mut len = 0;
+        for (place, &rank) in self.ranks.iter().enumerate() {
+            let word = done
+                .get_mut((rank / WORD) as usize)
+                .filter(|_| rank < count)
+                .ok_or_else(|| rank_out_of_range(rank, count))?;
+            // Whether a state is done cannot be predicted, so its place is written either way, and counted only if not.
+            fresh[len] = place as u16;
+            len += !*word >> (rank % WORD) & 1;
+            *word |= 1 << (rank % WORD);
+        }
+        let fresh = &fresh[..len];
+        let group_of = |place: u16| batch[usize::from(place)].0.likeness() % 64;
+        if len < 64 {
+            return Ok(fresh);
+        }
+        // This is a counting sort: each group's size becomes the place at which it starts.
+        let mut starts = [0; 64];
+        fresh.iter().for_each(|&place| starts[group_of(place)] += 1);
+        starts.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        self.grouped.resize(len, 0);
+        let grouped = &mut self.grouped[..];
+        for &place in fresh {
+            let start = &mut starts[group_of(place)];
+            grouped[*start] = place;
+            *start += 1;
+        }
+        Ok(grouped)
+    }
+}
+
+struct Open<S, M> {
+    state: S,
+    cost: u32,
+    parent: u32,
+    estimate: u64,
+    memo: M,
+}
+
+/// A cheapest path from any of the starts to a goal, guided by a heuristic.
+///
+/// Needs [`Rank`], a [`Heuristic`], and costs that stay below 2^32 - 1. Finds a cheapest path, or proves that there is
+/// none, also with an inconsistent heuristic. Keeps four bytes for every rank, and the open states; for the path, the
+/// expanded ones too.
+pub fn dense_a_star<S: Rank>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    heuristic: &impl Heuristic<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    let count = S::rank_count(cx);
+    let _lease = budget.reserve_for::<u32>(count)?;
+    // Costs are kept inverted, so that untouched memory stands for the highest.
+    let mut inverted_costs = vec![0u32; count as usize];
+    let starts = Vec::from_iter(starts);
+    let mut queue = BucketQueue::new(starts.first().map_or(0, S::owned_bytes), budget);
+    let cap = S::cost_cap(cx).min(u64::MAX - 1);
+    let mut trail = Trail::new(budget);
+    let mut meter = budget.meter();
+    let mut arrivals = Vec::new();
+    for state in starts {
+        let (estimate, memo) = heuristic.estimate(&state, cx);
+        let rank = state.rank(cx);
+        *inverted_costs.get_mut(rank as usize).ok_or_else(|| rank_out_of_range(rank, count))? = !0;
+        if estimate <= cap {
+            queue.push(estimate, Open { state, cost: 0, parent: NO_PARENT, estimate, memo })?;
+        }
+    }
+    while let Some((priority, open)) = queue.pop() {
+        if inverted_costs.get(open.state.rank(cx) as usize) != Some(&!open.cost) {
+            continue;
+        }
+        let parent = if budget.wants_witness() { trail.add(open.state.clone(), open.parent)? } else { NO_PARENT };
+        if open.state.is_goal(cx) {
+            return trail.solved(open.cost.into(), cx);
+        }
+        meter.tick(1)?;
+        open.state.successors(cx, |step, child, price| arrivals.push((child.rank(cx), step, child, price.weight())));
+        for (rank, step, state, price) in arrivals.drain(..) {
+            let best = inverted_costs.get_mut(rank as usize).ok_or_else(|| rank_out_of_range(rank, count))?;
+            let cost = u32::try_from(price).map_or(u32::MAX, |price| open.cost.saturating_add(price));
+            if cost == u32::MAX {
+                return Err(Stop::capacity("dense A* takes costs below 2^32 - 1"));
+            } else if cost < !*best {
+                *best = !cost;
+                let mut memo = open.memo;
+                let estimate = heuristic.update(&mut memo, open.estimate, step, &state, cx);
+                let total = estimate.saturating_add(cost.into());
+                // No path costs less than the present priority, so a child that an inconsistent heuristic puts lower may
+                // wait there.
+                if total <= cap {
+                    queue.push(total.max(priority), Open { state, cost, parent, estimate, memo })?;
+                }
+            }
+        }
+    }
+    Ok(Outcome::Impossible)
+}

@@ -1,0 +1,195 @@
+//! Dijkstra's algorithm and A*.
+
+use std::iter::successors;
+
+use super::queue::Queue;
+use crate::base::{Budget, Lease, Stop};
+use crate::search::{Cost, Heuristic, Outcome, SearchState};
+use crate::store::Store;
+
+/// A cheapest path from any of the starts to a goal.
+///
+/// Needs nothing. Finds a cheapest path, or proves that there is none. Keeps every state that it finds, with about 40
+/// bytes for each, and 4 more for the path.
+pub fn dijkstra<S: SearchState>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    a_star(starts, cx, &|_: &S, _: &S::Context| 0, budget)
+}
+
+/// A cheapest path from any of the starts to a goal, trying the most promising states first.
+///
+/// Needs a [`Heuristic`]. Finds a cheapest path, or proves that there is none. A state is expanded again when a cheaper
+/// way to it turns up, so an inconsistent heuristic costs time but never optimality. Keeps what [`dijkstra`] keeps, and
+/// the heuristic's memo for each state.
+///
+/// ```
+/// use statewalk::{Budget, SearchState, search};
+///
+/// #[derive(Clone, PartialEq, Eq, Hash)]
+/// struct Town(char);
+///
+/// impl SearchState for Town {
+///     type Context = [(char, char, u32); 5];
+///     type Move = char;
+///     type Cost = u32;
+///     fn successors(&self, roads: &Self::Context, mut emit: impl FnMut(char, Town, u32)) {
+///         roads.iter().filter(|road| road.0 == self.0).for_each(|&(_, to, cost)| emit(to, Town(to), cost));
+///     }
+///     fn is_goal(&self, _: &Self::Context) -> bool { self.0 == 'D' }
+/// }
+///
+/// let roads = [('A', 'B', 3), ('B', 'C', 3), ('C', 'D', 3), ('A', 'C', 8), ('A', 'D', 10)];
+/// let inconsistent = |town: &Town, _: &_| match town.0 { 'A' => 9, 'B' => 6, _ => 0 };
+/// assert_eq!(search::a_star([Town('A')], &roads, &inconsistent, &Budget::unlimited())?.cost(), Some(9));
+/// assert_eq!(search::ida_star([Town('A')], &roads, &inconsistent, &Budget::unlimited())?.cost(), Some(9));
+/// # Ok::<(), statewalk::Stop>(())
+/// ```
+pub fn a_star<S: SearchState>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    heuristic: &impl Heuristic<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    let mut search = BestFirst::new(starts, cx, heuristic, budget)?;
+    let mut meter = budget.meter();
+    while let Some(number) = search.next_cheapest() {
+        if search.store.states()[number].is_goal(cx) {
+            if !budget.wants_witness() {
+                return Ok(Outcome::costing(search.nodes[number].cost));
+            }
+            let trail =
+                successors(Some(number), |&at| Some(search.parents[at] as usize).filter(|&parent| parent != at));
+            let mut states: Vec<S> = trail.map(|at| search.store.states()[at].clone()).collect();
+            states.reverse();
+            return Outcome::through(states, cx);
+        }
+        meter.tick(1)?;
+        search.expand(number, cx, heuristic)?;
+    }
+    search.confirm_exhausted().map(|()| Outcome::Impossible)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<M> {
+    /// The least cost so far; `u64::MAX` for a state that has only been seen.
+    pub(crate) cost: u64,
+    estimate: u64,
+    memo: M,
+}
+
+pub(crate) struct BestFirst<'a, S: SearchState, M> {
+    pub(crate) store: Store<'a, S>,
+    pub(crate) nodes: Vec<Node<M>>,
+    /// Kept for a witness only. A start is its own parent.
+    parents: Vec<u32>,
+    queue: Queue<'a>,
+    pending: Vec<(u32, S, S::Move, u64)>,
+    cap: u64,
+    overflowed: bool,
+    budget: &'a Budget,
+    lease: Lease,
+}
+
+impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
+    pub(crate) fn new(
+        starts: impl IntoIterator<Item = S>,
+        cx: &S::Context,
+        heuristic: &impl Heuristic<S, Memo = M>,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let mut search = BestFirst {
+            store: Store::new(budget),
+            nodes: Vec::new(),
+            parents: Vec::new(),
+            queue: Queue::new(budget),
+            pending: Vec::new(),
+            cap: S::cost_cap(cx),
+            overflowed: false,
+            budget,
+            lease: budget.empty_lease(),
+        };
+        for start in starts {
+            let guess = heuristic.estimate(&start, cx);
+            if let (number, true) = search.store.insert(start)? {
+                search.add(guess)?;
+                search.offer(number, number, 0)?;
+            }
+        }
+        Ok(search)
+    }
+
+    #[inline]
+    fn add(&mut self, (estimate, memo): (u64, M)) -> Result<(), Stop> {
+        self.budget.make_room(&mut self.nodes, 1, &mut self.lease)?;
+        self.nodes.push(Node { cost: u64::MAX, estimate, memo });
+        if self.budget.wants_witness() {
+            self.budget.make_room(&mut self.parents, 1, &mut self.lease)?;
+            self.parents.push(0);
+        }
+        Ok(())
+    }
+
+    /// Takes a way to a state if it is the cheapest so far.
+    #[inline]
+    fn offer(&mut self, number: usize, parent: usize, cost: u64) -> Result<(), Stop> {
+        let node = &mut self.nodes[number];
+        let priority = cost.saturating_add(node.estimate);
+        if priority == u64::MAX {
+            self.overflowed |= node.estimate != u64::MAX && node.cost == u64::MAX && self.cap == u64::MAX;
+        } else if cost < node.cost && priority <= self.cap {
+            node.cost = cost;
+            if let Some(slot) = self.parents.get_mut(number) {
+                *slot = parent as u32;
+            }
+            self.queue.push(priority, number)?;
+        }
+        Ok(())
+    }
+
+    /// The next state to expand. Entries that a cheaper way has overtaken are dropped.
+    #[inline]
+    pub(crate) fn next_cheapest(&mut self) -> Option<usize> {
+        loop {
+            let nodes = &self.nodes;
+            let (priority, number) = self.queue.pop(&|number| nodes[number as usize].estimate)?;
+            if self.nodes[number].cost + self.nodes[number].estimate == priority {
+                self.budget.reach(priority);
+                return Some(number);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn expand(
+        &mut self,
+        parent: usize,
+        cx: &S::Context,
+        heuristic: &impl Heuristic<S, Memo = M>,
+    ) -> Result<(), Stop> {
+        let node = self.nodes[parent];
+        let store = &self.store;
+        let mut pending = std::mem::take(&mut self.pending);
+        store.states()[parent]
+            .successors(cx, |step, child, cost| pending.push((store.hash(&child), child, step, cost.weight())));
+        self.store.make_room(pending.len())?;
+        for (hash, child, step, cost) in pending.drain(..) {
+            let (number, is_new) = self.store.insert_hashed(hash, child)?;
+            if is_new {
+                let mut memo = node.memo;
+                let estimate = heuristic.update(&mut memo, node.estimate, step, &self.store.states()[number], cx);
+                self.add((estimate, memo))?;
+            }
+            self.offer(number, parent, node.cost.saturating_add(cost))?;
+        }
+        self.pending = pending;
+        Ok(())
+    }
+
+    /// An empty queue proves that nothing more can be reached, unless a cost overflowed.
+    pub(crate) fn confirm_exhausted(&self) -> Result<(), Stop> {
+        if self.overflowed { Err(Stop::overflow()) } else { Ok(()) }
+    }
+}

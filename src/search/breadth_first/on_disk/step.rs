@@ -1,0 +1,228 @@
+//! From one layer on disk to the next.
+
+use std::path::Path;
+
+use crate::base::{Budget, Reason, Stop, in_units, share_out};
+use crate::search::breadth_first::keys::{Counting, KeyGraph, PARENTS_PER_BATCH};
+use crate::search::codec::Moves;
+use crate::shapes::Key;
+use crate::store::key_files::blocks::{KEYS_PER_BLOCK, KeyFile};
+use crate::store::key_files::buckets::{Bucket, HANDOVER, Sizes};
+use crate::store::key_files::cursor::Cursor;
+use crate::store::key_files::scrambling::Scrambling;
+use crate::store::work_folder::{KeySet, Kind, Record, file_name};
+
+/// A model, and the folder that holds its layers.
+pub(crate) struct Frontier<'a, K> {
+    pub(crate) graph: &'a dyn KeyGraph<K>,
+    pub(crate) scrambling: Scrambling,
+    pub(crate) moves: Moves,
+    pub(crate) counting: Counting,
+    pub(crate) folder: &'a Path,
+    pub(crate) rules: u64,
+    pub(crate) budget: &'a Budget,
+}
+
+/// One file of a new layer.
+struct Shard<K> {
+    len: u64,
+    count: u64,
+    first: Option<K>,
+}
+
+impl<K: Key> Frontier<'_, K> {
+    fn new_file(&self, kind: Kind, distance: usize, shard: usize, shards: usize) -> KeyFile {
+        KeyFile::new(self.folder, &file_name(kind, distance, shard, shards), self.rules, 0)
+    }
+
+    /// Reads those files of a set that have keys in one of `parts` equal ranges. They may have others too.
+    fn cursor(&self, set: &KeySet, part: usize, parts: usize) -> Cursor<K> {
+        let shards = part * set.shards.len() / parts..((part + 1) * set.shards.len()).div_ceil(parts);
+        let file = |shard: usize| KeyFile::new(self.folder, &set.file_name(shard), self.rules, set.shards[shard]);
+        Cursor::new(shards.map(file).collect())
+    }
+
+    fn unscrambled(&self, keys: &[K]) -> Vec<K> {
+        keys.iter().map(|&key| self.scrambling.undo(key)).collect()
+    }
+
+    /// About how many children a layer has, going by its first keys.
+    fn estimate_children(&self, layer: &KeySet) -> Result<u64, Stop> {
+        let mut cursor = self.cursor(layer, 0, 1);
+        let keys = cursor.ahead()?;
+        let sample = self.unscrambled(&keys[..keys.len().min(1 + layer.len() as usize / 16).min(1024)]);
+        let mut children = Vec::new();
+        self.graph.expand(&sample, &mut children, &mut Vec::new())?;
+        Ok((layer.len() as f64 * children.len() as f64 / sample.len().max(1) as f64) as u64)
+    }
+
+    fn buckets(&self, distance: usize, sizes: &Sizes) -> Vec<Bucket<K>> {
+        let bucket = |number| Bucket::new(self.new_file(Kind::Children, distance, number, sizes.buckets), sizes);
+        (0..sizes.buckets).map(bucket).collect()
+    }
+
+    /// Puts the children of one of a layer's files in their buckets.
+    fn expand(&self, layer: &KeySet, shard: usize, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
+        let mut cursor = self.cursor(layer, shard, layer.shards.len());
+        let mut gathered = vec![Vec::new(); buckets.len()];
+        let mut children = Vec::new();
+        let mut ends = Vec::new();
+        let mut spare = Vec::new();
+        let mut meter = self.budget.meter();
+        loop {
+            let parents = self.unscrambled(cursor.ahead()?);
+            if parents.is_empty() {
+                return buckets
+                    .iter()
+                    .zip(&mut gathered)
+                    .try_for_each(|(bucket, rest)| bucket.receive(rest, &mut spare, sizes));
+            }
+            cursor.pass(parents.len());
+            for batch in parents.chunks(PARENTS_PER_BATCH) {
+                meter.tick(batch.len() as u64)?;
+                self.graph.expand(batch, &mut children, &mut ends)?;
+                for child in children.iter().map(|&child| self.scrambling.apply(child)) {
+                    let number = self.scrambling.part_of(child, buckets.len());
+                    gathered[number].push(child);
+                    if gathered[number].len() == HANDOVER {
+                        buckets[number].receive(&mut gathered[number], &mut spare, sizes)?;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The sets whose keys a new layer cannot have.
+    fn known<'r>(&self, record: &'r Record) -> &'r [KeySet] {
+        match self.moves {
+            Moves::Onward => &[],
+            Moves::Undoable => &record.sets,
+            Moves::Any => &record.sets[record.sets.len().min(1)..],
+        }
+    }
+
+    /// Writes one file of the next layer: the children in its buckets that are new.
+    fn settle(&self, record: &Record, shard: usize, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<Shard<K>, Stop> {
+        let mut known = Vec::from_iter(self.known(record).iter().map(|set| self.cursor(set, shard, sizes.shards)));
+        let mut file = self.new_file(Kind::Layer, record.counts.len(), shard, sizes.shards);
+        let mut count = 0;
+        let mut first = None;
+        let buckets_per_shard = sizes.buckets / sizes.shards;
+        for bucket in &buckets[shard * buckets_per_shard..][..buckets_per_shard] {
+            bucket.drain(sizes, |keys| {
+                self.budget.spend(0)?;
+                known.iter_mut().try_for_each(|cursor| cursor.remove_from(keys))?;
+                first = first.or(keys.first().copied());
+                count += match self.counting {
+                    Counting::Classes => keys.len() as u64,
+                    Counting::States => {
+                        keys.chunks(KEYS_PER_BLOCK).map(|keys| self.graph.members(&self.unscrambled(keys))).sum()
+                    }
+                };
+                file.append(keys)
+            })?;
+        }
+        Ok(Shard { len: file.len, count, first })
+    }
+
+    /// Writes one file of all that has been seen: the keys of a new layer's file, and those seen before in its range.
+    fn unite(&self, layer: &KeySet, seen: &[KeySet], shard: usize) -> Result<u64, Stop> {
+        let shards = layer.shards.len();
+        let mut file = self.new_file(Kind::Seen, layer.distance, shard, shards);
+        let mut cursors = Vec::from_iter(seen.iter().chain([layer]).map(|set| self.cursor(set, shard, shards)));
+        let mut keys: Vec<K> = Vec::new();
+        loop {
+            self.budget.spend(0)?;
+            // Up to the least end of a block, every key is at hand.
+            let mut ends = Vec::new();
+            for cursor in &mut cursors {
+                ends.extend(cursor.ahead()?.last().copied());
+            }
+            let Some(end) = ends.into_iter().min() else { return file.append(&keys).map(|()| file.len) };
+            for cursor in &mut cursors {
+                let ahead = cursor.ahead()?;
+                let due = ahead.partition_point(|&key| key <= end);
+                keys.extend(ahead[..due].iter().filter(|&&key| self.scrambling.part_of(key, shards) == shard));
+                cursor.pass(due);
+            }
+            // The stable sort merges runs that are already in order.
+            keys.sort();
+            if keys.len() >= 2 * KEYS_PER_BLOCK {
+                file.append(&keys)?;
+                keys.clear();
+            }
+        }
+    }
+
+    /// Makes the children in the buckets the record's last layer. The record only changes if all goes well.
+    fn finish(&self, record: &mut Record, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
+        let distance = record.counts.len();
+        let is_large = sizes.shards > 1;
+        let shards = share_out(sizes.shards, is_large, |shard| self.settle(record, shard, buckets, sizes))?;
+        let Some(first) = shards.iter().find_map(|shard| shard.first) else {
+            record.sets.clear();
+            return Ok(());
+        };
+        let layer = KeySet { kind: Kind::Layer, distance, shards: shards.iter().map(|shard| shard.len).collect() };
+        let other = match self.moves {
+            Moves::Onward => None,
+            Moves::Undoable => record.sets.first().cloned(),
+            Moves::Any => {
+                let shards = share_out(sizes.shards, is_large, |shard| self.unite(&layer, self.known(record), shard))?;
+                Some(KeySet { kind: Kind::Seen, distance, shards })
+            }
+        };
+        record.sets = [layer].into_iter().chain(other).collect();
+        record.counts.push(shards.iter().map(|shard| shard.count).sum());
+        record.specimens.push(self.scrambling.undo(first).into());
+        Ok(())
+    }
+
+    /// Gives an empty record its first layer.
+    pub(crate) fn begin(&self, record: &mut Record, starts: &[K]) -> Result<(), Stop> {
+        let sizes = Sizes::new::<K>(starts.len() as u64, 0, self.budget)?;
+        let buckets = self.buckets(0, &sizes);
+        for start in starts.iter().map(|&start| self.scrambling.apply(start)) {
+            buckets[self.scrambling.part_of(start, buckets.len())].receive(
+                &mut vec![start],
+                &mut Vec::new(),
+                &sizes,
+            )?;
+        }
+        self.finish(record, &buckets, &sizes)
+    }
+
+    /// Adds a layer to a record, or else takes its sets away: then the census is whole.
+    pub(crate) fn advance(&self, record: &mut Record) -> Result<(), Stop> {
+        let layer = record.sets[0].clone();
+        let children = self.estimate_children(&layer)?;
+        let known = self.known(record).iter().map(KeySet::len).sum();
+        let sizes = Sizes::new::<K>(children, known, self.budget)?;
+        let buckets = self.buckets(layer.distance + 1, &sizes);
+        self.budget.expect(layer.len());
+        let shards = layer.shards.len();
+        let expanded = share_out(shards, shards > 1, |shard| self.expand(&layer, shard, &buckets, &sizes));
+        if buckets.iter().any(Bucket::has_spilled) {
+            self.budget.note("children", || "spilled to disk in the largest layers".to_string());
+        }
+        expanded.and_then(|_| self.finish(record, &buckets, &sizes)).map_err(|stop| match stop.reason() {
+            Reason::DiskFull(_) => stop.advising(format!(
+                "distance {} needs up to {} of free space",
+                layer.distance + 1,
+                in_units(self.disk_needed(children, known, &sizes))
+            )),
+            _ => stop,
+        })
+    }
+
+    /// The bytes that a layer may add to the folder. A bucket's file goes as soon as its keys are in the layer.
+    fn disk_needed(&self, children: u64, known: u64, sizes: &Sizes) -> u64 {
+        let bytes = |keys: u64, keys_per_run: u64| {
+            let gap_bits = self.scrambling.bits.saturating_sub(keys_per_run.max(1).ilog2()) + 3;
+            keys * u64::from(gap_bits.div_ceil(8))
+        };
+        let waiting = bytes(children, children.min((sizes.buckets * sizes.bucket_room) as u64));
+        let seen = if self.moves == Moves::Any { bytes(known + children, known) } else { 0 };
+        (waiting + seen) / 8 * 9 + 4096 * (sizes.buckets as u64 + 1)
+    }
+}

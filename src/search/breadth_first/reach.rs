@@ -1,0 +1,59 @@
+//! What can be reached in a number of moves.
+
+use super::driver::Layers;
+use super::hashed::{Forwards, HashLayers};
+use crate::base::{Budget, Stop};
+use crate::search::SearchState;
+use crate::store::Store;
+
+/// Every state that at most `moves` moves reach from a start, nearest first.
+///
+/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](super::hashed()) keeps.
+pub fn within<S: SearchState>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    moves: u64,
+    budget: &Budget,
+) -> Result<Vec<S>, Stop> {
+    let mut layers = HashLayers::new(starts, Forwards(cx), budget)?;
+    let mut depth = 0;
+    while depth < moves && !layers.layer(depth as usize).is_empty() {
+        budget.reach(depth);
+        layers.advance(|_| false)?;
+        depth += 1;
+    }
+    Ok(layers.store.into_states())
+}
+
+/// Every state in which some walk of exactly `moves` moves from a start ends. A walk may return to a state.
+///
+/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](super::hashed()) keeps.
+pub fn exactly<S: SearchState>(
+    starts: impl IntoIterator<Item = S>,
+    cx: &S::Context,
+    moves: u64,
+    budget: &Budget,
+) -> Result<Vec<S>, Stop> {
+    let mut layer = Store::new(budget);
+    let mut children = Vec::new();
+    let mut meter = budget.meter();
+    for start in starts {
+        layer.insert(start)?;
+    }
+    for depth in 0..moves {
+        if layer.states().is_empty() {
+            break;
+        }
+        budget.reach(depth);
+        let mut next = Store::new(budget);
+        for state in layer.states() {
+            meter.tick(1)?;
+            state.successors(cx, |_, child, _| children.push(child));
+            for child in children.drain(..) {
+                next.insert(child)?;
+            }
+        }
+        layer = next;
+    }
+    Ok(layer.into_states())
+}

@@ -1,0 +1,5 @@
+//! Distances that are found once, and looked up many times.
+
+pub(crate) mod distance_table;
+pub(crate) mod pattern_db;
+pub(crate) mod pattern_table;

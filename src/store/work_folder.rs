@@ -1,0 +1,284 @@
+//! The folder in which a census is kept: its lock, its record, and the names of its files.
+//!
+//! The record is replaced whole, and only after the files that it names have reached the disk. So whenever a run is
+//! killed or a write fails, the folder holds a finished layer.
+
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::base::files::{Wait, draft_prefix, replace, shown, sync_and_close, sync_folder};
+use crate::base::{Budget, Reason, Stop, printable};
+
+const FORMAT: &str = "statewalk census";
+const VERSION: u32 = 1;
+const RECORD: &str = "statewalk-census.jsonl";
+const LOCK: &str = "statewalk-census.lock";
+const KEYS_PREFIX: &str = "statewalk-census-";
+
+/// A set is never cut into more files than this.
+pub(crate) const MOST_SHARDS: usize = 1 << 12;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    checksum: u64,
+}
+
+/// What a file of keys holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    /// The states at one distance.
+    Layer,
+    /// The states up to one distance.
+    Seen,
+    /// Children that wait for their duplicates to be removed. No record names these.
+    Children,
+}
+
+/// A sorted set of keys, cut by their top bits into a power of two of files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct KeySet {
+    pub(crate) kind: Kind,
+    pub(crate) distance: usize,
+    /// The number of keys in each file.
+    pub(crate) shards: Vec<u64>,
+}
+
+impl KeySet {
+    pub(crate) fn len(&self) -> u64 {
+        self.shards.iter().fold(0, |sum, &len| sum.saturating_add(len))
+    }
+
+    pub(crate) fn file_name(&self, shard: usize) -> String {
+        file_name(self.kind, self.distance, shard, self.shards.len())
+    }
+
+    /// An empty shard has no file.
+    pub(crate) fn file_names(&self) -> impl Iterator<Item = String> {
+        (0..self.shards.len()).filter(|&shard| self.shards[shard] > 0).map(|shard| self.file_name(shard))
+    }
+}
+
+pub(crate) fn file_name(kind: Kind, distance: usize, shard: usize, shards: usize) -> String {
+    let kind = ["layer", "seen", "children"][kind as usize];
+    format!("{KEYS_PREFIX}{kind}-{distance}-{shard}-{shards}.keys")
+}
+
+/// Whether [`file_name`] gives this name.
+fn is_key_file(name: &str) -> bool {
+    let numbers = Vec::from_iter(name.split(['-', '.']).filter_map(|part| part.parse().ok()));
+    let &[distance, shard, shards] = &numbers[..] else { return false };
+    [Kind::Layer, Kind::Seen, Kind::Children].into_iter().any(|kind| file_name(kind, distance, shard, shards) == name)
+}
+
+/// How far a census has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) name: String,
+    /// A hash of the shape, the starts and a sample of the moves.
+    pub(crate) rules: u64,
+    pub(crate) counts: Vec<u64>,
+    /// A key of each layer.
+    pub(crate) specimens: Vec<u128>,
+    /// The last layer, and then what else the next one must be told from. Empty once the census is whole.
+    pub(crate) sets: Vec<KeySet>,
+}
+
+impl Record {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Record, String> {
+        let damaged = || "it is damaged".to_string();
+        let (header, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
+        let header: Header = serde_json::from_slice(header).map_err(|_| damaged())?;
+        if header.format == FORMAT && header.version != VERSION {
+            return Err(format!("it has format version {}, and this release reads version {VERSION}", header.version));
+        } else if header.format != FORMAT || header.checksum != xxh3_64(body) {
+            return Err(damaged());
+        }
+        let has_valid_shards = |set: &KeySet| set.shards.len().is_power_of_two() && set.shards.len() <= MOST_SHARDS;
+        let record: Record = serde_json::from_slice(body).map_err(|_| damaged())?;
+        let is_sound = record.sets.iter().all(has_valid_shards) && record.specimens.len() == record.counts.len();
+        if is_sound { Ok(record) } else { Err(damaged()) }
+    }
+
+    fn write(&self, file: &mut File) -> io::Result<()> {
+        let body = serde_json::to_string(self)? + "\n";
+        let header = Header { format: FORMAT.to_string(), version: VERSION, checksum: xxh3_64(body.as_bytes()) };
+        file.write_all(format!("{}\n{body}", serde_json::to_string(&header)?).as_bytes())
+    }
+}
+
+/// A folder in which a census of a [`Shaped`](crate::search::codec::Shaped) model keeps its layers. The census then needs
+/// little memory, and goes on from its last finished layer when it is run again.
+///
+/// ```
+/// use statewalk::prelude::*;
+/// use statewalk::WorkFolder;
+///
+/// fn count<S: Shaped<Context: Sync>>(start: S, cx: &S::Context) -> Result<Vec<u64>, Stop> {
+///     let folder = WorkFolder::open("work", "my puzzle, second board")?;
+///     let budget = Budget::unlimited().with_memory(256 << 20).with_work_folder(folder);
+///     Ok(search::packed_census([start], cx, &budget)?.counts)
+/// }
+/// ```
+#[derive(Debug)]
+pub struct WorkFolder {
+    path: PathBuf,
+    /// As it is on the disk; without counts before the first layer.
+    record: Mutex<Record>,
+    finished_layers: usize,
+    _lock: File,
+}
+
+impl Budget {
+    /// Has [`packed_census`](crate::search::breadth_first::census) and [`class_census`](crate::search::class_census) keep their
+    /// search in this folder. They use the memory that the budget allows, so give it a limit.
+    pub fn with_work_folder(self, folder: WorkFolder) -> Self {
+        self.with_resources(|resources| resources.work_folder = Some(Arc::new(folder)))
+    }
+}
+
+/// The stop for a file or a folder that a census cannot use.
+pub(crate) fn refusal(path: &Path, why: impl Display) -> Stop {
+    Stop::new(Reason::WorkFolder(format!("cannot use {}: {why}", shown(path))))
+}
+
+/// For `map_err` on a write.
+pub(crate) fn write_failure(path: &Path) -> impl Fn(io::Error) -> Stop {
+    move |error| match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            Stop::new(Reason::DiskFull(format!("cannot write {}: {error}", shown(path))))
+        }
+        _ => refusal(path, error),
+    }
+}
+
+/// The stop for a file of ours that is not as it was written.
+pub(crate) fn damage(path: &Path, why: impl Display) -> Stop {
+    refusal(path, format_args!("{why}; restore it, or begin again in an empty folder"))
+}
+
+impl WorkFolder {
+    /// Makes the folder if it is missing, and locks it until this is dropped.
+    ///
+    /// `name` must tell this census from any other: only a sample of the rules is compared, so put in it whatever
+    /// tells your contexts apart. Fails with [`Reason::WorkFolder`] if the folder was begun under another name, is in
+    /// use, or is damaged.
+    pub fn open(path: impl Into<PathBuf>, name: &str) -> Result<WorkFolder, Stop> {
+        let path = path.into();
+        fs::create_dir_all(&path).map_err(write_failure(&path))?;
+        let lock = File::options().append(true).create(true).open(path.join(LOCK)).map_err(write_failure(&path))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => refusal(&path, "another process is running a census in it"),
+            TryLockError::Error(error) => refusal(&path, format_args!("it cannot be locked: {error}")),
+        })?;
+        let file = path.join(RECORD);
+        let record = match fs::read(&file) {
+            Ok(bytes) => Record::parse(&bytes).map_err(|why| damage(&file, why))?,
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(&file, error)),
+            Err(_) if !file_names(&path)?.iter().any(|name| is_key_file(name)) => {
+                Record { name: name.to_string(), ..Record::default() }
+            }
+            Err(_) => return Err(damage(&file, "it is missing")),
+        };
+        if record.name != name {
+            let [theirs, ours] = [&record.name, name].map(printable);
+            return Err(refusal(
+                &path,
+                format_args!("it belongs to the census of {theirs}, and this one is of {ours}"),
+            ));
+        }
+        Ok(WorkFolder { path, finished_layers: record.counts.len(), record: Mutex::new(record), _lock: lock })
+    }
+
+    /// The number of layers that earlier runs had finished when the folder was opened.
+    pub(crate) fn finished_layers(&self) -> usize {
+        self.finished_layers
+    }
+
+    /// Takes the folder for one run of a census with these rules.
+    pub(crate) fn enter(&self, rules: u64) -> Result<Run<'_>, Stop> {
+        let record = self.record.try_lock().map_err(|_| refusal(&self.path, "another census is running in it"))?;
+        let mut run = Run { path: &self.path, saved: record, has_failed: false };
+        if run.saved.counts.is_empty() {
+            // No file of keys may be there before a record is.
+            run.save(&Record { rules, ..run.saved.clone() })?;
+        } else if run.saved.rules != rules {
+            return Err(refusal(&self.path, "it belongs to a census with other rules, starts or symmetries"));
+        }
+        let is_missing = |name: &String| !self.path.join(name).exists();
+        let missing = run.saved.sets.iter().flat_map(KeySet::file_names).find(is_missing);
+        match missing {
+            Some(name) => Err(damage(&self.path.join(name), "it is missing")),
+            // An earlier run may have ended before the record's name reached the disk.
+            None => run.sync_names().and_then(|()| run.tidy(&[])).map(|()| run),
+        }
+    }
+}
+
+fn file_names(folder: &Path) -> Result<Vec<String>, Stop> {
+    let entries = fs::read_dir(folder).map_err(|error| refusal(folder, error))?;
+    Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
+}
+
+/// A folder in the hands of one census.
+pub(crate) struct Run<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) saved: MutexGuard<'a, Record>,
+    /// Whether a save has failed. A system reports a lost write only once, so a second attempt would seem to succeed.
+    has_failed: bool,
+}
+
+impl Run<'_> {
+    fn sync_names(&self) -> Result<(), Stop> {
+        sync_folder(self.path).map_err(write_failure(self.path))
+    }
+
+    /// Makes this the state from which the next run goes on.
+    pub(crate) fn save(&mut self, record: &Record) -> Result<(), Stop> {
+        self.has_failed = true;
+        for name in record.sets.iter().filter(|set| !self.saved.sets.contains(set)).flat_map(KeySet::file_names) {
+            let path = self.path.join(name);
+            File::options().append(true).open(&path).and_then(sync_and_close).map_err(write_failure(&path))?;
+        }
+        self.sync_names()?;
+        let path = self.path.join(RECORD);
+        replace(&path, Wait::Always, |file| record.write(file)).map_err(write_failure(&path))?;
+        record.clone_into(&mut self.saved);
+        // The new name must be on the disk before the old layers go.
+        self.sync_names()?;
+        self.has_failed = false;
+        Ok(())
+    }
+
+    /// Saves the last record of a run, and deletes what it does not need. After a failed save it changes nothing.
+    pub(crate) fn finish(mut self, record: &Record) -> Result<(), Stop> {
+        if self.has_failed {
+            return Ok(());
+        }
+        // What a failed layer has left goes first, so that a full disk has room for the record.
+        self.tidy(&record.sets)?;
+        self.save(record)?;
+        self.tidy(&[])
+    }
+
+    /// Deletes our drafts and our files of keys, except those of these sets and of the saved record.
+    pub(crate) fn tidy(&self, in_use: &[KeySet]) -> Result<(), Stop> {
+        let kept: hashbrown::HashSet<String> =
+            in_use.iter().chain(&self.saved.sets).flat_map(KeySet::file_names).collect();
+        let draft = draft_prefix(Path::new(RECORD));
+        let is_spent = |name: &String| name.starts_with(&draft) || (is_key_file(name) && !kept.contains(name));
+        for name in file_names(self.path)?.into_iter().filter(is_spent) {
+            let path = self.path.join(name);
+            fs::remove_file(&path).map_err(|error| refusal(&path, error))?;
+        }
+        Ok(())
+    }
+}

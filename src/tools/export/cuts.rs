@@ -1,0 +1,112 @@
+//! Cuts the other engines out of the source, so that nothing that only they need gets into an export.
+//!
+//! In a plugin, the calls are found by the places that they noted when they ran. In `plan`, they are found by name.
+
+use std::path::Path;
+
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::quote;
+
+use crate::plugin::Plugin;
+use crate::plugin::engine::EngineInfo;
+use crate::plugin::site::Site;
+
+#[derive(Default)]
+pub(super) struct Cuts {
+    /// The calls that the engine can do without.
+    unwanted: Vec<Site>,
+    /// The name under which a plan's word offers the engine; `None` keeps all that are offered.
+    kind: Option<&'static str>,
+}
+
+/// A name with its arguments, such as `.table(key)` or `Engine::new(..)`.
+struct Call<'a> {
+    name: &'a Ident,
+    arguments: &'a Group,
+    is_method: bool,
+    /// Its number of tokens, from the name on.
+    len: usize,
+}
+
+fn is_mark(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(mark)) if mark.as_char() == wanted)
+}
+
+fn call_at(tokens: &[TokenTree], at: usize) -> Option<Call<'_>> {
+    let TokenTree::Ident(name) = &tokens[at] else { return None };
+    let has_turbofish = is_mark(tokens.get(at + 1), ':') && is_mark(tokens.get(at + 3), '<');
+    let last = (at + 1..tokens.len()).find(|&last| {
+        !has_turbofish || is_mark(tokens.get(last - 1), '>') && matches!(tokens[last], TokenTree::Group(_))
+    })?;
+    let TokenTree::Group(arguments) = &tokens[last] else { return None };
+    let is_method = is_mark(tokens.get(at.wrapping_sub(1)), '.');
+    (arguments.delimiter() == Delimiter::Parenthesis).then_some(Call { name, arguments, is_method, len: last + 1 - at })
+}
+
+/// Drops each unwanted method call, and puts an engine without a body in the place of each unwanted one.
+fn without(code: TokenStream, is_unwanted: &dyn Fn(&Call, &[TokenTree]) -> bool) -> TokenStream {
+    let tokens = Vec::from_iter(code);
+    let mut kept: Vec<TokenTree> = Vec::new();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let call = call_at(&tokens, at).filter(|call| is_unwanted(call, &tokens[..at]));
+        at += call.as_ref().map_or(1, |call| call.len);
+        match (call, token) {
+            (Some(call), _) if call.is_method => drop(kept.pop()),
+            (Some(_), _) => kept.extend(quote!(omitted())),
+            (None, TokenTree::Group(group)) => {
+                kept.push(Group::new(group.delimiter(), without(group.stream(), is_unwanted)).into())
+            }
+            (None, _) => kept.push(token.clone()),
+        }
+    }
+    kept.into_iter().collect()
+}
+
+/// The first token of the path that these tokens end in, such as the `Engine` of `Engine::<Self>::`.
+fn path_start(before: &[TokenTree]) -> Option<&TokenTree> {
+    let mut depth = 0;
+    let is_in_path = |token: &&TokenTree| {
+        depth += i32::from(is_mark(Some(token), '>')) - i32::from(is_mark(Some(token), '<'));
+        depth > 0 || matches!(token, TokenTree::Ident(_)) || is_mark(Some(token), ':') || is_mark(Some(token), '<')
+    };
+    before.iter().rev().take_while(is_in_path).last()
+}
+
+impl Cuts {
+    pub(super) fn leaving(engine: &EngineInfo, plugins: &[Plugin]) -> Cuts {
+        let all = plugins.iter().flat_map(|plugin| plugin.engines.iter());
+        let sites = all.flat_map(|other| other.origin.needed.iter().chain(&other.origin.spare));
+        let unwanted = sites.filter(|site| !engine.origin.needed.contains(site)).copied().collect();
+        Cuts { unwanted, kind: Some(engine.origin.kind) }
+    }
+
+    /// A plugin's file, whose path is that below its crate's root.
+    pub(super) fn in_plugin(&self, code: TokenStream, file: &Path) -> TokenStream {
+        let sites = Vec::from_iter(self.unwanted.iter().filter(|site| Path::new(site.location.file()).ends_with(file)));
+        without(code, &|call, before| {
+            // The compiler gives the place of a method's name, and of the start of a function's path.
+            let start = if call.is_method { Some(call.name.span()) } else { path_start(before).map(TokenTree::span) };
+            let is_here = |site: &Site| {
+                let place = (site.location.line() as usize, site.location.column() as usize);
+                start.is_some_and(|start| (start.start().line, start.start().column + 1) == place)
+            };
+            sites.iter().any(|site| call.name == site.word && is_here(site))
+        })
+    }
+
+    /// A file of the library's `plan`.
+    pub(super) fn in_plan(&self, code: TokenStream) -> TokenStream {
+        without(code, &|call, _| {
+            let name = call.name.to_string();
+            let offers_another = match (call.arguments.stream().into_iter().next(), self.kind) {
+                (Some(TokenTree::Literal(offered)), Some(kind)) => offered.to_string().trim_matches('"') != kind,
+                _ => false,
+            };
+            let serves_commands = ["declare", "survey", "estimated", "word", "for_fallback", "cacheable"]
+                .iter()
+                .any(|start| name.starts_with(start));
+            call.is_method && (serves_commands || name.starts_with("offer") && offers_another)
+        })
+    }
+}

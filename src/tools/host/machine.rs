@@ -1,0 +1,84 @@
+//! What the operating system says about the machine and its memory.
+
+use std::fs;
+
+/// A field of a file like `/proc/meminfo`, in bytes.
+pub(crate) fn kilobyte_field(text: &str, name: &str) -> Option<u64> {
+    let line = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+#[cfg(unix)]
+fn system_limits() -> Vec<u64> {
+    // SAFETY: the call only reads a setting of the system.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    let physical = u64::try_from(pages).map_or(4 << 30, |pages| pages * rustix::param::page_size() as u64);
+    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX);
+    // The program, its stacks and its allocator's arenas take address space too.
+    vec![physical, address_space - (address_space / 2).min(256 << 20)]
+}
+
+#[cfg(not(unix))]
+fn system_limits() -> Vec<u64> {
+    vec![4 << 30]
+}
+
+/// The bytes that all running cases may hold together: three quarters of what the process could get.
+pub(crate) fn memory_share() -> u64 {
+    let available = fs::read_to_string("/proc/meminfo").ok().and_then(|text| kilobyte_field(&text, "MemAvailable"));
+    system_limits()
+        .into_iter()
+        .chain(super::control_groups::memory_limit("/proc/self".as_ref()))
+        .chain(available)
+        .min()
+        .unwrap_or(u64::MAX)
+        / 4
+        * 3
+}
+
+/// Makes the allocator hand large blocks back at once, so that the real memory follows the accounted memory.
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call only sets a tuning parameter of the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 10);
+    }
+}
+
+/// Runs `work`, and tells by how much the process's resident memory rose meanwhile, where the system can say.
+pub(crate) fn with_resident_growth<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
+    let peak = || kilobyte_field(&fs::read_to_string("/proc/self/status").ok()?, "VmHWM");
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call only returns free pages to the system.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+    // Writing 5 there resets the peak to the present size.
+    let before = fs::write("/proc/self/clear_refs", "5").ok().and_then(|()| peak());
+    let result = work();
+    (result, before.zip(peak()).map(|(before, after)| after.saturating_sub(before)))
+}
+
+/// Fixes glibc's mmap threshold, so that every engine of a race gets memory on the same terms. Left alone, glibc
+/// raises it as large blocks are freed, and only the first engine pays for fresh pages.
+pub(crate) fn settle_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the calls only set two thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+/// The processor, memory and system, for a report.
+pub(crate) fn description() -> String {
+    let [cpu, memory] = ["/proc/cpuinfo", "/proc/meminfo"].map(|file| fs::read_to_string(file).unwrap_or_default());
+    let model = cpu.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
+    let memory = kilobyte_field(&memory, "MemTotal")
+        .map_or(String::new(), |bytes| format!(", {}", crate::base::in_units(bytes)));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let build = if cfg!(debug_assertions) { " (a debug build)" } else { "" };
+    let model = model.unwrap_or(std::env::consts::ARCH);
+    let system = std::env::consts::OS;
+    format!("{model}, {cores} cores{memory}, {system}; statewalk {}{build}", env!("CARGO_PKG_VERSION"))
+}
