@@ -110,7 +110,7 @@ def dp_data(scratch: Path) -> None:
     optima = [line.split() for line in (CORPUS / "tsplib" / "optima.tsv").read_text().splitlines()[1:]]
     judge("salesman", as_cases(scratch / "tours", [((CORPUS / "tsplib" / row[0]).read_text(), row[2]) for row in optima]))
     kings = as_cases(scratch / "kings", [(f"{side} {side}", count) for side, count in table("kings")[1:]])
-    for engine in ("row-dp", "sparse-big"):
+    for engine in ("row-dp", "sparse-dp"):
         judge("kings", kings, engine)
     floors = [(f"{side} {side}", count % 1_000_000_007) for side, count in table("domino-tilings")[1:]]
     judge("counting-tilings", as_cases(scratch / "floors", floors))

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use statewalk::prelude::*;
 
 struct Offers {
-    pay: Grid<WideGain>,
+    pay: Grid<Gain>,
     most_in_a_row: u8,
 }
 
@@ -32,7 +32,7 @@ impl LayeredDp for Offers {
     }
 
     #[inline]
-    fn transitions(&self, day: usize, worker: &Worker, mut emit: impl FnMut(Worker, WideGain)) {
+    fn transitions(&self, day: usize, worker: &Worker, mut emit: impl FnMut(Worker, Gain)) {
         emit(RESTED, 0);
         for (job, &pay) in (1..).zip(self.pay.row(day)) {
             if job != worker.last_job && worker.days_in_a_row < self.most_in_a_row {

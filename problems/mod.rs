@@ -4,10 +4,11 @@
 //! The public modules also give their models, for an engine that is written for one of them:
 //!
 //! ```
+//! use statewalk::plan::Search;
 //! use statewalk::problems::eight_puzzle::EightPuzzle;
 //! use statewalk::{Budget, Engine, Plugin, search};
 //!
-//! let mine = Engine::<EightPuzzle>::new("mine", |case, budget| search::dijkstra([case.start], case.frame, budget));
+//! let mine = Engine::<Search<EightPuzzle>>::searching("mine", search::bellman_ford);
 //! let plugin = Plugin::with_engines([mine]);
 //! assert_eq!(plugin.solve(b"1 2 3 4 5 6 0 7 8", "mine", &Budget::unlimited())?, "2\n");
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
@@ -17,7 +18,6 @@ mod bridge;
 mod cart;
 mod connect_four;
 mod counting_tilings;
-mod delegate;
 mod domino_tilings;
 mod dust;
 pub mod eight_puzzle;
@@ -72,7 +72,7 @@ macro_rules! bundle {
         #[macro_export]
         macro_rules! enter_in_bundled {
             ($engine:ty, $plugins:ident) => {
-                $($crate::enter!($engine, $crate::problems::types::$name, $plugins);)*
+                $((&&$crate::registration::entry_of::<$engine, $crate::problems::types::$name, _>()).apply(&mut $plugins);)*
             };
         }
     };
@@ -86,10 +86,10 @@ bundle! {
     CountingTilings = counting_tilings::CountingTilings,
     DominoTilings = domino_tilings::DominoTilings,
     Dust = dust::Room,
-    EightPuzzle = eight_puzzle::Planned,
+    EightPuzzle = eight_puzzle::EightPuzzle,
     ElevatorRides = elevator_rides::Elevator,
     Endgame = endgame::Ending,
-    ExamSeating = exam_seating::Planned,
+    ExamSeating = exam_seating::ExamSeating,
     GridCycles = grid_cycles::Cycles,
     GridPaths = grid_paths::Paths,
     Grouping = grouping::People,
@@ -98,7 +98,7 @@ bundle! {
     KeyMaze = key_maze::Maze,
     Kings = kings::Kings,
     Lab = lab::Lab,
-    Life = life::Planned,
+    Life = life::Life,
     LightsOut = lights_out::LightsOut,
     MarbleEscape = marble_escape::Tray,
     MergeTiles = merge_tiles::Game,
@@ -110,8 +110,8 @@ bundle! {
     RemovalGame = removal_game::Numbers,
     RobotVacuum = robot_vacuum::Robot,
     RushHour = rush_hour::Lot,
-    Salesman = salesman::Planned,
-    SlidingPuzzle = sliding_puzzle::Planned,
+    Salesman = salesman::Roads,
+    SlidingPuzzle = sliding_puzzle::SlidingPuzzle,
     Snake = snake::Game,
     StackingGame = stacking_game::Game<false>,
     StackingGame2 = stacking_game::Game<true>,

@@ -118,12 +118,10 @@ pub use base::{Budget, Lease, MemoryPool, Meter, Reason, Stop};
 pub use dp::{Gain, Mask, MaskDp, Periodic, Profile};
 pub use game::GameState;
 pub use input::{InputError, Source, limit};
-#[cfg(not(export))]
 pub use plugin::EngineFor;
 pub use plugin::plan::{
     self, DpPlan, DpProblem, GamePlan, GameProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
 };
-#[cfg(not(export))]
 #[doc(hidden)]
 pub use plugin::registration;
 pub use plugin::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};

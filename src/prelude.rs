@@ -2,14 +2,16 @@
 
 pub use crate::dp::{
     ConnectedDp, Count, Count128, CountMod, Figure, LayeredDp, MAX, MIN, Max, Min, PartitionDp, Piece, ShapedDp,
-    Solution, TourDp, WideGain, WideTourDp,
+    Solution, TourDp,
 };
 pub use crate::game::{Impartial, Play, Retractable, Sum, Turn};
 pub use crate::input::Legend;
 pub use crate::kit::{
     Cell, Direction, Grid, Paint, Permutation, Picture, Point, factorial, low_bits, ones, spaced_subsets, subsets,
 };
-pub use crate::plan::{Connected, DpAnswer, Layers, Masks, Partitions, Tours, WideTours};
+#[doc(hidden)]
+pub use crate::plan::TableOfShape;
+pub use crate::plan::{Connected, DpAnswer, Layers, Masks, Partitions, Tours};
 pub use crate::search::{Guide, PatternTable};
 pub use crate::shape::{Arrangements, Cells, Digits, Directions, Moves, Permutations, Shaped, Subsets, Symmetry};
 pub use crate::sim::Run;

@@ -2,7 +2,7 @@ use divan::Bencher;
 use statewalk::dp::{self, Transitions};
 use statewalk::kit::Grid;
 use statewalk::problems::exam_seating::{ExamSeating, Room};
-use statewalk::{Budget, Plugin};
+use statewalk::{Budget, plugin};
 
 /// A room in which every seventh seat is broken.
 fn room(rows: usize, cols: usize) -> Room {
@@ -28,7 +28,7 @@ fn seating(bencher: Bencher, engine: &str, rooms: usize, rows: usize, cols: usiz
     let lines = (0..rows)
         .map(|row| String::from_iter(cells.row(row).iter().map(|&broken| if broken { 'x' } else { '.' })) + "\n");
     let text = format!("{rooms}\n{}", format!("{rows} {cols}\n{}", String::from_iter(lines)).repeat(rooms));
-    let plugin = Plugin::of::<ExamSeating>();
+    let plugin = plugin!(ExamSeating);
     bencher.bench_local(|| plugin.solve(text.as_bytes(), engine, &Budget::unlimited()).unwrap());
 }
 
@@ -58,7 +58,7 @@ fn tour_of_16_cities(engine: &str) -> String {
     let costs = String::from_iter(
         (0..256).map(|cell| format!("{}{}", cell * cell % 101 + 1, if cell % 16 == 15 { '\n' } else { ' ' })),
     );
-    Plugin::of::<statewalk::problems::salesman::Roads>()
+    plugin!(statewalk::problems::salesman::Roads)
         .solve(format!("16\n{costs}").as_bytes(), engine, &Budget::unlimited())
         .unwrap()
 }

@@ -6,7 +6,6 @@
 pub(super) mod board;
 
 pub use board::{Board, Frame};
-use statewalk::plan::Search;
 use statewalk::prelude::*;
 
 /// The plugin.
@@ -21,11 +20,7 @@ pub struct Puzzle {
     solvable: bool,
 }
 
-/// The plan, to which the public type hands everything on.
-#[doc(hidden)]
-pub struct Planned;
-
-impl SearchProblem for Planned {
+impl SearchProblem for EightPuzzle {
     type Case = Puzzle;
     type State = Board;
 
@@ -56,9 +51,6 @@ impl SearchProblem for Planned {
             .unrankable()
             .reversible()
             .table(|_| ())
-            .named_moves()
             .draw(|puzzle, &state| board::draw(&puzzle.frame.tiles(state)))
     }
 }
-
-super::delegate::delegate!(EightPuzzle: Puzzle => Outcome<Board>, to Search<Planned>);

@@ -10,9 +10,7 @@ mod by_matching;
 mod by_seat;
 
 use by_seat::BySeat;
-use statewalk::plan::Dp;
 use statewalk::prelude::*;
-use statewalk::{Model, Problem};
 
 /// The plugin.
 pub struct ExamSeating;
@@ -107,11 +105,7 @@ pub(super) fn plan<P: DpProblem<Case = Room, Kind = Masks, Semiring = Max>>(plan
         })
 }
 
-/// The plan, to which the public type hands everything on.
-#[doc(hidden)]
-pub struct Planned;
-
-impl DpProblem for Planned {
+impl DpProblem for ExamSeating {
     type Case = Room;
     type Kind = Masks;
     type Semiring = Max;
@@ -138,37 +132,5 @@ impl DpProblem for Planned {
 
     fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
         self::plan(plan)
-    }
-}
-
-impl Problem for ExamSeating {
-    type Case = Room;
-    type Answer = Seating;
-
-    fn about() -> About {
-        Planned::about()
-    }
-
-    fn read(input: &mut impl Source) -> Result<Room, InputError> {
-        Planned::read(input)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        Dp::<Planned>::engines()
-            .into_iter()
-            .map(|engine| engine.adapt(|room, best| best.map_witness(|rows| room.seats_of(&rows))))
-            .collect()
-    }
-
-    fn model<'a>(case: &'a Room, model: &mut Model<'a>) {
-        Dp::<Planned>::model(case, model);
-    }
-
-    fn read_all(input: &mut impl Source) -> Result<Vec<Room>, InputError> {
-        Planned::read_all(input)
-    }
-
-    fn replay(room: &Room, seating: &Seating, film: &mut Film) {
-        room.replay(seating.witness.as_deref().unwrap_or_default(), film);
     }
 }

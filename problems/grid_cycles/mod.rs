@@ -19,7 +19,7 @@ impl ConnectedDp for Cycles {
         Figure::Cycle
     }
 
-    fn cell(&self, at: Point, is_used: bool) -> Option<WideGain> {
+    fn cell(&self, at: Point, is_used: bool) -> Option<Gain> {
         (is_used == self.0.is_open[at]).then_some(0)
     }
 }

@@ -24,7 +24,7 @@ impl ConnectedDp for Paths {
     }
 
     /// The gain only makes the witness a longest path.
-    fn cell(&self, at: Point, is_used: bool) -> Option<WideGain> {
+    fn cell(&self, at: Point, is_used: bool) -> Option<Gain> {
         (self.0.is_open[at] || !is_used).then_some(is_used.into())
     }
 }

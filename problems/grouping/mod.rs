@@ -13,7 +13,7 @@ impl PartitionDp for People {
     }
 
     #[inline]
-    fn gain(&self, group: Mask) -> Option<WideGain> {
+    fn gain(&self, group: Mask) -> Option<Gain> {
         let with_earlier = |one: usize| ones(group & low_bits(one)).map(|other| self.0.row(one)[other]).sum::<i64>();
         Some(ones(group).map(with_earlier).sum())
     }

@@ -64,6 +64,6 @@ impl DpProblem for Kings {
     }
 
     fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
-        plan.periodic(Kings::bits).rename("sparse-dp", "sparse-big").replay(replay)
+        plan.periodic(Kings::bits).replay(replay)
     }
 }

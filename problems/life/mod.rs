@@ -5,7 +5,6 @@
 
 use std::ops::ControlFlow;
 
-use statewalk::plan::Simulated;
 use statewalk::prelude::*;
 
 /// The plugin, and its case.
@@ -69,11 +68,7 @@ fn draw(life: &Life, cells: &Cells) -> Picture {
     .caption(format_args!("alive: {}", cells.alive()))
 }
 
-/// The plan, to which the public type hands everything on.
-#[doc(hidden)]
-pub struct Planned;
-
-impl SimulationProblem for Planned {
+impl SimulationProblem for Life {
     type Case = Life;
     type State = Cells;
     type Answer = u32;
@@ -107,10 +102,6 @@ impl SimulationProblem for Planned {
     }
 
     fn plan(plan: SimulationPlan<Self>) -> SimulationPlan<Self> {
-        plan.capacity(&["stepwise"], "up to 10^7 generations", |life| life.generations <= 10_000_000)
-            .named_events()
-            .draw(draw)
+        plan.capacity(&["stepwise"], "up to 10^7 generations", |life| life.generations <= 10_000_000).draw(draw)
     }
 }
-
-super::delegate::delegate!(Life: Life => u32, to Simulated<Planned>);

@@ -5,7 +5,6 @@
 
 mod tsplib;
 
-use statewalk::plan::Dp;
 use statewalk::prelude::*;
 
 const MOST_CITIES: usize = 26;
@@ -42,15 +41,11 @@ fn replay(roads: &Roads, tour: &Tour, film: &mut Film) {
             Some(cost) => Paint::Plain.cell(cost),
             None => Cell::default(),
         })
-        .caption(format_args!("cost: {}", taken.iter().filter_map(|&leg| roads.0[leg]).map(i64::from).sum::<i64>()))
+        .caption(format_args!("cost: {}", taken.iter().filter_map(|&leg| roads.0[leg]).sum::<Gain>()))
     });
 }
 
-/// The plan, to which the public type hands everything on.
-#[doc(hidden)]
-pub struct Planned;
-
-impl DpProblem for Planned {
+impl DpProblem for Roads {
     type Case = Roads;
     type Kind = Tours;
     type Semiring = Min;
@@ -90,5 +85,3 @@ impl DpProblem for Planned {
         plan.capacity(&["sparse-dp"], "up to 20 cities", |roads| roads.0.rows() <= 20).replay(replay)
     }
 }
-
-super::delegate::delegate!(Roads: Roads => Tour, to Dp<Planned>);

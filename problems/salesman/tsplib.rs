@@ -154,7 +154,7 @@ pub fn read(input: &mut impl Source) -> Result<Grid<Option<Gain>>, InputError> {
         }
     };
     let is_cost =
-        |at: Point| at.row == at.col || (weights[at].fract() == 0.0 && weights[at].abs() <= DEAREST_ROAD.into());
+        |at: Point| at.row == at.col || (weights[at].fract() == 0.0 && weights[at].abs() <= DEAREST_ROAD as f64);
     if let Some(at) = weights.points().find(|&at| !is_cost(at)) {
         return Err(
             input.error(format!("expected whole weights of up to {DEAREST_ROAD}, found {} at {at}", weights[at]))

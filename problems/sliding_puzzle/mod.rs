@@ -8,7 +8,6 @@ mod patterns;
 mod tiles;
 
 use patterns::database;
-use statewalk::plan::Search;
 use statewalk::prelude::*;
 pub use tiles::{Manhattan, Shape, Slide, Tiles};
 
@@ -43,11 +42,7 @@ impl Puzzle {
     }
 }
 
-/// The plan, to which the public type hands everything on.
-#[doc(hidden)]
-pub struct Planned;
-
-impl SearchProblem for Planned {
+impl SearchProblem for SlidingPuzzle {
     type Case = Puzzle;
     type State = Tiles;
 
@@ -103,9 +98,6 @@ impl SearchProblem for Planned {
             .heuristic("manhattan", Manhattan)
             .built_heuristic("pdb", Puzzle::sides, |&(rows, cols), budget| database(rows, cols, budget))
             .shaped()
-            .named_moves()
             .draw(|puzzle, tiles| board::draw(&tiles.grid(&puzzle.shape)))
     }
 }
-
-super::delegate::delegate!(SlidingPuzzle: Puzzle => Outcome<Tiles>, to Search<Planned>);

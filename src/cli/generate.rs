@@ -8,7 +8,7 @@ use super::Exit;
 use super::options::{LimitArgs, ParamArgs, Registry, find_engine};
 use super::output::{Out, plural, progress_bar, warn};
 use crate::base::files::{Error, read_file, shown, write_case};
-use crate::input::choices::mix;
+use crate::base::mix;
 use crate::plugin::solver::Solver;
 use crate::tools::generate::Generator;
 use crate::tools::host::signals::{catch_interrupts, interrupted};

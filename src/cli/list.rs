@@ -82,15 +82,14 @@ fn describe(out: &mut Out, plugin: &Plugin) -> std::io::Result<()> {
         ]);
     }
     let mut engines = vec![["engine", "takes", "auto picks it"].map(String::from).to_vec()];
-    let is_planned = plugin.engines.iter().any(|engine| !engine.origin.kind.is_empty());
+    let is_planned = plugin.blueprint.engines.iter().any(|engine| engine.estimate.is_some());
     let policy = if is_planned { "the fastest by its own estimate" } else { "the first below that suits the case" };
     engines.push(vec!["auto".into(), "every case".into(), format!("(the default: {policy})")]);
-    for engine in &plugin.engines {
+    for engine in &plugin.blueprint.engines {
+        let has_estimate = engine.estimate.is_some() || engine.costs.is_some();
+        let engine = &engine.info;
         let capacity = if engine.capacity.is_empty() { "every case" } else { engine.capacity };
-        let occasion = match engine.origin.kind {
-            "" | "engine" | "method" => engine.occasion,
-            _ => "by its estimate",
-        };
+        let occasion = if has_estimate && engine.occasion.is_empty() { "by its estimate" } else { engine.occasion };
         let roles = [occasion, if engine.is_fallback { "when memory is short" } else { "" }];
         let roles: Vec<&str> = roles.into_iter().filter(|role| !role.is_empty()).collect();
         engines.push(vec![engine.name.into(), capacity.into(), roles.join("; ")]);

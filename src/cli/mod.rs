@@ -24,12 +24,11 @@ mod verdicts;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::files::Error;
-use crate::base::{DEFAULT_RESOURCES, MemoryPool, Resources};
+use crate::base::{Budget, MemoryPool};
 use crate::plugin::Plugin;
 use crate::tools::host::{machine, signals};
 use options::Registry;
@@ -107,14 +106,12 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     crate::base::choose_threads(jobs);
     crate::plugin::guard::silence_guarded_panics();
     let cache = tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
-    DEFAULT_RESOURCES.get_or_init(|| {
-        Arc::new(Resources {
-            cancel: Some(signals::INTERRUPTED.clone()),
-            pool: Some(MemoryPool::measured_by(machine::memory_share)),
-            tables: cache.ok().filter(|_| !is_repeatable && !is_suite).map(|cache| Arc::new(cache) as _),
-            ..Resources::default()
-        })
-    });
+    let pool = MemoryPool::measured_by(machine::memory_share);
+    let services = Budget::unlimited().with_cancel(signals::INTERRUPTED.clone()).with_pool(pool);
+    match cache {
+        Ok(cache) if !is_repeatable && !is_suite => services.with_cache(cache).serve_by_default(),
+        _ => services.serve_by_default(),
+    }
     let judges = matches!(
         cli.command,
         Command::Batch(_) | Command::Merge(_) | Command::Validate(_) | Command::Stress(_) | Command::Check(_)

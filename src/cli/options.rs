@@ -237,7 +237,7 @@ impl InputArgs {
     }
 
     /// Reads and parses the input.
-    pub(super) fn load<'a>(&self, plugin: &'a Plugin) -> Result<Box<dyn Input + 'a>, Error> {
+    pub(super) fn load<'a>(&self, plugin: &'a Plugin) -> Result<Input<'a>, Error> {
         let params = self.params.values(plugin)?;
         self.parse(plugin, &self.read()?, &params)
     }
@@ -257,12 +257,7 @@ impl InputArgs {
         })
     }
 
-    pub(super) fn parse<'a>(
-        &self,
-        plugin: &'a Plugin,
-        bytes: &[u8],
-        params: &Params,
-    ) -> Result<Box<dyn Input + 'a>, Error> {
+    pub(super) fn parse<'a>(&self, plugin: &'a Plugin, bytes: &[u8], params: &Params) -> Result<Input<'a>, Error> {
         let input = parse(plugin, bytes, params, &self.name())?;
         if bytes.is_empty() {
             warn(format_args!("{}: {EMPTY_INPUT}", self.name()));
@@ -272,12 +267,7 @@ impl InputArgs {
 }
 
 /// Parses an input that the command cannot do without.
-pub(super) fn parse<'a>(
-    plugin: &'a Plugin,
-    bytes: &[u8],
-    params: &Params,
-    name: &str,
-) -> Result<Box<dyn Input + 'a>, Error> {
+pub(super) fn parse<'a>(plugin: &'a Plugin, bytes: &[u8], params: &Params, name: &str) -> Result<Input<'a>, Error> {
     plugin.parse(bytes, false, params).map_err(|failure| Error::Usage(format!("{name}:{failure}")))
 }
 

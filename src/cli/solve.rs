@@ -39,7 +39,7 @@ pub(super) struct Args {
 }
 
 /// Each case's answer and its explanation.
-fn explain(input: &dyn Input, solver: &Solver, budget: &Budget) -> Result<Vec<(String, String)>, Halt> {
+fn explain(input: &Input, solver: &Solver, budget: &Budget) -> Result<Vec<(String, String)>, Halt> {
     let explained = (0..input.case_count()).map(|case| {
         let mut film = Film::new(None, budget);
         let answer = input.replay(case, &solver.alone(), budget, &mut film)?;
@@ -78,7 +78,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     };
     let budget = if args.stats || args.json { limits.budget().with_notes() } else { limits.budget() };
     let result = watching(&budget, || match args.explain {
-        true => explain(&*input, &solver, &budget),
+        true => explain(&input, &solver, &budget),
         false => input.solve(&solver.alone(), &budget).map(|output| vec![(output, String::new())]),
     });
 

@@ -99,7 +99,7 @@ fn list(cache: &DiskCache, out: &mut Out) -> Result<(), Error> {
     let mut rows = vec![["table", "holds", "size"].map(String::from).to_vec()];
     for path in cache.files(false)? {
         let holds =
-            cache::open(&path, None).map_or_else(|why| format!("nothing: {why}"), |table| printable(&table.0.identity));
+            cache::inspect(&path).map_or_else(|why| format!("nothing: {why}"), |header| printable(&header.identity));
         rows.push(vec![
             shown(path.file_name().unwrap_or_default().as_ref()),
             holds,

@@ -1,7 +1,7 @@
 //! Tests of a model's promises on a sample of its steps and masks. Each error names the step and the mask.
 
-use super::sweep::outside;
-use super::{Gain, LayeredDp, Mask, MaskDp, Periodic, Profile};
+use super::walk::{Walk, outside};
+use super::{Gain, Mask, MaskDp, Periodic, Profile};
 
 const STEPS: usize = 200;
 const MASKS_PER_STEP: usize = 40;
@@ -77,13 +77,13 @@ pub(crate) fn touches(model: &impl Profile) -> Result<(), String> {
     })
 }
 
-pub(crate) fn layers<M: LayeredDp>(model: &M) -> Result<(), String> {
+pub(crate) fn layers<M: Walk>(model: &M) -> Result<(), String> {
     let mut states = vec![model.start()];
     for step in 0..model.steps().min(STEPS) {
         let mut next = Vec::new();
         for from in &states {
             let mut calls = [Vec::new(), Vec::new()];
-            calls.iter_mut().for_each(|found| model.transitions(step, from, |to, gain| found.push((to, gain))));
+            calls.iter_mut().for_each(|found| _ = model.transitions(step, from, |to, gain| found.push((to, gain))));
             let [found, again] = calls;
             if found != again {
                 return Err(format!("`transitions` is not deterministic: two calls differ on {from:?} in step {step}"));

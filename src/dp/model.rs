@@ -1,20 +1,19 @@
-//! What a mask DP model states, and the capabilities that it may add.
+//! What a DP model states, and the capabilities that it may add.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::shapes::Shape;
 
 /// What one step remembers for the next, as bits.
 pub type Mask = u64;
 
-/// What one transition adds to the score. Totals have 64 bits.
-///
-/// Where a single gain may pass 2^31, a cast would wrap it. Use a model with a [`WideGain`] instead.
-pub type Gain = i32;
-
-/// The gain of a [`LayeredDp`](super::LayeredDp) and its relatives. A best total is an overflow once the sum of each
-/// step's largest gain reaches 2^61.
-pub type WideGain = i64;
+/// What one transition adds to the score. A best total is an overflow once the sum of each step's largest gain reaches 2^61.
+pub type Gain = i64;
 
 /// A walk of a fixed number of steps from the empty mask, in which each step chooses a transition.
 ///
-/// For gains that may pass 2^31, or a state that is no mask, implement [`LayeredDp`](super::LayeredDp) instead.
+/// It is a [`LayeredDp`] whose state is a mask, and may add what only masks allow: [`Periodic`] and [`Profile`].
 pub trait MaskDp {
     /// Every mask lies in this many low bits.
     fn bits(&self) -> u32;
@@ -59,4 +58,41 @@ pub trait Periodic: MaskDp {
 pub trait Profile: MaskDp {
     /// The bits that this step's transitions read or change.
     fn touches(&self, step: usize) -> Mask;
+}
+
+/// A walk of a fixed number of steps, in which each step chooses a transition.
+pub trait LayeredDp: Sync {
+    /// All that one step hands to the next.
+    type State: Clone + Eq + Hash + Debug + Send + Sync;
+
+    /// The number of steps.
+    fn steps(&self) -> usize;
+
+    /// The state before the first step.
+    fn start(&self) -> Self::State;
+
+    /// Emits each state that may follow `from` in this step, and the gain. To emit one twice is to count it twice.
+    fn transitions(&self, step: usize, from: &Self::State, emit: impl FnMut(Self::State, Gain));
+
+    /// Whether the walk may end in this state.
+    fn accepts(&self, last: &Self::State) -> bool;
+}
+
+/// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::search::codec::Shaped) does for a search.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say what its states are made of, which this engine needs",
+    note = "implement `statewalk::dp::ShapedDp`, or use `dp::hashed_dp`"
+)]
+pub trait ShapedDp: LayeredDp {
+    /// The shape of the parts.
+    type Shape: Shape;
+
+    /// A shape that holds the states of every step.
+    fn shape(&self) -> Self::Shape;
+
+    /// All that a state is made of.
+    fn parts(state: &Self::State) -> <Self::Shape as Shape>::Parts;
+
+    /// The state that has these parts.
+    fn from_parts(parts: <Self::Shape as Shape>::Parts) -> Self::State;
 }

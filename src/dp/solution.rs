@@ -23,14 +23,6 @@ impl<V, W> Solution<V, W> {
         Solution { value, witness }
     }
 
-    /// With the value as text, so that engines over different semirings can share an answer type.
-    pub fn spelled(self) -> Solution<String, W>
-    where
-        V: fmt::Display,
-    {
-        Solution { value: self.value.to_string(), witness: self.witness }
-    }
-
     /// Turns the witness into the problem's own terms.
     pub fn map_witness<X>(self, change: impl FnOnce(W) -> X) -> Solution<V, X> {
         Solution { value: self.value, witness: self.witness.map(change) }
@@ -50,7 +42,7 @@ pub trait Printable {
 }
 
 /// A value that prints as it displays.
-trait Plain: fmt::Display {}
+pub(super) trait Plain: fmt::Display {}
 
 impl Plain for u8 {}
 impl Plain for u16 {}
@@ -67,8 +59,6 @@ impl Plain for isize {}
 impl Plain for bool {}
 impl Plain for String {}
 impl Plain for super::Natural {}
-#[cfg(all(feature = "bigint", not(export)))]
-impl Plain for num_bigint::BigUint {}
 
 impl<T: Plain> Printable for T {
     fn printed(&self) -> String {

@@ -4,7 +4,7 @@ use super::forward::minimax::{HashedMemo, Minimax};
 use super::keys::Whole;
 use super::{GameState, Retractable, ShapedGame, Turn};
 use crate::base::Budget;
-use crate::search::codec::Space;
+use crate::search::codec::{Codec, Space};
 
 const GAMES: usize = 6;
 const MOST_PLIES: usize = 100;

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::{GameState, ShapedGame};
 use crate::base::Stop;
-use crate::search::codec::Space;
+use crate::search::codec::{Codec, Space};
 
 pub(super) trait Keys<G> {
     type Key: Clone + Eq + Hash;

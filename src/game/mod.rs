@@ -13,7 +13,6 @@
 //! An [`Octal`] game has values for heaps of any size, once their period is proved.
 
 mod backward;
-#[cfg(not(export))]
 pub(crate) mod check;
 mod forward;
 mod impartial;
@@ -22,7 +21,6 @@ mod model;
 mod play;
 
 pub use backward::explored::retrograde;
-#[cfg(not(export))]
 pub(crate) use backward::explored::{census, shaped_census};
 pub use backward::table::GameTable;
 pub use forward::alpha_beta::alpha_beta;

@@ -79,14 +79,12 @@ impl<G: GameState> Play<G> {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let mut play = Play::worth(value_of(&start)?);
-        #[cfg(not(export))]
         if budget.wants_witness() {
             play.follow(start, cx, value_of)?;
         }
         Ok(play)
     }
 
-    #[cfg(not(export))]
     fn follow(
         &mut self,
         mut position: G,

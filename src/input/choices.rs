@@ -2,7 +2,7 @@
 
 use super::bounds::Ranges;
 pub(crate) use super::primitives::Role;
-use crate::base::ShortVec;
+use crate::base::{ShortVec, mix};
 
 /// One round of a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +28,6 @@ pub(crate) struct Choice {
     pub(crate) range: (i64, i64),
     /// The bounds that the plugin declared, unless the text does not show this choice.
     pub(crate) declared: Option<Ranges>,
-}
-
-/// Folds a number into a hash. It is spelled out because generated inputs must be the same on every platform.
-pub(crate) fn mix(hash: u64, value: u64) -> u64 {
-    let product = u128::from(hash ^ value ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
 }
 
 pub(crate) fn mix_name(hash: u64, name: &str) -> u64 {

@@ -6,10 +6,10 @@ use std::fmt::Write;
 use oorandom::Rand64;
 
 use super::bounds::Ranges;
-use super::choices::{Choice, Round, mix, mix_name};
+use super::choices::{Choice, Round, mix_name};
 use super::primitives::{Extent, Primitives, Role};
 use super::{InputError, Len, Params, Source};
-use crate::base::{HashMap, ShortVec};
+use crate::base::{HashMap, ShortVec, mix};
 
 /// How large a generated input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

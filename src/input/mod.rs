@@ -18,22 +18,17 @@
 //! ```
 
 mod bounds;
-#[cfg(not(export))]
 pub(crate) mod choices;
-#[cfg(not(export))]
 pub(crate) mod chooser;
-#[cfg(not(export))]
 #[clippy::msrv = "1.89"]
 pub(crate) mod decode;
 mod error;
-#[cfg(not(export))]
 #[clippy::msrv = "1.89"]
 pub(crate) mod heading;
 mod legend;
 mod primitives;
 mod reader;
 mod source;
-#[cfg(not(export))]
 mod spellings;
 
 pub(crate) use bounds::Ranges;

@@ -141,6 +141,11 @@ impl Picture {
         Picture::new(0, 0, |_| Cell::default()).caption(caption)
     }
 
+    /// The picture of a state that has none of its own.
+    pub(crate) fn debug(state: &dyn std::fmt::Debug) -> Self {
+        Picture::text(format_args!("{state:?}"))
+    }
+
     /// Sets the line under the picture.
     pub fn caption(self, caption: impl fmt::Display) -> Self {
         Picture { caption: caption.to_string(), ..self }

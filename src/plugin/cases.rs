@@ -1,148 +1,115 @@
-//! The cases of one file, with their types erased.
+//! The cases of one file.
 
-use super::auto::{self, EnginesOnCase, solve_case};
+use super::auto::{self, Choice};
+use super::erased::{AnyCase, CaseList};
 use super::guard::guarded;
 use super::halt::Halt;
 use super::model::{Counted, Model};
 use super::solver::{Call, solve_all};
-use super::{Engine, Film, Problem};
+use super::{Film, Plugin};
 use crate::base::Budget;
 
-/// What declares a case's models: [`Problem::model`], or a plan's own function.
-pub(crate) type Declare<P> = for<'a> fn(&'a <P as Problem>::Case, &mut Model<'a>);
-
 /// The cases of one file. No method lets a plugin's panic through.
-pub(crate) trait Input: Sync {
-    fn case_count(&self) -> usize;
-
-    /// Whether the engine can take every case.
-    fn fits(&self, engine: usize) -> bool;
-
-    /// How far from `auto`'s choice the engine is, on the case where it is farthest.
-    fn distance_from_choice(&self, engine: usize) -> f64;
-
-    /// The whole output.
-    fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt>;
-
-    /// One case's answer, with its replay put on `film`.
-    fn replay(&self, case: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt>;
-
-    /// Builds the tables that may be worth keeping on disk.
-    fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt>;
-
-    /// `None` unless the case has a model.
-    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>>;
-
-    /// Whether the case's census is that of a game, which has no layers.
-    fn is_game(&self, case: usize) -> bool;
-
-    /// The first promise that a model breaks; without one, the promises that could not be tested.
-    fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String>;
-
-    /// For each case, the answer that the input states. Empty if it states none.
-    fn stated_answers(&self) -> Vec<Option<String>>;
-
-    /// The plugin's own verdict on an output, if it has a judge.
-    fn judge(&self, expected: &str, found: &str) -> Ruling;
+pub(crate) struct Input<'a> {
+    pub(super) plugin: &'a Plugin,
+    pub(super) cases: Box<dyn CaseList>,
 }
 
-pub(super) struct Cases<'a, P: Problem> {
-    pub(super) engines: &'a [Engine<P>],
-    pub(super) declare: Declare<P>,
-    pub(super) cases: Vec<P::Case>,
-}
-
-impl<P: Problem> Cases<'_, P> {
-    fn written(&self, index: usize, answer: &P::Answer) -> Result<String, Halt> {
-        P::confirm(&self.cases[index], answer).map_err(Halt::Refused)?;
-        Ok(P::write(answer, index + 1) + "\n")
+impl Input<'_> {
+    fn all(&self) -> impl Iterator<Item = &AnyCase> {
+        (0..self.cases.len()).map(|index| self.cases.get(index))
     }
 
-    fn model_of<'a>(&self, case: &'a P::Case) -> Model<'a> {
-        let mut model = Model::new();
-        (self.declare)(case, &mut model);
+    fn choice(&self, index: usize) -> Choice<'_> {
+        Choice { blueprint: &self.plugin.blueprint, case: self.cases.get(index), cases: self.cases.len() }
+    }
+
+    fn written(&self, index: usize, answer: &dyn std::any::Any) -> Result<String, Halt> {
+        Ok((self.plugin.format.write)(self.cases.get(index), answer, index + 1).map_err(Halt::Refused)? + "\n")
+    }
+
+    fn model_of<'m>(&'m self, case: &'m AnyCase) -> Model<'m> {
+        let mut model = Model::new(self.plugin.step_names.as_deref());
+        self.plugin.blueprint.declare(case, &mut model);
         model
     }
-}
 
-impl<P: Problem> Input for Cases<'_, P> {
-    fn case_count(&self) -> usize {
+    pub(crate) fn case_count(&self) -> usize {
         self.cases.len()
     }
 
-    fn fits(&self, engine: usize) -> bool {
-        guarded(|| self.cases.iter().all(&self.engines[engine].holds)).unwrap_or(true)
+    /// Whether the engine can take every case.
+    pub(crate) fn fits(&self, engine: usize) -> bool {
+        guarded(|| self.all().all(|case| self.plugin.blueprint.engines[engine].holds(case))).unwrap_or(true)
     }
 
-    fn distance_from_choice(&self, engine: usize) -> f64 {
-        let distance = |case| auto::distance_from_choice(&EnginesOnCase::new(self.engines, case), engine);
-        guarded(|| self.cases.iter().map(distance).fold(0.0, f64::max)).unwrap_or(0.0)
+    /// How far from `auto`'s choice the engine is, on the case where it is farthest.
+    pub(crate) fn distance_from_choice(&self, engine: usize) -> f64 {
+        let distances = (0..self.cases.len()).map(|index| self.choice(index).distance(engine));
+        guarded(|| distances.fold(0.0, f64::max)).unwrap_or(0.0)
     }
 
-    fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
-        let answer = |index: usize, call: &Call| {
-            let answer = solve_case(self.engines, &self.cases[index], self.cases.len(), call, budget)?;
-            self.written(index, &answer)
-        };
+    /// The whole output.
+    pub(crate) fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
+        let answer = |index: usize, call: &Call| self.written(index, &*auto::solve(self.choice(index), call, budget)?);
         let output = guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)??;
         budget.check_time()?;
         Ok(output)
     }
 
-    fn replay(&self, index: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt> {
-        let case = &self.cases[index];
+    /// One case's answer, with its replay put on `film`.
+    pub(crate) fn replay(&self, index: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt> {
+        let case = self.cases.get(index);
         guarded(|| {
-            let answer = solve_case(self.engines, case, self.cases.len(), call, &budget.clone().with_witness())?;
+            let answer = auto::solve(self.choice(index), call, &budget.clone().with_witness())?;
             budget.check_time()?;
             film.area().apply(|| {
-                P::replay(case, &answer, film);
-                self.model_of(case).complete(&answer, film, &budget.off_the_record());
+                if let Some(replay) = &self.plugin.blueprint.replay {
+                    replay(case, &*answer, film);
+                }
+                self.model_of(case).complete(&*answer, film, &budget.off_the_record());
             });
-            film.stop.take().map_or_else(|| self.written(index, &answer), |stop| Err(stop.into()))
+            film.stop.take().map_or_else(|| self.written(index, &*answer), |stop| Err(stop.into()))
         })
         .map_err(Halt::Panicked)?
     }
 
-    fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt> {
-        let prepare = |case| auto::prepare(&EnginesOnCase::new(self.engines, case), call, budget);
-        guarded(|| self.cases.iter().try_for_each(prepare)).map_err(Halt::Panicked)?
+    /// Builds the tables that may be worth keeping on disk.
+    pub(crate) fn prepare(&self, call: &Call, budget: &Budget) -> Result<(), Halt> {
+        let prepare = |index| auto::prepare(self.choice(index), call, budget);
+        guarded(|| (0..self.cases.len()).try_for_each(prepare)).map_err(Halt::Panicked)?
     }
 
-    fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>> {
-        guarded(|| {
-            let mut model = Model::new();
-            model.counts_classes = counts_classes;
-            (self.declare)(&self.cases[case], &mut model);
-            Some(model.census(budget)?.map_err(Halt::from))
-        })
-        .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
+    /// `None` unless the case has a model.
+    pub(crate) fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>> {
+        guarded(|| Some(self.model_of(self.cases.get(case)).census(counts_classes, budget)?.map_err(Halt::from)))
+            .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
     }
 
-    fn is_game(&self, case: usize) -> bool {
-        guarded(|| self.model_of(&self.cases[case]).is_game()).unwrap_or(false)
+    /// Whether the case's census is that of a game, which has no layers.
+    pub(crate) fn is_game(&self, case: usize) -> bool {
+        guarded(|| self.model_of(self.cases.get(case)).is_game()).unwrap_or(false)
     }
 
-    fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {
-        let check_all = || {
-            let mut untested = Vec::new();
-            for case in &self.cases {
-                for check in &self.model_of(case).checks {
-                    untested.extend(check(budget)?);
-                }
-            }
-            Ok(untested)
-        };
-        guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?
+    /// The first promise that a model breaks; without one, the promises that could not be tested.
+    pub(crate) fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {
+        let mut untested = Vec::new();
+        let check_all = || self.all().try_for_each(|case| self.model_of(case).run_checks(&mut untested, budget));
+        guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?.map(|()| untested)
     }
 
-    fn stated_answers(&self) -> Vec<Option<String>> {
-        let stated = || self.cases.iter().map(P::stated_answer);
+    /// For each case, the answer that the input states. Empty if it states none.
+    pub(crate) fn stated_answers(&self) -> Vec<Option<String>> {
+        let stated = || self.all().map(self.plugin.format.stated_answer);
         guarded(|| if stated().any(|answer| answer.is_some()) { stated().collect() } else { Vec::new() })
             .unwrap_or_default()
     }
 
-    fn judge(&self, expected: &str, found: &str) -> Ruling {
-        let judge = |case: usize, expected: &str, found: &str| P::judge(&self.cases[case], expected, found);
+    /// The plugin's own verdict on an output, if it has a judge.
+    pub(crate) fn judge(&self, expected: &str, found: &str) -> Ruling {
+        let judge = |case: usize, expected: &str, found: &str| {
+            (self.plugin.format.judge)(self.cases.get(case), expected, found)
+        };
         judge_all(self.cases.len(), &judge, expected.trim_end(), found.trim_end())
     }
 }

@@ -1,46 +1,29 @@
 //! A named way to solve a problem's cases.
 
 use std::any::Any;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::Problem;
+use super::erased::{AnyAnswer, AnyCase, OfCase, of_case, typed};
+use super::plan::costs::Cost;
 use super::site::{Origin, Site};
 use super::table_cache::SharedTable;
-use crate::base::{Budget, ShortVec, Stop};
+use crate::base::{Budget, Stop};
 
 /// Solves a case, with the engine's table if it has one.
-type Solve<C, A> = dyn Fn(&dyn Any, &C, &Budget) -> Result<A, Stop> + Send + Sync;
-type Settle<C, A> = dyn Fn(&C) -> Option<A> + Send + Sync;
-type Holds<C> = dyn Fn(&C) -> bool + Send + Sync;
+pub(crate) type Solve = Box<dyn Fn(&dyn Any, &AnyCase, &Budget) -> Result<AnyAnswer, Stop> + Send + Sync>;
 
-/// Estimates all the engines of a plan at once, since they go by the same look at the case.
-pub(crate) type Estimator<C> = dyn Fn(&C) -> ShortVec<Option<Estimate>, 8> + Send + Sync;
+/// Tells from a case, and the number of cases in its batch, whether `auto` may take an engine.
+type Suits = Box<dyn Fn(&AnyCase, usize) -> bool + Send + Sync>;
 
-/// What an engine expects a case to cost. Only the ratios between engines matter.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Estimate {
-    pub(crate) nanos: f64,
-    /// For an engine that shares a table: the time to build that.
-    pub(crate) table_nanos: f64,
-    /// Where the time is only a guess: what a state takes, so that the engine can be tried for a while.
-    pub(crate) nanos_per_state: Option<f64>,
-    pub(crate) bytes: Option<f64>,
-}
+/// The kind of an outside engine that gets the plan's heuristic in place of a table.
+pub(crate) const GUIDED: &str = "guided";
 
 /// One of a problem's engines, and when `auto` should take it.
 pub struct Engine<P: Problem> {
-    pub(crate) info: EngineInfo,
-    pub(crate) solve: Box<Solve<P::Case, P::Answer>>,
-    pub(crate) table: Option<Arc<SharedTable<P::Case>>>,
-    /// Answers the cases that need no search, and so no table.
-    pub(crate) settle: Option<Box<Settle<P::Case, P::Answer>>>,
-    pub(crate) holds: Box<Holds<P::Case>>,
-    pub(crate) suits: fn(&P::Case, usize) -> bool,
-    pub(crate) needs: Option<fn(&P::Case) -> f64>,
-    pub(crate) costs: Option<fn(&P::Case) -> f64>,
-    /// For an engine of a plan. Its own estimate is at its place in the list.
-    #[cfg(not(export))]
-    pub(crate) estimator: Option<Arc<Estimator<P::Case>>>,
+    pub(crate) erased: AnyEngine,
+    problem: PhantomData<fn(P)>,
 }
 
 /// An engine for every problem that meets the bounds of the `impl`. [`bundled_with!`](crate::bundled_with) enters it in
@@ -61,13 +44,25 @@ pub struct Engine<P: Problem> {
 ///     }
 /// }
 /// ```
-#[cfg(not(export))]
 pub trait EngineFor<W: Problem> {
     /// The engine, for this problem.
     fn engine() -> Engine<W>;
 }
 
-/// What is known of an engine without its problem's types.
+pub(crate) struct AnyEngine {
+    pub(crate) info: EngineInfo,
+    pub(crate) solve: Solve,
+    pub(crate) table: Option<Arc<SharedTable>>,
+    /// The tests that a case must pass to be taken at all.
+    limits: Vec<Arc<OfCase<bool>>>,
+    suits: Option<Suits>,
+    pub(crate) needs: Option<OfCase<f64>>,
+    /// Its author's estimate, which goes before the plan's.
+    pub(crate) costs: Option<OfCase<f64>>,
+    pub(crate) estimate: Option<Cost>,
+}
+
+/// What is said of an engine.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EngineInfo {
     pub(crate) name: &'static str,
@@ -84,6 +79,37 @@ pub(crate) struct EngineInfo {
     pub(crate) origin: Origin,
 }
 
+impl AnyEngine {
+    pub(crate) fn new(name: &'static str, solve: Solve) -> Self {
+        let info = EngineInfo { name, origin: Origin { label: name, ..Origin::default() }, ..EngineInfo::default() };
+        AnyEngine {
+            info,
+            solve,
+            table: None,
+            limits: Vec::new(),
+            suits: None,
+            needs: None,
+            costs: None,
+            estimate: None,
+        }
+    }
+
+    /// Takes only the cases that also pass this test, and refuses all others with these words.
+    pub(crate) fn limit(&mut self, capacity: &'static str, holds: Arc<OfCase<bool>>) {
+        self.info.capacity = capacity;
+        self.limits.push(holds);
+    }
+
+    /// The later limits are tried first, since a plan's `capacity` may be there to keep a case from an earlier test.
+    pub(crate) fn holds(&self, case: &AnyCase) -> bool {
+        self.limits.iter().rev().all(|holds| holds(case))
+    }
+
+    pub(crate) fn suits(&self, case: &AnyCase, cases: usize) -> bool {
+        self.suits.as_ref().is_none_or(|suits| suits(case, cases))
+    }
+}
+
 impl<P: Problem> Engine<P> {
     /// An engine that solves each case by itself.
     #[track_caller]
@@ -91,7 +117,10 @@ impl<P: Problem> Engine<P> {
         name: &'static str,
         solve: impl Fn(&P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
     ) -> Self {
-        Self::from_parts(name, Box::new(move |_, case, budget| solve(case, budget)), Site::of("new"))
+        Self::made_by(
+            "new",
+            AnyEngine::new(name, Box::new(move |_, case, budget| Ok(Box::new(solve(typed(case), budget)?)))),
+        )
     }
 
     /// An engine whose cases share tables: `prepare` runs once for each `key`, and `solve` gets what it built.
@@ -104,134 +133,72 @@ impl<P: Problem> Engine<P> {
         prepare: impl Fn(&K, &Budget) -> Result<T, Stop> + Send + Sync + 'static,
         solve: impl Fn(&T, &P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
     ) -> Self {
-        let key = Arc::new(key);
-        let own_key = key.clone();
-        let table = SharedTable::new(name, move |case| own_key(case), move |case, budget| prepare(&key(case), budget));
-        Self::over_table(name, table, solve)
+        let solve: Solve = Box::new(move |table, case, budget| Ok(Box::new(solve(typed(table), typed(case), budget)?)));
+        let mut engine = AnyEngine::new(name, solve);
+        engine.table = Some(SharedTable::new(key, move |key, _, budget| prepare(key, budget)));
+        engine.info.is_cacheable = true;
+        Self::made_by("shared", engine)
     }
 
-    /// An engine that uses a table of type `T`, which other engines may share.
     #[track_caller]
-    pub(crate) fn over_table<T: 'static>(
-        name: &'static str,
-        table: Arc<SharedTable<P::Case>>,
-        solve: impl Fn(&T, &P::Case, &Budget) -> Result<P::Answer, Stop> + Send + Sync + 'static,
-    ) -> Self {
-        let solve = move |table: &dyn Any, case: &P::Case, budget: &Budget| {
-            solve(table.downcast_ref().ok_or_else(|| Stop::model("two tables have one name"))?, case, budget)
-        };
-        Engine { table: Some(table), ..Self::from_parts(name, Box::new(solve), Site::of("shared")) }
+    pub(crate) fn made_by(function: &'static str, mut erased: AnyEngine) -> Self {
+        erased.info.origin.needed.push(Site::of(function));
+        Self::typed(erased)
     }
 
-    /// What an export puts in the place of each engine that it leaves out.
-    #[cfg(export)]
-    pub fn omitted() -> Self {
-        Self::new("", |_, _| Err(Stop::capacity("this engine was left out")))
+    pub(crate) fn typed(erased: AnyEngine) -> Self {
+        Engine { erased, problem: PhantomData }
     }
 
-    pub(crate) fn from_parts(name: &'static str, solve: Box<Solve<P::Case, P::Answer>>, site: Site) -> Self {
-        Engine {
-            info: EngineInfo {
-                name,
-                origin: Origin { needed: vec![site], ..Origin::default() },
-                ..EngineInfo::default()
-            },
-            solve,
-            table: None,
-            settle: None,
-            holds: Box::new(|_| true),
-            suits: |_, _| true,
-            needs: None,
-            costs: None,
-            #[cfg(not(export))]
-            estimator: None,
-        }
-    }
-
-    /// The same engine, but every answer holds its witness.
-    pub(crate) fn witnessed(mut self) -> Self {
-        let solve = self.solve;
-        self.solve = Box::new(move |table, case, budget| solve(table, case, &budget.clone().with_witness()));
+    /// Notes the call of a hint for `auto`, which an export can do without.
+    #[track_caller]
+    fn hinted(mut self, hint: &'static str) -> Self {
+        self.erased.info.origin.spare.push(Site::of(hint));
         self
     }
 
     /// The cases that the engine can take at all. It refuses the others with these words: "up to 16 columns".
     #[track_caller]
     pub fn holds(mut self, capacity: &'static str, holds: fn(&P::Case) -> bool) -> Self {
-        self.info.origin.needed.push(Site::of("holds"));
-        self.holding(capacity, Box::new(holds))
-    }
-
-    pub(crate) fn holding(mut self, capacity: &'static str, holds: Box<Holds<P::Case>>) -> Self {
-        self.info.capacity = capacity;
-        self.holds = holds;
+        self.erased.info.origin.needed.push(Site::of("holds"));
+        self.erased.limit(capacity, Arc::new(of_case(holds)));
         self
     }
 
     /// About how many bytes a case would take. The refusal of one that the engine cannot hold says so.
     #[track_caller]
     pub fn needs(mut self, bytes: fn(&P::Case) -> f64) -> Self {
-        self.info.origin.spare.push(Site::of("needs"));
-        self.needs = Some(bytes);
-        self
+        self.erased.needs = Some(of_case(bytes));
+        self.hinted("needs")
     }
 
-    /// About how many nanoseconds a case takes. In a [plan](crate::plan), `auto` sets this against the estimates of
-    /// the other engines; without it, the engine is only a second opinion.
+    /// About how many nanoseconds a case takes. `auto` takes the engines that have an estimate first, the fastest before
+    /// the others, and then those without one in their order.
     #[track_caller]
     pub fn costs(mut self, nanos: fn(&P::Case) -> f64) -> Self {
-        self.info.origin.spare.push(Site::of("costs"));
-        self.costs = Some(nanos);
-        self
+        self.erased.costs = Some(of_case(nanos));
+        self.hinted("costs")
     }
 
-    /// In a list of [`Problem::engines`]: the cases for which `auto` takes the engine, and why.
-    /// `suits` also gets the number of cases in the batch.
+    /// The cases for which `auto` may take the engine, and why. `suits` also gets the number of cases in the batch.
     #[track_caller]
     pub fn when(mut self, occasion: &'static str, suits: fn(&P::Case, usize) -> bool) -> Self {
-        self.info.origin.spare.push(Site::of("when"));
-        self.info.occasion = occasion;
-        self.suits = suits;
-        self
+        self.erased.info.occasion = occasion;
+        self.erased.suits = Some(Box::new(move |case, cases| suits(typed(case), cases)));
+        self.hinted("when")
     }
 
-    /// In a list of [`Problem::engines`]: `auto` gives the engine this many states, and then goes on to the next.
+    /// `auto` gives the engine this many states, and then goes on to the next.
     #[track_caller]
     pub fn try_for(mut self, states: u64) -> Self {
-        self.info.origin.spare.push(Site::of("try_for"));
-        self.info.trial_states = Some(states);
-        self
+        self.erased.info.trial_states = Some(states);
+        self.hinted("try_for")
     }
 
     /// `auto` falls back to this engine when another runs short of memory.
     #[track_caller]
     pub fn fallback(mut self) -> Self {
-        self.info.origin.spare.push(Site::of("fallback"));
-        self.info.is_fallback = true;
-        self
-    }
-
-    /// The same engine for another problem with the same cases, whose answers `convert` makes.
-    #[doc(hidden)]
-    pub fn adapt<Q: Problem<Case = P::Case>>(self, convert: fn(&P::Case, P::Answer) -> Q::Answer) -> Engine<Q> {
-        let Engine { info, solve, table, settle, holds, .. } = self;
-        let solve = Box::new(move |table: &dyn Any, case: &P::Case, budget: &Budget| {
-            solve(table, case, budget).map(|answer| convert(case, answer))
-        });
-        let settle = settle.map(|settle| {
-            Box::new(move |case: &P::Case| settle(case).map(|answer| convert(case, answer))) as Box<Settle<_, _>>
-        });
-        Engine {
-            info,
-            solve,
-            table,
-            settle,
-            holds,
-            suits: self.suits,
-            needs: self.needs,
-            costs: self.costs,
-            #[cfg(not(export))]
-            estimator: self.estimator,
-        }
+        self.erased.info.is_fallback = true;
+        self.hinted("fallback")
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::threads;
+use crate::base::{lock, threads};
 
 /// What became of a job.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub(crate) fn fan_out(count: usize, spawn: fn(&(dyn Fn() + Sync)), job: &(dyn Fn
                     Flow::Done => {}
                     flow => {
                         paused.store(true, Relaxed);
-                        unfinished.lock().unwrap_or_else(PoisonError::into_inner).push((index, flow));
+                        lock(&unfinished).push((index, flow));
                     }
                 }
             }

@@ -171,7 +171,7 @@ impl Film {
         start: &S,
         cx: &S::Context,
         cap: u64,
-        name: fn(S::Event) -> String,
+        name: fn(&S::Event) -> String,
         draw: &dyn Fn(&S) -> Picture,
     ) {
         let budget = self.budget.clone();
@@ -208,7 +208,7 @@ impl Film {
                 }
                 budget.spend(0)?;
                 let before = self.deltas.frames.len();
-                let _ = state.step(cx, |state, event| self.deltas.push(step, name(event), draw(state)));
+                let _ = state.step(cx, |state, event| self.deltas.push(step, name(&event), draw(state)));
                 if self.deltas.frames.len() == before {
                     self.deltas.push(step, String::new(), draw(&state));
                 }

@@ -1,14 +1,15 @@
 //! A problem with its types erased.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::error::Error;
 
-use super::cases::{Cases, Declare, Input};
-use super::engine::EngineInfo;
+use super::cases::Input;
+use super::engine::{AnyEngine, EngineInfo};
+use super::erased::Format;
 use super::guard::guarded;
 use super::halt::Halt;
 use super::solver::{Selection, Solver};
-use super::{About, Engine, Problem};
+use super::{About, Blueprint, Engine, Problem};
 use crate::base::Budget;
 use crate::input::chooser::Chooser;
 use crate::input::{InputError, Params, heading, read_whole};
@@ -16,10 +17,13 @@ use crate::input::{InputError, Params, heading, read_whole};
 /// A [`Problem`] as the commands see it.
 pub struct Plugin {
     pub(crate) about: About,
-    pub(crate) engines: Vec<EngineInfo>,
+    pub(crate) blueprint: Blueprint,
+    pub(super) format: Format,
+    /// A `fn(&Move) -> String`, or the same for events, if they have names.
+    pub(super) step_names: Option<Box<dyn Any + Send + Sync>>,
     /// The path of the problem's type, by which `export` finds its source.
     pub(crate) type_name: &'static str,
-    problem: Box<dyn Erased>,
+    type_id: TypeId,
 }
 
 /// The warning about a file of no bytes that a plugin has taken: it is more often a failed download than a case.
@@ -44,33 +48,35 @@ impl std::fmt::Display for ParseFailure {
 impl Plugin {
     /// A problem with its own engines. For a problem with a plan, write [`plugin!`](crate::plugin).
     pub fn of<P: Problem>() -> Self {
-        Self::with_engines::<P>([])
+        Plugin {
+            about: P::about(),
+            blueprint: P::blueprint(),
+            format: Format::of::<P>(),
+            step_names: None,
+            type_name: std::any::type_name::<P>(),
+            type_id: TypeId::of::<P>(),
+        }
     }
 
     /// A problem with more engines after its own: the way to race an engine of yours on a bundled model.
-    /// One that has the name of an earlier engine takes its place.
+    ///
+    /// # Panics
+    /// If one has the name of another.
     pub fn with_engines<P: Problem>(more: impl IntoIterator<Item = Engine<P>>) -> Self {
-        Self::declared_by::<P>(P::model, Vec::from_iter(more))
+        let mut plugin = Self::of::<P>();
+        more.into_iter().for_each(|engine| plugin.blueprint.add(engine.erased));
+        plugin
     }
 
-    pub(crate) fn declared_by<P: Problem>(declare: Declare<P>, more: Vec<Engine<P>>) -> Self {
-        let mut typed = Typed { engines: P::engines(), declare, admit: P::admit };
-        more.into_iter().for_each(|engine| typed.add(engine));
-        Plugin {
-            about: P::about(),
-            engines: typed.infos(),
-            type_name: std::any::type_name::<P>(),
-            problem: Box::new(typed),
+    /// Adds an engine that was written for a whole family, if this is the plugin of that problem and admits it.
+    pub(crate) fn enter(&mut self, problem: TypeId, engine: &dyn Fn() -> AnyEngine) {
+        if let Some(engine) = (problem == self.type_id).then(engine).filter(|engine| self.blueprint.admits(engine)) {
+            self.blueprint.add(engine);
         }
     }
 
-    /// Adds an engine that was written for a whole family, if this is the plugin of `P` and admits it.
-    pub(crate) fn enter<P: Problem>(&mut self, engine: fn() -> Engine<P>) {
-        let Some(typed) = (&mut *self.problem as &mut dyn Any).downcast_mut::<Typed<P>>() else { return };
-        if let Some(engine) = (typed.admit)(engine()) {
-            typed.add(engine);
-            self.engines = typed.infos();
-        }
+    pub(crate) fn engine_infos(&self) -> Vec<&EngineInfo> {
+        self.blueprint.engines.iter().map(|engine| &engine.info).collect()
     }
 
     /// With another default for a parameter: the way for a test to [`solve`](Plugin::solve) a second part.
@@ -94,7 +100,7 @@ impl Plugin {
 
     /// The names of its engines, without `auto`.
     pub fn engines(&self) -> impl Iterator<Item = &'static str> + '_ {
-        self.engines.iter().map(|engine| engine.name)
+        self.blueprint.engines.iter().map(|engine| engine.info.name)
     }
 
     /// Solves an input as the `solve` command does, by the named engine or `"auto"`.
@@ -121,75 +127,29 @@ impl Plugin {
         }
     }
 
-    pub(crate) fn parse(
-        &self,
-        bytes: &[u8],
-        strict: bool,
-        params: &Params,
-    ) -> Result<Box<dyn Input + '_>, ParseFailure> {
-        let parse = |bytes: &[u8]| guarded(|| self.problem.parse(bytes, strict, params));
+    pub(crate) fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Input<'_>, ParseFailure> {
+        let parse = |bytes: &[u8]| guarded(|| read_whole(bytes, strict, params, self.format.read));
         let is_read = |rest: &[u8]| matches!(parse(rest), Ok(Ok(_)));
-        parse(bytes)
-            .map_err(ParseFailure::Panicked)?
-            .map_err(|error| ParseFailure::Malformed(heading::blame(error, bytes, &is_read)))
+        match parse(bytes).map_err(ParseFailure::Panicked)? {
+            Ok(cases) => Ok(Input { plugin: self, cases }),
+            Err(error) => Err(ParseFailure::Malformed(heading::blame(error, bytes, &is_read))),
+        }
     }
 
     /// Runs the plugin's reader on a generator, which then holds the text.
     pub(crate) fn generate(&self, chooser: &mut Chooser) -> Result<(), ParseFailure> {
-        guarded(|| self.problem.generate(chooser)).map_err(ParseFailure::Panicked)?.map_err(ParseFailure::Malformed)?;
+        let generate = || {
+            let Some(text) = (self.format.generate)(chooser)? else { return (self.format.draw)(chooser) };
+            chooser.text = text;
+            read_whole(chooser.text.as_bytes(), false, chooser.params, self.format.read).map(drop)
+        };
+        guarded(generate).map_err(ParseFailure::Panicked)?.map_err(ParseFailure::Malformed)?;
         chooser.finish();
         Ok(())
     }
 
     /// Runs the reader itself on a generator. Even a draw that it refuses in the end shows its bounds up to there.
     pub(crate) fn probe(&self, chooser: &mut Chooser) {
-        let _ = guarded(|| self.problem.read(chooser));
-    }
-}
-
-trait Erased: Any + Send + Sync {
-    fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, InputError>;
-    fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError>;
-    fn read(&self, chooser: &mut Chooser) -> Result<(), InputError>;
-}
-
-struct Typed<P: Problem> {
-    engines: Vec<Engine<P>>,
-    declare: Declare<P>,
-    /// [`Problem::admit`]. Called by its name, it would have the whole plan compiled again in the engine's crate.
-    admit: fn(Engine<P>) -> Option<Engine<P>>,
-}
-
-impl<P: Problem> Typed<P> {
-    /// Adds an engine, in place of any that has its name.
-    fn add(&mut self, mut engine: Engine<P>) {
-        engine.info.origin.is_added = true;
-        match self.engines.iter_mut().find(|other| other.info.name == engine.info.name) {
-            Some(namesake) => *namesake = Engine { estimator: namesake.estimator.take(), ..engine },
-            None => self.engines.push(engine),
-        }
-    }
-
-    fn infos(&self) -> Vec<EngineInfo> {
-        self.engines.iter().map(|engine| engine.info.clone()).collect()
-    }
-}
-
-impl<P: Problem> Erased for Typed<P> {
-    fn parse(&self, bytes: &[u8], strict: bool, params: &Params) -> Result<Box<dyn Input + '_>, InputError> {
-        let cases = read_whole(bytes, strict, params, |input| P::read_all(input))?;
-        Ok(Box::new(Cases { engines: &self.engines, declare: self.declare, cases }))
-    }
-
-    fn generate(&self, chooser: &mut Chooser) -> Result<(), InputError> {
-        match P::generate(chooser)? {
-            Some(text) => chooser.text = text,
-            None => return self.read(chooser),
-        }
-        self.parse(chooser.text.as_bytes(), false, chooser.params).map(drop)
-    }
-
-    fn read(&self, chooser: &mut Chooser) -> Result<(), InputError> {
-        P::read_all(chooser).map(drop)
+        let _ = guarded(|| (self.format.draw)(chooser));
     }
 }

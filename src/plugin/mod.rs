@@ -1,141 +1,32 @@
-//! [`Problem`], which ties a format to its engines, and [`Plugin`], its type-erased handle.
+//! From a problem to what the commands run: [`Problem`] and the families' plans, `auto`, and [`Plugin`].
+//!
+//! Cases and answers lose their types at the door, so all but the engines themselves is compiled once for all problems.
 
-#[cfg(not(export))]
 mod about;
-#[cfg(not(export))]
 mod auto;
-#[cfg(not(export))]
+mod blueprint;
 pub(crate) mod cases;
 pub(crate) mod engine;
-#[cfg(not(export))]
+mod erased;
 pub(crate) mod fan_out;
-#[cfg(not(export))]
 pub(crate) mod film;
-#[cfg(not(export))]
 mod frame_deltas;
-#[cfg(not(export))]
 pub(crate) mod guard;
-#[cfg(not(export))]
 pub(crate) mod halt;
-#[cfg(not(export))]
 pub(crate) mod handle;
-#[cfg(not(export))]
 pub(crate) mod model;
 pub mod plan;
-#[cfg(not(export))]
+mod problem;
 #[doc(hidden)]
 pub mod registration;
 pub(crate) mod site;
-#[cfg(not(export))]
 pub(crate) mod solver;
-pub(crate) mod table_cache;
-
-use std::fmt::Display;
+mod table_cache;
 
 pub use about::{About, Sample};
-pub use engine::Engine;
-#[cfg(not(export))]
-pub use engine::EngineFor;
+use blueprint::Blueprint;
+pub use engine::{Engine, EngineFor};
 pub use film::Film;
 pub use handle::Plugin;
 pub use model::{Model, SearchModel, SimulationModel};
-
-use crate::input::{InputError, Source};
-
-/// A problem: its input format, its engines and how its answer is written.
-///
-/// This is the low layer, on which engines are listed by hand. With a [plan](crate::plan), they follow from the model.
-///
-/// ```
-/// use statewalk::{About, Engine, InputError, Plugin, Problem, Source};
-///
-/// struct Sum;
-///
-/// impl Problem for Sum {
-///     type Case = Vec<i64>;
-///     type Answer = i64;
-///
-///     fn about() -> About {
-///         About::new("sum", "The sum of three numbers")
-///     }
-///
-///     fn read(input: &mut impl Source) -> Result<Vec<i64>, InputError> {
-///         input.line("term", 3, -100..=100)
-///     }
-///
-///     fn engines() -> Vec<Engine<Self>> {
-///         vec![Engine::new("loop", |terms: &Vec<i64>, _| Ok(terms.iter().sum()))]
-///     }
-/// }
-///
-/// assert_eq!(Plugin::of::<Sum>().solve(b"1 2 3", "auto", &statewalk::Budget::unlimited())?, "6\n");
-/// # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
-/// ```
-pub trait Problem: Sized + 'static {
-    /// One instance, as read.
-    type Case: Send + Sync;
-    /// What every engine of the problem returns.
-    type Answer: Display;
-
-    /// The name, the format and the samples.
-    #[cfg(not(export))]
-    fn about() -> About;
-
-    /// Reads one case. The same function validates, generates and shrinks inputs.
-    fn read(input: &mut impl Source) -> Result<Self::Case, InputError>;
-
-    /// The engines, the most preferred first: `auto` takes the first that suits the case.
-    fn engines() -> Vec<Engine<Self>>;
-
-    /// Reads a whole input. Override it where a file holds many cases; they are then solved in parallel.
-    fn read_all(input: &mut impl Source) -> Result<Vec<Self::Case>, InputError> {
-        Ok(vec![Self::read(input)?])
-    }
-
-    /// The answer in the judge's format, without the last line end. Cases are numbered from 1 in their file.
-    fn write(answer: &Self::Answer, _number: usize) -> String {
-        answer.to_string()
-    }
-
-    /// Decides an answer that differs from the expected one, where more than one is right.
-    /// In a file of many cases, each case gets one line of each.
-    #[cfg(not(export))]
-    fn judge(_case: &Self::Case, _expected: &str, _found: &str) -> Option<Result<(), String>> {
-        None
-    }
-
-    /// The line of output that the input itself gives for this case. `batch` takes it as the expected one.
-    #[cfg(not(export))]
-    fn stated_answer(_case: &Self::Case) -> Option<String> {
-        None
-    }
-
-    /// Refuses a case for a cause that only its answer shows. Make the error while reading, so that it has its line.
-    fn confirm(_case: &Self::Case, _answer: &Self::Answer) -> Result<(), InputError> {
-        Ok(())
-    }
-
-    /// Declares the case's models, their capabilities and their pictures: for `census`, `check`, `trace` and
-    /// `--explain`.
-    #[cfg(not(export))]
-    fn model<'a>(_case: &'a Self::Case, _model: &mut Model<'a>) {}
-
-    /// Writes a whole input from values that it draws from `dice`, for a format where drawing through
-    /// [`read`](Problem::read) would almost never give a valid one. Such inputs still shrink.
-    #[cfg(not(export))]
-    fn generate(_dice: &mut impl Source) -> Result<Option<String>, InputError> {
-        Ok(None)
-    }
-
-    /// Shows how an answer comes about that no [`model`](Problem::model) plays, such as that of a DP.
-    /// The answer holds its witness. If this only adds notes, the frames still come from the model.
-    #[cfg(not(export))]
-    fn replay(_case: &Self::Case, _answer: &Self::Answer, _film: &mut Film) {}
-
-    /// Puts an engine that was written for a whole family on the terms of the problem's own, if it can take part.
-    #[cfg(not(export))]
-    #[doc(hidden)]
-    fn admit(engine: Engine<Self>) -> Option<Engine<Self>> {
-        Some(engine)
-    }
-}
+pub use problem::Problem;

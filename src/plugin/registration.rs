@@ -1,8 +1,9 @@
 //! What [`plugin!`](crate::plugin) and `bundled_with!` expand to. It is no part of the public API.
 //!
 //! A generic function cannot ask whether a type has `Display`, but a method call on a concrete type can: the compiler
-//! tries the traits for `&Probe` before those for `Probe`, and takes the one whose bounds hold.
+//! tries the trait for `&Probe` before that for `Probe`, and takes the one whose bounds hold.
 
+use std::any::TypeId;
 use std::fmt::Display;
 use std::marker::PhantomData;
 
@@ -19,104 +20,82 @@ use crate::sim::Simulation;
 macro_rules! plugin {
     ($problem:ty) => {{
         #[allow(unused_imports)]
-        use $crate::registration::{
-            AsDp as _, AsGame as _, AsNamedGame as _, AsNamedSearch as _, AsNamedSimulation as _, AsProblem as _,
-            AsSearch as _, AsSimulation as _,
-        };
-        (&&$crate::registration::Probe::<$problem>(::std::marker::PhantomData)).plugin()
+        use $crate::registration::{Capable as _, Incapable as _};
+        let (mut plugin, steps) = $crate::registration::plugin_of::<$problem, _>();
+        (&&steps).apply(::std::slice::from_mut(&mut plugin));
+        plugin
     }};
 }
 
-pub struct Probe<P>(pub PhantomData<P>);
-
-pub trait AsNamedSearch {
-    fn plugin(&self) -> Plugin;
+/// A type that has the trait of a family. `W` only tells the families apart, and so is inferred.
+pub trait Family<W> {
+    type Problem: Problem;
+    /// A move, or an event.
+    type Step: 'static;
 }
 
-impl<P: SearchProblem<State: SearchState<Move: Display>>> AsNamedSearch for &Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::declared_by::<Search<P>>(
-            |case, model| Search::<P>::plan().named_moves().declare_to(case, model),
-            Vec::new(),
-        )
+impl<P: SearchProblem> Family<Search<()>> for P {
+    type Problem = Search<P>;
+    type Step = <P::State as SearchState>::Move;
+}
+
+impl<P: SimulationProblem> Family<Simulated<()>> for P {
+    type Problem = Simulated<P>;
+    type Step = <P::State as Simulation>::Event;
+}
+
+impl<P: DpProblem> Family<Dp<()>> for P {
+    type Problem = Dp<P>;
+    type Step = ();
+}
+
+impl<P: GameProblem> Family<Played<()>> for P {
+    type Problem = Played<P>;
+    type Step = <P::State as GameState>::Move;
+}
+
+impl<P: Problem> Family<()> for P {
+    type Problem = P;
+    type Step = ();
+}
+
+pub struct Probe<T>(PhantomData<T>);
+
+/// Asks whether steps of this type have names.
+pub struct Names<T>(PhantomData<T>);
+
+/// Asks whether an engine suits a problem.
+pub struct Entry<E, P>(PhantomData<(E, P)>);
+
+pub fn plugin_of<P: Family<W>, W>() -> (Plugin, Probe<Names<P::Step>>) {
+    (Plugin::of::<P::Problem>(), Probe(PhantomData))
+}
+
+pub fn entry_of<E, P: Family<W>, W>() -> Probe<Entry<E, P::Problem>> {
+    Probe(PhantomData)
+}
+
+pub trait Capable {
+    fn apply(&self, plugins: &mut [Plugin]);
+}
+
+impl<T: Display + 'static> Capable for &Probe<Names<T>> {
+    fn apply(&self, plugins: &mut [Plugin]) {
+        plugins[0].step_names = Some(Box::new(T::to_string as fn(&T) -> String));
     }
 }
 
-pub trait AsSearch {
-    fn plugin(&self) -> Plugin;
-}
-
-impl<P: SearchProblem> AsSearch for Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::of::<Search<P>>()
+impl<P: Problem, E: EngineFor<P>> Capable for &Probe<Entry<E, P>> {
+    fn apply(&self, plugins: &mut [Plugin]) {
+        plugins.iter_mut().for_each(|plugin| plugin.enter(TypeId::of::<P>(), &|| E::engine().erased));
     }
 }
 
-pub trait AsNamedSimulation {
-    fn plugin(&self) -> Plugin;
+pub trait Incapable {
+    fn apply(&self, _: &mut [Plugin]) {}
 }
 
-impl<P: SimulationProblem<State: Simulation<Event: Display>>> AsNamedSimulation for &Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::declared_by::<Simulated<P>>(
-            |case, model| Simulated::<P>::plan().named_events().declare_to(case, model),
-            Vec::new(),
-        )
-    }
-}
-
-pub trait AsSimulation {
-    fn plugin(&self) -> Plugin;
-}
-
-impl<P: SimulationProblem> AsSimulation for Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::of::<Simulated<P>>()
-    }
-}
-
-pub trait AsDp {
-    fn plugin(&self) -> Plugin;
-}
-
-impl<P: DpProblem> AsDp for Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::of::<Dp<P>>()
-    }
-}
-
-pub trait AsNamedGame {
-    fn plugin(&self) -> Plugin;
-}
-
-impl<P: GameProblem<State: GameState<Move: Display>>> AsNamedGame for &Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::declared_by::<Played<P>>(
-            |case, model| Played::<P>::plan().named_moves().declare_to(case, model),
-            Vec::new(),
-        )
-    }
-}
-
-pub trait AsGame {
-    fn plugin(&self) -> Plugin;
-}
-
-impl<P: GameProblem> AsGame for Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::of::<Played<P>>()
-    }
-}
-
-pub trait AsProblem {
-    fn plugin(&self) -> Plugin;
-}
-
-impl<P: Problem> AsProblem for Probe<P> {
-    fn plugin(&self) -> Plugin {
-        Plugin::of::<P>()
-    }
-}
+impl<T> Incapable for Probe<T> {}
 
 /// Every bundled problem, each with those of these engines whose [`EngineFor`] bounds it meets.
 ///
@@ -125,39 +104,10 @@ impl<P: Problem> AsProblem for Probe<P> {
 #[macro_export]
 macro_rules! bundled_with {
     ($($engine:ty),+ $(,)?) => {{
+        #[allow(unused_imports)]
+        use $crate::registration::{Capable as _, Incapable as _};
         let mut plugins = $crate::problems::all();
         $($crate::enter_in_bundled!($engine, plugins);)+
         plugins
     }};
 }
-
-/// Enters an engine in one problem, of whatever family, if its bounds are met.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! enter {
-    ($engine:ty, $problem:ty, $plugins:ident) => {{
-        use ::std::marker::PhantomData;
-        #[allow(unused_imports)]
-        use $crate::registration::{Probe, Suited as _, Unsuited as _};
-        (&&Probe::<($engine, $crate::plan::Search<$problem>)>(PhantomData)).enter(&mut $plugins);
-        (&&Probe::<($engine, $crate::plan::Simulated<$problem>)>(PhantomData)).enter(&mut $plugins);
-        (&&Probe::<($engine, $crate::plan::Dp<$problem>)>(PhantomData)).enter(&mut $plugins);
-        (&&Probe::<($engine, $crate::plan::Played<$problem>)>(PhantomData)).enter(&mut $plugins);
-    }};
-}
-
-pub trait Suited {
-    fn enter(&self, plugins: &mut [Plugin]);
-}
-
-impl<W: Problem, E: EngineFor<W>> Suited for &Probe<(E, W)> {
-    fn enter(&self, plugins: &mut [Plugin]) {
-        plugins.iter_mut().for_each(|plugin| plugin.enter(E::engine));
-    }
-}
-
-pub trait Unsuited {
-    fn enter(&self, _: &mut [Plugin]) {}
-}
-
-impl<T> Unsuited for Probe<T> {}

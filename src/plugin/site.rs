@@ -5,9 +5,7 @@ use std::panic::Location;
 /// One call of a plan's word, or of a method of `Engine`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Site {
-    #[cfg(not(export))]
     pub(crate) word: &'static str,
-    #[cfg(not(export))]
     pub(crate) location: &'static Location<'static>,
 }
 
@@ -15,12 +13,7 @@ impl Site {
     /// The call of `word`, which must be marked `#[track_caller]` too.
     #[track_caller]
     pub(crate) fn of(word: &'static str) -> Site {
-        Site {
-            #[cfg(not(export))]
-            word,
-            #[cfg(not(export))]
-            location: Location::caller(),
-        }
+        Site { word, location: Location::caller() }
     }
 }
 
@@ -31,9 +24,10 @@ pub(crate) struct Origin {
     pub(crate) needed: Vec<Site>,
     /// Calls that it can do without, such as its hints for `auto`.
     pub(crate) spare: Vec<Site>,
-    /// The name under which a plan's word offered it.
+    /// What the export's plan knows it by; empty for an engine that is listed by hand.
     pub(crate) kind: &'static str,
+    /// What tells it from the others of its kind: its own name, or that of its heuristic.
+    pub(crate) label: &'static str,
     /// Whether it comes from outside the problem's own list.
-    #[cfg(not(export))]
     pub(crate) is_added: bool,
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::fan_out::{Flow, fan_out};
 use super::halt::Halt;
 use super::table_cache::TableCache;
-use crate::base::{Budget, on_idle_threads, threads};
+use crate::base::{Budget, lock, on_idle_threads, threads};
 
 /// Which engine a run uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,11 +77,11 @@ impl Solver {
     }
 
     pub(crate) fn table_cost(&self) -> TableCost {
-        *self.table_cost.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.table_cost)
     }
 
     pub(super) fn record_table(&self, time: Duration, peak_memory: u64) {
-        let mut cost = self.table_cost.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cost = lock(&self.table_cost);
         cost.time += time;
         cost.peak_memory = cost.peak_memory.max(peak_memory);
     }
@@ -140,9 +140,9 @@ pub(crate) fn solve_all(
     }
     let size = (cases / (8 * threads())).clamp(1, 256);
     let shares: Vec<Mutex<Share>> = (0..cases).step_by(size).map(|_| Mutex::default()).collect();
-    fan_out(shares.len(), |work| on_idle_threads(work), &|number, alone| {
+    fan_out(shares.len(), on_idle_threads, &|number, alone| {
         let call = Call { alone: alone && call.alone, shares_budget: !alone, ..*call };
-        let mut share = shares[number].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut share = lock(&shares[number]);
         for index in number * size + share.done..cases.min((number + 1) * size) {
             // Small cases never reach an engine's own look at the clock.
             let in_time = if index % 16 == 0 { budget.spend(0) } else { Ok(()) };

@@ -1,9 +1,11 @@
 //! The tables that the cases of one run share, in memory.
 
 use std::any::Any;
+use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use crate::base::{Budget, Stop};
+use super::erased::{AnyCase, typed};
+use crate::base::{Budget, Stop, hash_of, lock};
 
 pub(crate) type AnyTable = Box<dyn Any + Send + Sync>;
 
@@ -27,7 +29,6 @@ pub(crate) struct Ledger {
 #[derive(Default)]
 pub(crate) struct Slot {
     built: RwLock<Option<Arc<Built>>>,
-    #[cfg(not(export))]
     ledger: Mutex<Ledger>,
 }
 
@@ -40,15 +41,14 @@ impl Slot {
         self.built.write().unwrap_or_else(PoisonError::into_inner).insert(Arc::new(built)).clone()
     }
 
-    #[cfg(not(export))]
     pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 }
 
 struct Entry {
-    name: &'static str,
-    key: Box<dyn Any + Send + Sync>,
+    table: Arc<SharedTable>,
+    key: AnyKey,
     slot: Arc<Slot>,
 }
 
@@ -58,9 +58,12 @@ pub(crate) struct TableCache {
 }
 
 impl TableCache {
-    fn slot<K: PartialEq + Send + Sync + 'static>(&self, name: &'static str, key: K) -> Arc<Slot> {
+    /// The place of a case's table.
+    pub(crate) fn slot(&self, table: &Arc<SharedTable>, case: &AnyCase) -> Arc<Slot> {
+        let key = (table.key)(case);
         let find = |entries: &[Entry]| {
-            let found = entries.iter().find(|entry| entry.name == name && entry.key.downcast_ref() == Some(&key));
+            let found =
+                entries.iter().find(|entry| Arc::ptr_eq(&entry.table, table) && (table.are_equal)(&*entry.key, &*key));
             found.map(|entry| entry.slot.clone())
         };
         if let Some(slot) = find(&self.entries.read().unwrap_or_else(PoisonError::into_inner)) {
@@ -71,36 +74,68 @@ impl TableCache {
             return slot;
         }
         let slot = Arc::<Slot>::default();
-        entries.push(Entry { name, key: Box::new(key), slot: slot.clone() });
+        entries.push(Entry { table: table.clone(), key, slot: slot.clone() });
         slot
     }
 
     /// Drops every table, and tells whether there was one.
-    #[cfg(not(export))]
     pub(crate) fn clear(&self) -> bool {
         let entries = std::mem::take(&mut *self.entries.write().unwrap_or_else(PoisonError::into_inner));
         entries.iter().any(|entry| entry.slot.built().is_some())
     }
 }
 
-type Locate<C> = dyn Fn(&C, &TableCache) -> Arc<Slot> + Send + Sync;
-type Build<C> = dyn Fn(&C, &Budget) -> Result<AnyTable, Stop> + Send + Sync;
+type AnyKey = Box<dyn Any + Send + Sync>;
+type Build = dyn Fn(&dyn Any, &AnyCase, &Budget) -> Result<AnyTable, Stop> + Send + Sync;
 
 /// A kind of table: which cases share one, and how it is built from any of them.
-pub(crate) struct SharedTable<C> {
-    pub(crate) locate: Box<Locate<C>>,
-    pub(crate) build: Box<Build<C>>,
+pub(crate) struct SharedTable {
+    key: Box<dyn Fn(&AnyCase) -> AnyKey + Send + Sync>,
+    are_equal: fn(&dyn Any, &dyn Any) -> bool,
+    build: Box<Build>,
 }
 
-impl<C> SharedTable<C> {
-    pub(crate) fn new<K: PartialEq + Send + Sync + 'static, T: Send + Sync + 'static>(
-        name: &'static str,
+impl SharedTable {
+    pub(crate) fn new<C: 'static, K: PartialEq + Send + Sync + 'static, T: Send + Sync + 'static>(
         key: impl Fn(&C) -> K + Send + Sync + 'static,
-        build: impl Fn(&C, &Budget) -> Result<T, Stop> + Send + Sync + 'static,
+        build: impl Fn(&K, &C, &Budget) -> Result<T, Stop> + Send + Sync + 'static,
     ) -> Arc<Self> {
         Arc::new(SharedTable {
-            locate: Box::new(move |case, cache| cache.slot(name, key(case))),
-            build: Box::new(move |case, budget| Ok(Box::new(build(case, budget)?))),
+            key: Box::new(move |case| Box::new(key(typed(case)))),
+            are_equal: |one, other| typed::<K>(one) == typed::<K>(other),
+            build: Box::new(move |key, case, budget| Ok(Box::new(build(typed(key), typed(case), budget)?))),
         })
+    }
+
+    pub(crate) fn build(&self, case: &AnyCase, budget: &Budget) -> Result<AnyTable, Stop> {
+        (self.build)(&*(self.key)(case), case, budget)
+    }
+}
+
+/// The budget for a table that follows from its key alone. A key need only be comparable, so that only one of a plain type
+/// can be told again in a later run, and have the table kept on disk.
+pub(crate) fn named_after(problem: &str, table: &str, key: &dyn Any, budget: &Budget) -> Budget {
+    fn spelled<T: Debug + 'static>(key: &dyn Any) -> Option<String> {
+        key.downcast_ref::<T>().map(|key| format!("{key:?}"))
+    }
+    let spellings = [
+        spelled::<()>,
+        spelled::<u8>,
+        spelled::<u16>,
+        spelled::<u32>,
+        spelled::<u64>,
+        spelled::<usize>,
+        spelled::<i32>,
+        spelled::<i64>,
+        spelled::<String>,
+        spelled::<&str>,
+        spelled::<(usize, usize)>,
+    ];
+    match spellings.iter().find_map(|spelled| spelled(key)) {
+        // A file's name loses the marks in a key, so it has the key's hash.
+        Some(key) => {
+            budget.clone().with_table_name(format!("{problem}-{table}-{:016x}", hash_of(&(problem, table, key))))
+        }
+        None => budget.clone(),
     }
 }

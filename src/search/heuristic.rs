@@ -1,7 +1,6 @@
 //! Lower bounds on the cost to a goal.
 
 use super::SearchState;
-#[cfg(not(export))]
 use super::depth_first::child_batch::ChildBatch;
 
 /// An estimate of the cost to the nearest goal that is never too high. It need not be consistent.
@@ -28,12 +27,10 @@ pub trait Heuristic<S: SearchState> {
 
     /// Whether an update waits for memory, so that IDA* does better to ask for many at once.
     #[doc(hidden)]
-    #[cfg(not(export))]
     const IS_BATCHED: bool = false;
 
     /// Admits those children of a batch that are within its bound.
     #[doc(hidden)]
-    #[cfg(not(export))]
     fn update_batch(&self, _batch: &mut ChildBatch<S, Self::Memo>) {}
 }
 

@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use crate::base::Stop;
+use crate::base::{Budget, Stop};
+use crate::store::Store;
 
 /// The cost of one move: [`Unit`], or a whole number.
 pub trait Cost: Copy {
@@ -107,6 +108,10 @@ pub trait Unrank: Rank {
     note = "or use `search::hash_bfs`"
 )]
 pub trait Reversible: SearchState {
+    /// Whether the predecessors are the successors.
+    #[doc(hidden)]
+    const IS_UNDIRECTED: bool = false;
+
     /// Emits every goal.
     fn goals(cx: &Self::Context, emit: impl FnMut(Self));
 
@@ -122,6 +127,8 @@ pub trait Undirected: SearchState {
 
 #[diagnostic::do_not_recommend]
 impl<S: Undirected> Reversible for S {
+    const IS_UNDIRECTED: bool = true;
+
     fn goals(cx: &S::Context, emit: impl FnMut(S)) {
         <S as Undirected>::goals(cx, emit);
     }
@@ -144,4 +151,48 @@ pub(crate) fn rank_out_of_range(rank: u64, count: u64) -> Stop {
 #[cold]
 pub(crate) fn unrepeatable() -> Stop {
     Stop::model("the path cannot be rebuilt: a state's moves differ from one call to the next".to_string())
+}
+
+/// The way in which a search follows the moves.
+pub(crate) trait Edges<S: SearchState> {
+    fn follow(from: &S, cx: &S::Context, emit: impl FnMut(S));
+}
+
+pub(crate) struct Forwards;
+
+impl<S: SearchState> Edges<S> for Forwards {
+    #[inline(always)]
+    fn follow(from: &S, cx: &S::Context, mut emit: impl FnMut(S)) {
+        from.successors(
+            cx,
+            #[inline(always)]
+            |_, next, _| emit(next),
+        );
+    }
+}
+
+pub(crate) struct Backwards;
+
+impl<S: Reversible> Edges<S> for Backwards {
+    #[inline(always)]
+    fn follow(from: &S, cx: &S::Context, mut emit: impl FnMut(S)) {
+        from.predecessors(
+            cx,
+            #[inline(always)]
+            |earlier, _| emit(earlier),
+        );
+    }
+}
+
+pub(crate) fn goals_of<S: Reversible>(cx: &S::Context) -> Vec<S> {
+    let mut goals = Vec::new();
+    S::goals(cx, |goal| goals.push(goal));
+    goals
+}
+
+impl<'a, S: SearchState> Store<'a, S> {
+    /// An empty set.
+    pub fn new(budget: &'a Budget) -> Self {
+        Store::owning(S::owned_bytes, budget)
+    }
 }

@@ -50,11 +50,16 @@ impl<S: SearchState> Outcome<S> {
 
     /// The same outcome in another model of the same puzzle, so that engines over both can share an answer type.
     pub fn translate<T: SearchState>(self, cx: &T::Context, state: impl Fn(S) -> T) -> Result<Outcome<T>, Stop> {
-        match self {
-            Outcome::Solved(path) if path.states.is_empty() => Ok(Outcome::costing(path.cost)),
-            Outcome::Solved(path) => Outcome::through(path.states.into_iter().map(state).collect(), cx),
-            Outcome::Impossible => Ok(Outcome::Impossible),
+        let Outcome::Solved(path) = self else { return Ok(Outcome::Impossible) };
+        let mut states = Vec::new();
+        for own in path.states {
+            states.push(state(own));
         }
+        let outcome = if states.is_empty() { Outcome::costing(path.cost) } else { Outcome::through(states, cx)? };
+        Ok(match path.score {
+            Some(score) => outcome.scored(score),
+            None => outcome,
+        })
     }
 
     /// The same path as the way to a best score, which it then prints in place of its cost.

@@ -1,19 +1,18 @@
-//! The table cache: one file per table, memory-mapped, and trusted only after its checksum.
+//! The table cache: one file per table, trusted only after its checksum.
 //!
 //! A file is a header of 4096 bytes and then the table. The header is one line of JSON, padded with spaces.
+//! A table is read and not mapped, since another process could cut or change the file under a running search.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::base::TableStore;
 use crate::base::files::{DRAFT_MARK, Error, shown, write_with};
-use crate::base::{Budget, Bytes, on_idle_threads};
+use crate::base::{Budget, LeasedVec, Stop, each_chunk, share_out};
 
 const VERSION: u32 = 1;
 const FORMAT: &str = "statewalk table";
@@ -39,22 +38,14 @@ impl Header {
     }
 }
 
+const BLOCK: usize = 4 << 20;
+
 /// The sum of the XXH3 hashes of the 4 MiB blocks, each seeded with its number, so that threads can share the work.
 fn checksum(table: &[u8]) -> u64 {
-    const BLOCK: usize = 4 << 20;
-    let next = AtomicUsize::new(0);
-    let sum = AtomicU64::new(0);
-    let work = || loop {
-        let number = next.fetch_add(1, Relaxed);
-        let Some(block) = table.chunks(BLOCK).nth(number) else { break };
-        sum.fetch_add(xxh3_64_with_seed(block, number as u64), Relaxed);
-    };
-    if table.len() > BLOCK {
-        on_idle_threads(work)
-    } else {
-        work()
-    }
-    sum.into_inner()
+    let blocks = Vec::from_iter(table.chunks(BLOCK));
+    let hash = |number: usize| Ok::<u64, std::convert::Infallible>(xxh3_64_with_seed(blocks[number], number as u64));
+    let Ok(hashes) = share_out(blocks.len(), true, &hash);
+    hashes.into_iter().fold(0, u64::wrapping_add)
 }
 
 /// What a cache has to tell.
@@ -81,14 +72,14 @@ pub(crate) enum Notice {
 #[derive(Clone, Debug)]
 pub struct DiskCache {
     pub(crate) folder: PathBuf,
-    builds_large_tables: bool,
+    pub(crate) builds_large_tables: bool,
     pub(crate) notify: fn(Notice),
 }
 
 impl Budget {
     /// Loads the tables of a million states or more from this cache, and keeps those that it builds there.
     pub fn with_cache(self, cache: DiskCache) -> Self {
-        self.with_resources(|resources| resources.tables = Some(Arc::new(cache)))
+        self.with_service(cache)
     }
 }
 
@@ -122,39 +113,80 @@ impl DiskCache {
     }
 }
 
-/// Maps a table, or says what is wrong with it.
-pub(crate) fn open(path: &Path, identity: Option<&str>) -> Result<(Header, Bytes), String> {
+/// A file's header, or what is wrong with it.
+fn header_of(path: &Path, identity: Option<&str>) -> Result<Header, String> {
     let mut file = File::open(path).map_err(|error| error.to_string())?;
     let mut start = [0; HEADER_BYTES];
     file.read_exact(&mut start).map_err(|_| "it is truncated")?;
     let header = Header::parse(&start)?;
     if identity.is_some_and(|identity| identity != header.identity) {
-        return Err("it was built for other rules".to_string());
+        Err("it was built for other rules".to_string())
     } else if file.metadata().ok().map(|found| found.len()) != header.bytes.checked_add(HEADER_BYTES as u64) {
-        return Err("it is truncated".to_string());
+        Err("it is truncated".to_string())
+    } else {
+        Ok(header)
     }
-    // SAFETY: a table is only ever replaced by renaming another file over it, so these bytes do not change.
-    let map = unsafe { memmap2::MmapOptions::new().offset(HEADER_BYTES as u64).map(&file) }
-        .map_err(|error| error.to_string())?;
-    if checksum(&map) == header.checksum { Ok((header, Bytes::Mapped(map))) } else { Err("it is damaged".to_string()) }
 }
 
-impl TableStore for DiskCache {
-    fn has(&self, name: &str) -> bool {
+/// Reads one block of a file's table, and gives its share of the checksum.
+fn read_block(path: &Path, number: usize, block: &mut [u8]) -> Result<u64, String> {
+    let mut file = File::open(path).map_err(|error| error.to_string())?;
+    file.seek(SeekFrom::Start((HEADER_BYTES + number * BLOCK) as u64)).map_err(|error| error.to_string())?;
+    file.read_exact(block).map_err(|_| "it is truncated")?;
+    Ok(xxh3_64_with_seed(block, number as u64))
+}
+
+impl Header {
+    fn confirm(&self, checksum: u64) -> Result<(), String> {
+        if checksum == self.checksum { Ok(()) } else { Err("it is damaged".to_string()) }
+    }
+}
+
+/// The header of a file whose table is whole, or what is wrong with it.
+pub(crate) fn inspect(path: &Path) -> Result<Header, String> {
+    let header = header_of(path, None)?;
+    let bytes = header.bytes as usize;
+    let hash = |number: usize| read_block(path, number, &mut vec![0; BLOCK.min(bytes - number * BLOCK)]);
+    let hashes = share_out(bytes.div_ceil(BLOCK), true, &hash)?;
+    header.confirm(hashes.into_iter().fold(0, u64::wrapping_add)).map(|()| header)
+}
+
+/// A file's table, or what is wrong with it.
+fn read(path: &Path, identity: &str, budget: &Budget) -> Result<Result<LeasedVec<u8>, String>, Stop> {
+    let header = match header_of(path, Some(identity)) {
+        Ok(header) => header,
+        Err(why) => return Ok(Err(why)),
+    };
+    let mut table = LeasedVec::filled(header.bytes, 0, budget)?.in_large_pages();
+    let checksum = AtomicU64::new(0);
+    let read = |number: usize, block: &mut [u8]| {
+        read_block(path, number, block).map(|hash| _ = checksum.fetch_add(hash, Relaxed))
+    };
+    Ok(each_chunk(&mut table, BLOCK, &read).and_then(|()| header.confirm(checksum.into_inner())).map(|()| table))
+}
+
+impl DiskCache {
+    /// Whether a table of this name may be there.
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.path_of(name).is_file()
     }
 
-    fn load(&self, name: &str, identity: &str) -> Option<Bytes> {
-        let path = Some(self.path_of(name)).filter(|path| path.is_file())?;
-        let opened = open(&path, Some(identity));
-        (self.notify)(match &opened {
+    /// The table, if it is whole and was built for this identity.
+    pub(super) fn load(&self, name: &str, identity: &str, budget: &Budget) -> Result<Option<LeasedVec<u8>>, Stop> {
+        if !self.has(name) {
+            return Ok(None);
+        }
+        let path = self.path_of(name);
+        let table = read(&path, identity, budget)?;
+        (self.notify)(match &table {
             Ok(_) => Notice::Kept,
             Err(why) => Notice::Ignored(format!("{}: {why}", shown(&path))),
         });
-        opened.ok().map(|(_, table)| table)
+        budget.spend(0).map(|()| table.ok())
     }
 
-    fn save(&self, name: &str, identity: &str, table: &[u8]) {
+    /// Keeps the table if it can.
+    pub(super) fn save(&self, name: &str, identity: &str, table: &[u8]) {
         let header = Header {
             format: FORMAT.into(),
             version: VERSION,
@@ -173,13 +205,5 @@ impl TableStore for DiskCache {
             Err(error) if has_begun => Notice::Lost(error),
             Err(error) => Notice::Unwritable(error.to_string()),
         });
-    }
-
-    fn miss_large_tables(&self) {
-        (self.notify)(Notice::LargeTablesMissing);
-    }
-
-    fn builds_large_tables(&self) -> bool {
-        self.builds_large_tables
     }
 }

@@ -1,6 +1,9 @@
 //! An open-addressed table of packed keys, for one shard of a layer.
+//!
+//! It is not hashbrown's, because a batch of keys can have their slots prefetched here. `key_sets` in
+//! `benches/engines/stores.rs` races the two.
 
-use crate::base::{Budget, Lease, Stop, prefetch};
+use crate::base::{Budget, LeasedVec, Stop, mix, prefetch};
 use crate::shapes::Key;
 
 /// What a search keeps beside each key: nothing, or the number of ways to it.
@@ -30,24 +33,18 @@ impl Tally for u64 {
 #[inline(always)]
 pub(crate) fn hash<K: Key>(key: K) -> u64 {
     let wide: u128 = key.into();
-    let word = wide as u64 ^ ((wide >> 64) as u64).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
-    (word ^ word >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    mix(if K::WIDTH > 64 { mix(0, (wide >> 64) as u64) } else { 0 }, wide as u64)
 }
 
 pub(crate) struct KeyTable<K, T> {
     /// Keys are kept inverted. No key fills its whole word, so 0 marks an empty slot.
-    slots: Vec<(K, T)>,
+    slots: LeasedVec<(K, T)>,
     len: usize,
-    lease: Lease,
 }
 
 impl<K: Key, T: Tally> KeyTable<K, T> {
     pub(crate) fn new(budget: &Budget) -> Self {
-        KeyTable { slots: Vec::new(), len: 0, lease: budget.empty_lease() }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.len
+        KeyTable { slots: LeasedVec::new(budget), len: 0 }
     }
 
     #[inline(always)]
@@ -72,13 +69,11 @@ impl<K: Key, T: Tally> KeyTable<K, T> {
         if 2 * wanted <= self.slots.len() {
             return Ok(());
         }
-        let lease = budget.reserve_for::<(K, T)>(3 * wanted as u64)?;
-        let old = std::mem::replace(&mut self.slots, vec![Default::default(); 3 * wanted]);
-        for (inverted, tally) in old.into_iter().filter(|slot| slot.0 != K::default()) {
+        let old = std::mem::replace(&mut self.slots, LeasedVec::filled(3 * wanted as u64, Default::default(), budget)?);
+        for &(inverted, tally) in old.iter().filter(|slot| slot.0 != K::default()) {
             let place = self.place(!inverted);
             self.slots[place] = (inverted, tally);
         }
-        self.lease = lease;
         Ok(())
     }
 
@@ -115,16 +110,17 @@ impl<K: Key, T: Tally> KeyTable<K, T> {
     }
 
     /// Takes all entries out, and keeps the room.
-    pub(crate) fn drain(&mut self) -> Vec<(K, T)> {
+    pub(crate) fn drain(&mut self, budget: &Budget) -> Result<LeasedVec<(K, T)>, Stop> {
         // Whether a slot is taken cannot be predicted, so each is written, and counted only if so.
-        let mut entries = vec![Default::default(); self.len + 1];
+        let mut entries = LeasedVec::filled(self.len as u64 + 1, Default::default(), budget)?;
         let mut taken = 0;
-        for slot in &mut self.slots {
+        for slot in self.slots.iter_mut() {
             let (inverted, tally) = std::mem::take(slot);
             entries[taken] = (!inverted, tally);
             taken += usize::from(inverted != K::default());
         }
-        entries.truncate(std::mem::take(&mut self.len));
-        entries
+        entries.pop();
+        self.len = 0;
+        Ok(entries)
     }
 }

@@ -7,14 +7,18 @@ pub(crate) mod cache;
 #[clippy::msrv = "1.89"]
 pub(crate) mod key_files;
 pub(crate) mod key_table;
-pub(crate) mod numbering;
-pub(crate) mod queue;
+mod numbering;
+mod queue;
+mod table;
 #[cfg(feature = "cache")]
 #[clippy::msrv = "1.89"]
 pub(crate) mod work_folder;
 
 #[cfg(feature = "cache")]
 pub use cache::DiskCache;
+pub(crate) use numbering::IN_FLIGHT;
 pub use numbering::Store;
+pub(crate) use queue::Queue;
+pub(crate) use table::{Label, RankTable};
 #[cfg(feature = "cache")]
 pub use work_folder::WorkFolder;

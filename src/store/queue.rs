@@ -1,15 +1,20 @@
-//! A priority queue whose priorities never fall: a ring of buckets for the near ones, and a tree for the far ones.
+//! The priority queue of the best-first engines: a radix heap whose lowest level has a bucket for each priority.
 
-use std::collections::BTreeMap;
+use std::mem::take;
 
 use crate::base::{Budget, Lease, Stop};
 
-const RING: usize = 256;
+/// The priorities that differ from the present one only in their lowest byte each have a bucket.
+const BUCKETS: usize = 256;
 
-pub(crate) struct BucketQueue<'a, T> {
-    /// Each bucket is a stack, so that among equals the newest entry goes first.
-    ring: Box<[Vec<T>; RING]>,
-    far: BTreeMap<u64, Vec<T>>,
+/// A queue whose priorities never fall below that of the last entry taken. Among equals, the newest goes first.
+pub(crate) struct Queue<'a, T> {
+    /// A bucket has room only from its first entry until its turn is over.
+    near: Vec<Vec<T>>,
+    /// A bit for each bucket that has room.
+    occupied: [u64; BUCKETS / 64],
+    /// The other entries with their priorities, by the highest bit in which those differ from the present one.
+    far: Vec<Vec<(u64, T)>>,
     /// Emptied buckets, whose room is used again while it is still in the cache.
     spare: Vec<Vec<T>>,
     current: u64,
@@ -19,12 +24,15 @@ pub(crate) struct BucketQueue<'a, T> {
     lease: Lease,
 }
 
-impl<'a, T> BucketQueue<'a, T> {
+impl<'a, T> Queue<'a, T> {
     pub(crate) fn new(owned_bytes: u64, budget: &'a Budget) -> Self {
-        let ring = Box::new(std::array::from_fn(|_| Vec::new()));
-        BucketQueue {
-            ring,
-            far: BTreeMap::new(),
+        let mut near = Vec::new();
+        near.resize_with(BUCKETS, Vec::new);
+        let occupied = [0; BUCKETS / 64];
+        Queue {
+            near,
+            occupied,
+            far: Vec::new(),
             spare: Vec::new(),
             current: 0,
             owned_bytes,
@@ -33,11 +41,22 @@ impl<'a, T> BucketQueue<'a, T> {
         }
     }
 
-    /// The priority must be at least that of the last entry that was taken.
+    /// The priority of the present bucket.
+    #[inline(always)]
+    pub(crate) fn current(&self) -> u64 {
+        self.current
+    }
+
+    /// The entries of the present priority, the next one last.
+    #[inline(always)]
+    pub(crate) fn bucket(&mut self) -> &mut Vec<T> {
+        &mut self.near[self.current as usize % BUCKETS]
+    }
+
     #[inline(always)]
     pub(crate) fn push(&mut self, priority: u64, entry: T) -> Result<(), Stop> {
-        let bucket = &mut self.ring[priority as usize % RING];
-        if priority - self.current >= RING as u64 || bucket.len() == bucket.capacity() {
+        let bucket = &mut self.near[priority as usize % BUCKETS];
+        if priority ^ self.current >= BUCKETS as u64 || bucket.len() == bucket.capacity() {
             return self.push_slowly(priority, entry);
         }
         bucket.push(entry);
@@ -47,40 +66,36 @@ impl<'a, T> BucketQueue<'a, T> {
     #[cold]
     #[inline(never)]
     fn push_slowly(&mut self, priority: u64, entry: T) -> Result<(), Stop> {
-        const BYTES_PER_TREE_ENTRY: u64 = 64;
-        let is_far = priority - self.current >= RING as u64;
-        let bucket =
-            if is_far { self.far.entry(priority).or_default() } else { &mut self.ring[priority as usize % RING] };
-        if bucket.capacity() == 0 {
-            *bucket = self.spare.pop().unwrap_or_default();
+        if priority ^ self.current >= BUCKETS as u64 {
+            let level = (priority ^ self.current).ilog2() as usize;
+            self.far.resize_with(self.far.len().max(level + 1), Vec::new);
+            return push_paying(&mut self.far[level], (priority, entry), self.owned_bytes, &mut self.lease);
         }
-        let room = bucket.capacity();
-        self.budget.make_room(bucket, 1, &mut self.lease)?;
-        let more_bytes =
-            (bucket.capacity() - room) as u64 * self.owned_bytes + if room == 0 { BYTES_PER_TREE_ENTRY } else { 0 };
-        bucket.push(entry);
-        self.budget.extend(&mut self.lease, more_bytes)
+        let place = priority as usize % BUCKETS;
+        if self.near[place].capacity() == 0 {
+            self.near[place] = self.spare.pop().unwrap_or_default();
+            self.occupied[place / 64] |= 1 << (place % 64);
+        }
+        push_paying(&mut self.near[place], entry, self.owned_bytes, &mut self.lease)
     }
 
-    /// An entry of the least priority, and that priority.
+    /// An entry of the least priority, which is then the [present](Self::current) one.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<(u64, T)> {
-        loop {
-            if let Some(entry) = self.ring[self.current as usize % RING].pop() {
-                return Some((self.current, entry));
-            }
+    pub(crate) fn pop(&mut self) -> Result<Option<T>, Stop> {
+        if self.bucket().is_empty() {
             self.advance()?;
         }
+        Ok(self.bucket().pop())
     }
 
-    /// All entries of the least priority, and that priority. `emptied` is the last such list, for its room.
-    pub(crate) fn pop_all(&mut self, mut emptied: Vec<T>) -> Option<(u64, Vec<T>)> {
+    /// All entries of the least priority; none if the queue is empty. `emptied` is the last such list, for its room.
+    pub(crate) fn pop_all(&mut self, mut emptied: Vec<T>) -> Result<Vec<T>, Stop> {
         emptied.clear();
         self.recycle(emptied);
-        if self.ring[self.current as usize % RING].is_empty() {
+        if self.bucket().is_empty() {
             self.advance()?;
         }
-        Some((self.current, std::mem::take(&mut self.ring[self.current as usize % RING])))
+        Ok(take(self.bucket()))
     }
 
     fn recycle(&mut self, bucket: Vec<T>) {
@@ -89,24 +104,60 @@ impl<'a, T> BucketQueue<'a, T> {
         }
     }
 
-    /// Goes on to the next priority that has an entry, if there is one.
+    /// Leaves the present bucket, which must be empty, for the next that has an entry, if there is one.
     #[inline(never)]
-    fn advance(&mut self) -> Option<()> {
-        let near = (1..RING as u64).find_map(|ahead| {
-            self.current.checked_add(ahead).filter(|&next| !self.ring[next as usize % RING].is_empty())
-        });
-        let emptied = std::mem::take(&mut self.ring[self.current as usize % RING]);
+    pub(crate) fn advance(&mut self) -> Result<(), Stop> {
+        let place = self.current as usize % BUCKETS;
+        let emptied = take(&mut self.near[place]);
         self.recycle(emptied);
-        self.current = near.into_iter().chain(self.far.keys().next().copied()).min()?;
-        if let Some(mut due) = self.far.remove(&self.current) {
-            let bucket = &mut self.ring[self.current as usize % RING];
-            if bucket.len() < due.len() {
-                std::mem::swap(bucket, &mut due);
+        self.occupied[place / 64] &= !(1 << (place % 64));
+        if let Some(word) = self.occupied.iter().position(|&word| word != 0) {
+            self.current += (64 * word + self.occupied[word].trailing_zeros() as usize - place) as u64;
+        } else if let Some(level) = self.far.iter().position(|entries| !entries.is_empty()) {
+            let mut entries = take(&mut self.far[level]);
+            self.current = entries.iter().fold(u64::MAX, |least, entry| least.min(entry.0));
+            for (priority, entry) in entries.drain(..) {
+                self.push(priority, entry)?;
             }
-            bucket.append(&mut due);
-            self.recycle(due);
+            self.far[level] = entries;
         }
         self.budget.reach(self.current);
-        Some(())
+        Ok(())
+    }
+}
+
+fn push_paying<T>(list: &mut Vec<T>, entry: T, owned_bytes: u64, lease: &mut Lease) -> Result<(), Stop> {
+    let room = list.capacity();
+    lease.make_room(list, 1)?;
+    list.push(entry);
+    if list.capacity() > room { lease.grow((list.capacity() - room) as u64 * owned_bytes) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Reverse;
+    use std::collections::BinaryHeap;
+
+    use super::*;
+
+    #[test]
+    fn it_gives_the_priorities_in_the_order_of_a_binary_heap() {
+        let budget = Budget::unlimited();
+        for widest_step in [1, 3, 300, 1 << 20, 1 << 50] {
+            let mut dice = oorandom::Rand64::new(widest_step.into());
+            let mut queue = Queue::new(0, &budget);
+            let mut heap = BinaryHeap::new();
+            for round in 0..6000 {
+                for _ in 0..dice.rand_range(0..if round < 2000 { 4 } else { 1 }) {
+                    let priority = queue.current() + dice.rand_range(0..widest_step + 1);
+                    queue.push(priority, priority).unwrap();
+                    heap.push(Reverse(priority));
+                }
+                let taken = queue.pop().unwrap();
+                assert_eq!(taken, heap.pop().map(|least| least.0));
+                assert!(taken.is_none_or(|priority| priority == queue.current()));
+            }
+            assert!(heap.is_empty());
+        }
     }
 }

@@ -7,13 +7,13 @@ use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::files::{Wait, draft_prefix, replace, shown, sync_and_close, sync_folder};
-use crate::base::{Budget, Reason, Stop, printable};
+use crate::base::{Budget, HashSet, Reason, Stop, printable};
 
 const FORMAT: &str = "statewalk census";
 const VERSION: u32 = 1;
@@ -141,7 +141,7 @@ impl Budget {
     /// Has [`packed_census`](crate::search::breadth_first::census) and [`class_census`](crate::search::class_census) keep their
     /// search in this folder. They use the memory that the budget allows, so give it a limit.
     pub fn with_work_folder(self, folder: WorkFolder) -> Self {
-        self.with_resources(|resources| resources.work_folder = Some(Arc::new(folder)))
+        self.with_service(folder)
     }
 }
 
@@ -201,6 +201,11 @@ impl WorkFolder {
     /// The number of layers that earlier runs had finished when the folder was opened.
     pub(crate) fn finished_layers(&self) -> usize {
         self.finished_layers
+    }
+
+    /// The rules of the census that the folder holds, if it has a layer.
+    pub(crate) fn rules(&self) -> Option<u64> {
+        self.record.try_lock().ok().filter(|record| !record.counts.is_empty()).map(|record| record.rules)
     }
 
     /// Takes the folder for one run of a census with these rules.
@@ -271,8 +276,7 @@ impl Run<'_> {
 
     /// Deletes our drafts and our files of keys, except those of these sets and of the saved record.
     pub(crate) fn tidy(&self, in_use: &[KeySet]) -> Result<(), Stop> {
-        let kept: hashbrown::HashSet<String> =
-            in_use.iter().chain(&self.saved.sets).flat_map(KeySet::file_names).collect();
+        let kept: HashSet<String> = in_use.iter().chain(&self.saved.sets).flat_map(KeySet::file_names).collect();
         let draft = draft_prefix(Path::new(RECORD));
         let is_spent = |name: &String| name.starts_with(&draft) || (is_key_file(name) && !kept.contains(name));
         for name in file_names(self.path)?.into_iter().filter(is_spent) {

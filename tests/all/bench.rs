@@ -52,7 +52,7 @@ fn the_suite_races_the_chosen_engines_wherever_they_exist_and_sums_them_up() {
 fn engines_that_walk_the_same_states_report_the_same_number() {
     let desk = Desk::new();
     for (problem, input, engines) in [
-        ("kings", "5 4\n", "-e row-dp -e dense-dp -e sparse-big"),
+        ("kings", "5 4\n", "-e row-dp -e dense-dp -e sparse-dp"),
         ("exam-seating", "1\n3 4\n.x..\n..x.\nx...\n", "-e row-dp -e dense-dp -e sparse-dp"),
         ("salesman", "4\n0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0\n", "-e subset-dp -e sparse-dp"),
     ] {

@@ -136,7 +136,7 @@ fn a_folder_of_another_census_or_in_use_is_refused_by_name() {
         desk.run(&format!("census {other} --work w"))
             .expect(2, "cannot use w: it belongs to the census of the states of");
     }
-    desk.run("census pancake stack.in --work p").expect(2, "only a model with a shape");
+    desk.write("maze.in", "1 2\n01\n").run("census key-maze maze.in --work p").expect(2, "only a model with a shape");
     desk.run("census sliding-puzzle goal.in --work goal.in").expect(2, "cannot use goal.in");
     let lock = fs::File::open(desk.path("w/statewalk-census.lock")).unwrap();
     lock.lock().unwrap();

@@ -22,7 +22,7 @@ fn number(at: Point) -> u64 {
 }
 
 impl Yard {
-    fn bend_gain(&self, at: Point, sides: [bool; 4]) -> Option<WideGain> {
+    fn bend_gain(&self, at: Point, sides: [bool; 4]) -> Option<Gain> {
         let sides = sides.iter().fold(0, |bits, &has| 2 * bits + u64::from(has));
         gain_of(self.seed, 3 << 30 | number(at) << 4 | sides, self.refusals[2])
     }
@@ -37,7 +37,7 @@ impl ConnectedDp for Yard {
         self.figure
     }
 
-    fn cell(&self, at: Point, is_used: bool) -> Option<WideGain> {
+    fn cell(&self, at: Point, is_used: bool) -> Option<Gain> {
         assert!(at.row < self.rows && at.col < self.cols);
         let used = gain_of(self.seed, number(at), self.refusals[0]);
         // A hole can always be left out.
@@ -48,12 +48,12 @@ impl ConnectedDp for Yard {
         }
     }
 
-    fn link(&self, from: Point, to: Point) -> Option<WideGain> {
+    fn link(&self, from: Point, to: Point) -> Option<Gain> {
         assert!([Direction::Right, Direction::Down].iter().any(|&way| from.step(way) == to));
         gain_of(self.seed, 2 << 30 | number(from) << 12 | number(to), self.refusals[2])
     }
 
-    fn bend(&self, at: Point, piece: Piece) -> Option<WideGain> {
+    fn bend(&self, at: Point, piece: Piece) -> Option<Gain> {
         self.bend_gain(at, Direction::ALL.map(|side| piece.has(side)))
     }
 }
@@ -76,7 +76,7 @@ impl Yard {
     }
 
     /// The gain of these cells and links, if they are the figure.
-    fn gain(&self, used: &[Point], links: &[[Point; 2]]) -> Option<WideGain> {
+    fn gain(&self, used: &[Point], links: &[[Point; 2]]) -> Option<Gain> {
         let has = |at: Point, side| links.contains(&[at, at.step(side)]) || links.contains(&[at.step(side), at]);
         let degree = |at: Point| links.iter().filter(|link| link.contains(&at)).count();
         let ends = |at: Point| match self.figure {
@@ -99,12 +99,11 @@ impl Yard {
         let cells = grid.points().map(|at| self.cell(at, used.contains(&at)));
         let bends = used.iter().filter(|&&at| is_line && ends(at) == 0);
         let bends = bends.map(|&at| self.bend_gain(at, Direction::ALL.map(|side| has(at, side))));
-        let total: Option<WideGain> =
-            cells.chain(bends).chain(links.iter().map(|link| self.link(link[0], link[1]))).sum();
+        let total: Option<Gain> = cells.chain(bends).chain(links.iter().map(|link| self.link(link[0], link[1]))).sum();
         total.filter(|_| reached.len() == used.len() && reached.iter().all(|at| used.contains(at)))
     }
 
-    fn totals(&self) -> Vec<WideGain> {
+    fn totals(&self) -> Vec<Gain> {
         let grid = self.grid();
         let all = self.links();
         let of_cells = |cells: u64| {
@@ -125,7 +124,7 @@ impl Yard {
         (1..1 << all.len()).filter_map(of_links).chain(single_cells).collect()
     }
 
-    fn gain_of_pieces(&self, pieces: &[Piece]) -> WideGain {
+    fn gain_of_pieces(&self, pieces: &[Piece]) -> Gain {
         let pieces = Grid::from_vec(self.rows, self.cols, pieces.to_vec());
         let mut links = Vec::new();
         for (at, side) in pieces.points().flat_map(|at| Direction::ALL.map(|side| (at, side))) {

@@ -151,13 +151,13 @@ fn skipping_ahead_equals_stepping() {
 
 #[test]
 fn overflow_is_an_error() {
-    let doubling = |steps| Tangle { moves: vec![vec![vec![(0, Gain::MAX); 2]]], forbidden: vec![0; steps] };
+    let doubling = |steps| Tangle { moves: vec![vec![vec![(0, 1 << 32); 2]]], forbidden: vec![0; steps] };
     let budget = Budget::unlimited();
     assert_eq!(dp::sparse_dp(&doubling(127), &Count128, &budget).unwrap().value, 1 << 127);
     assert_eq!(dp::sparse_dp(&doubling(128), &Count128, &budget).unwrap_err().reason(), &Reason::Overflow);
     assert_eq!(dp::sparse_dp(&doubling(200), &CountExact, &budget).unwrap().value.bits(), 201);
     assert_eq!(dp::sparse_dp(&doubling(3), &dp::MAX_32, &budget).unwrap_err().reason(), &Reason::Overflow);
-    assert_eq!(dp::sparse_dp(&doubling(3), &dp::MAX, &budget).unwrap().value, Some(3 * i64::from(Gain::MAX)));
+    assert_eq!(dp::sparse_dp(&doubling(3), &dp::MAX, &budget).unwrap().value, Some(3 << 32));
 }
 
 /// The gain of the link between any two items, if there is one. The last is the outside.

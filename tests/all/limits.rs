@@ -136,7 +136,7 @@ fn slow_steps_stop_within_a_few_of_them() {
 
 #[test]
 fn an_engine_that_never_looked_at_the_clock_is_still_too_slow() {
-    let careless = Engine::<problems::life::Life>::new("careless", |_, _| {
+    let careless = Engine::<plan::Simulated<problems::life::Life>>::new("careless", |_, _| {
         std::thread::sleep(Duration::from_millis(30));
         Ok(0)
     });

@@ -1,5 +1,6 @@
 //! The library and the binary, used as users use them. One test program keeps linking short.
 
+mod auto;
 mod batch;
 mod bench;
 mod brute_force;
@@ -42,5 +43,6 @@ mod symmetries;
 mod tables;
 mod trace;
 mod wide;
+mod words;
 #[cfg(target_os = "linux")]
 mod writes;

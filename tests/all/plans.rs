@@ -203,31 +203,3 @@ fn a_library_user_can_keep_tables_on_disk() {
     assert_eq!(plugin("sliding-puzzle").solve(board, "ida-pdb", &budget).unwrap(), "2\n");
     assert!(std::fs::read_dir(desk.path("tables")).unwrap().count() > 0);
 }
-
-#[test]
-fn every_released_engine_name_is_still_listed() {
-    for line in include_str!("../stored/engine-names.txt").lines() {
-        let (problem, engines) = line.split_once(' ').unwrap();
-        let listed = Vec::from_iter(plugin(problem).engines());
-        engines.split(' ').for_each(|engine| assert!(listed.contains(&engine), "{problem} has no {engine}"));
-    }
-}
-
-#[test]
-fn the_public_types_answer_as_their_plans_do() {
-    use statewalk::problems::*;
-    for public in [
-        Plugin::of::<eight_puzzle::EightPuzzle>(),
-        Plugin::of::<exam_seating::ExamSeating>(),
-        Plugin::of::<life::Life>(),
-        Plugin::of::<salesman::Roads>(),
-        Plugin::of::<sliding_puzzle::SlidingPuzzle>(),
-    ] {
-        let planned = plugin(public.name());
-        assert!(public.engines().eq(planned.engines()));
-        let input = planned.small_input(1, 2).unwrap();
-        let [ours, theirs] =
-            [public, planned].map(|plugin| plugin.solve(input.as_bytes(), "auto", &Budget::unlimited()).unwrap());
-        assert_eq!(ours, theirs);
-    }
-}

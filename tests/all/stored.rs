@@ -18,7 +18,7 @@ fn a_table_is_used() {
     desk.write(format!(".cache/{name}"), stored(name));
     assert_eq!(
         desk.solve("sliding-puzzle -e ida-pdb --stats", "0 1 2 3 4 5\n7 8 9 10 11 6\n")
-            .expect(0, "1 of 2 from the cache")
+            .expect(0, "sliding-2x6-by-65-1, from the cache")
             .out,
         "6\n"
     );

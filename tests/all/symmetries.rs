@@ -111,7 +111,7 @@ fn compare<const KIND: u8>(seed: u64, rows: usize, cols: usize) -> String {
         &budget,
     )
     .unwrap();
-    assert_eq!(starts.iter().map(|start| table.distance(start)).min(), Some(cost.unwrap_or(u64::MAX)));
+    assert_eq!(starts.iter().map(|start| table.distance(start)).min(), Some(cost.unwrap_or(1 << 48)));
     // Halving some estimates makes the heuristic inconsistent.
     let guide = |class: &Class<Counters<KIND>>, space: &Space<_>| {
         table.distance(&class.state(space)) / (1 + class.rank(space) % 2)

@@ -16,8 +16,8 @@ fn desk() -> Desk {
 fn a_spoilt_table_is_rebuilt_and_never_believed() {
     let desk = desk();
     let answer = desk.run("solve sliding-puzzle board.in --engine hash-bfs").out;
-    assert_eq!(desk.run(SOLVE).expect(0, "0 of 2 from the cache").out, answer);
-    assert_eq!(desk.run(SOLVE).expect(0, "1 of 2 from the cache").out, answer);
+    assert_eq!(desk.run(SOLVE).expect(0, "65-1, built").out, answer);
+    assert_eq!(desk.run(SOLVE).expect(0, "65-1, from the cache").out, answer);
     let path = desk.path(".cache/sliding-2x6-by-65-1.table");
     let whole = fs::read(&path).unwrap();
     let edited = |from: &str, to: &str| {
@@ -46,7 +46,7 @@ fn two_processes_may_build_at_once() {
     let builders = [0, 1]
         .map(|_| desk.command(BINARY, "tables build sliding-puzzle board.in").stdout(Stdio::null()).spawn().unwrap());
     assert_eq!(builders.map(|mut builder| builder.wait().unwrap().code()), [Some(0); 2]);
-    desk.run(SOLVE).expect(0, "1 of 2 from the cache");
+    desk.run(SOLVE).expect(0, "65-1, from the cache");
 }
 
 #[test]

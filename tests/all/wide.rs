@@ -1,22 +1,22 @@
 //! The engines with wide gains, against listing every walk, partition or tour.
 
-use statewalk::dp::{Natural, Semiring, WithCount};
+use statewalk::dp::{Natural, WithCount};
 use statewalk::prelude::*;
 use statewalk::{Reason, dp::MAX_32};
 
 use crate::support::{Desk, Random, on_threads};
 
 /// The gain for a choice, or none: the same whenever it is asked for.
-pub fn gain_of(seed: u64, choice: u64, refusals_in_ten: usize) -> Option<WideGain> {
+pub fn gain_of(seed: u64, choice: u64, refusals_in_ten: usize) -> Option<Gain> {
     let mut dice = Random::new(seed << 40 ^ choice.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     // Few different gains make ties.
-    (dice.below(10) >= refusals_in_ten).then(|| (dice.below(5) as WideGain - 2) * 3_000_000_000)
+    (dice.below(10) >= refusals_in_ten).then(|| (dice.below(5) as Gain - 2) * 3_000_000_000)
 }
 
 /// Holds an engine to the total gains of all that there is, in each semiring. `gain` checks a witness and adds it up.
 macro_rules! agrees {
     ($engine:path, $model:expr, $totals:expr, $gain:expr) => {{
-        let totals: &[WideGain] = $totals;
+        let totals: &[Gain] = $totals;
         let budget = Budget::unlimited().with_witness();
         let best = totals.iter().copied().max();
         let most = $engine($model, &MAX, &budget).unwrap();
@@ -53,7 +53,7 @@ impl LayeredDp for Dials {
         vec![0, 1, 0]
     }
 
-    fn transitions(&self, step: usize, from: &Vec<u8>, mut emit: impl FnMut(Vec<u8>, WideGain)) {
+    fn transitions(&self, step: usize, from: &Vec<u8>, mut emit: impl FnMut(Vec<u8>, Gain)) {
         for turn in 0..6 {
             let mut next = from.clone();
             next[turn % 3] = (from[turn % 3] + [1, 3][turn / 3]) % self.base;
@@ -84,7 +84,7 @@ impl ShapedDp for Dials {
 }
 
 /// Every walk, with its total gain.
-fn walks(model: &Dials) -> Vec<(Vec<Vec<u8>>, WideGain)> {
+fn walks(model: &Dials) -> Vec<(Vec<Vec<u8>>, Gain)> {
     let mut walks = vec![(vec![model.start()], 0)];
     for step in 0..model.steps {
         for (states, total) in std::mem::take(&mut walks) {
@@ -133,7 +133,7 @@ fn a_state_outside_its_shape_is_an_error() {
 struct Items {
     seed: u64,
     count: usize,
-    scale: WideGain,
+    scale: Gain,
 }
 
 impl PartitionDp for Items {
@@ -141,30 +141,30 @@ impl PartitionDp for Items {
         self.count
     }
 
-    fn gain(&self, group: Mask) -> Option<WideGain> {
+    fn gain(&self, group: Mask) -> Option<Gain> {
         gain_of(self.seed, group, self.seed as usize % 8).map(|gain| gain * self.scale)
     }
 }
 
-impl WideTourDp for Items {
+impl TourDp for Items {
     fn items(&self) -> usize {
         self.count
     }
 
-    fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(WideGain)) {
+    fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(Gain)) {
         let choice = from.map_or(0, |from| from + 1) * 100 + to.map_or(0, |to| to + 1);
         gain_of(self.seed, choice as u64, 2).map(|gain| gain * self.scale).into_iter().for_each(emit);
     }
 }
 
 impl Items {
-    fn groups_gain(&self, groups: &[Mask]) -> Option<WideGain> {
+    fn groups_gain(&self, groups: &[Mask]) -> Option<Gain> {
         assert_eq!(groups.iter().sum::<Mask>(), low_bits(self.count));
         assert_eq!(groups.iter().map(|group| group.count_ones() as usize).sum::<usize>(), self.count);
         groups.iter().map(|&group| self.gain(group)).sum()
     }
 
-    fn tour_gain(&self, order: &[usize]) -> Option<WideGain> {
+    fn tour_gain(&self, order: &[usize]) -> Option<Gain> {
         assert!(order.len() == self.count && order.iter().map(|item| 1 << item).sum::<Mask>() == low_bits(self.count));
         let stops = Vec::from_iter([None].into_iter().chain(order.iter().copied().map(Some)).chain([None]));
         let link = |pair: &[Option<usize>]| {
@@ -208,13 +208,13 @@ fn wide_tours_agree_with_listing_them() {
         let orders = (0..factorial(model.count)).map(|rank| Permutation::unrank(model.count, rank));
         let totals =
             orders.filter_map(|order| model.tour_gain(&Vec::from_iter((0..model.count).map(|at| order.at(at)))));
-        agrees!(dp::wide_tour_dp, &model, &Vec::from_iter(totals), |order| model.tour_gain(order).unwrap());
+        agrees!(dp::tour_dp, &model, &Vec::from_iter(totals), |order| model.tour_gain(order).unwrap());
     }
 }
 
 impl DpProblem for Items {
     type Case = Items;
-    type Kind = WideTours;
+    type Kind = Tours;
     type Semiring = Min;
 
     fn about() -> About {
@@ -230,38 +230,6 @@ impl DpProblem for Items {
     }
 }
 
-/// A semiring as one was written before there were wide gains.
-struct Narrow;
-
-impl Semiring for Narrow {
-    type Value = i64;
-    type Output = i64;
-
-    fn zero(&self) -> i64 {
-        i64::MIN
-    }
-
-    fn single(&self, gain: Gain) -> i64 {
-        gain.into()
-    }
-
-    fn is_zero(&self, &value: &i64) -> bool {
-        value == i64::MIN
-    }
-
-    fn add(&self, a: &i64, b: &i64) -> i64 {
-        *a.max(b)
-    }
-
-    fn multiply(&self, a: &i64, b: &i64) -> i64 {
-        if *a.min(b) == i64::MIN { i64::MIN } else { a + b }
-    }
-
-    fn finish(&self, value: i64, _: u128) -> Result<i64, Stop> {
-        Ok(value)
-    }
-}
-
 #[test]
 fn a_gain_or_a_total_that_does_not_fit_is_an_overflow() {
     let budget = Budget::unlimited();
@@ -270,12 +238,12 @@ fn a_gain_or_a_total_that_does_not_fit_is_an_overflow() {
     let huge = Items { scale: 1_500_000_000, ..items };
     let stops = [
         dp::hashed_dp(&dials, &MAX_32, &budget).err(),
-        dp::ranked_dp(&dials, &Narrow, &budget).err(),
-        dp::partition_dp(&items, &Narrow, &budget).err(),
-        dp::wide_tour_dp(&items, &Narrow, &budget).err(),
+        dp::ranked_dp(&dials, &dp::MIN_32, &budget).err(),
+        dp::partition_dp(&items, &dp::MIN_32, &budget).err(),
+        dp::tour_dp(&items, &dp::MIN_32, &budget).err(),
         dp::partition_dp(&huge, &MAX, &budget).err(),
-        dp::wide_tour_dp(&huge, &MIN, &budget).err(),
-        dp::wide_tour_dp(&huge, &Count128, &budget.clone().with_witness()).err(),
+        dp::tour_dp(&huge, &MIN, &budget).err(),
+        dp::tour_dp(&huge, &Count128, &budget.clone().with_witness()).err(),
     ];
     assert!(stops.iter().all(|stop| stop.as_ref().map(Stop::reason) == Some(&Reason::Overflow)), "{stops:?}");
 }

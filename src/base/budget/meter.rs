@@ -45,7 +45,7 @@ impl<'a> Meter<'a> {
             Some(taken) if taken < Duration::from_millis(4) => self.stretch,
             Some(_) => self.stretch / 4,
         };
-        self.stretch = self.stretch.min(LONGEST_STRETCH).min(self.budget.states).max(1);
+        self.stretch = self.stretch.min(LONGEST_STRETCH).min(self.budget.limits.states).max(1);
         self.budget.spend(std::mem::take(&mut self.pending))
     }
 }

@@ -83,7 +83,7 @@ struct Text {
 struct Heat<'a> {
     plugin: &'a Plugin,
     text: Text,
-    input: Box<dyn Input + 'a>,
+    input: Input<'a>,
     entrants: Vec<Entrant<'a>>,
 }
 
@@ -93,7 +93,7 @@ impl Heat<'_> {
             problem: self.plugin.name(),
             case: &self.text.name,
             bytes: &self.text.input,
-            input: &*self.input,
+            input: &self.input,
             answer: self.text.answer.as_deref(),
             limits: args.limits.limits_or(if args.is_suite() { suite::SECONDS_FOR_A_RUN } else { 10 }),
         }

@@ -2,7 +2,7 @@
 
 use super::{ConnectedDp, Figure, Piece};
 use crate::base::Stop;
-use crate::dp::WideGain;
+use crate::dp::Gain;
 use crate::kit::{Direction, Grid, Point};
 
 pub(super) struct Board<'a> {
@@ -24,13 +24,13 @@ pub(super) struct Board<'a> {
 /// ```
 pub(super) struct Plugs {
     pub(super) at: Point,
-    pub(super) gains: [[Option<WideGain>; 4]; 4],
+    pub(super) gains: [[Option<Gain>; 4]; 4],
 }
 
 /// The sum of gains that are all allowed. One that is too large stays so, and the engine then reports the overflow.
-pub(super) fn sum(gains: impl IntoIterator<Item = Option<WideGain>>) -> Option<WideGain> {
+pub(super) fn sum(gains: impl IntoIterator<Item = Option<Gain>>) -> Option<Gain> {
     let total: i128 = gains.into_iter().map(|gain| gain.map(i128::from)).sum::<Option<i128>>()?;
-    Some(total.clamp((-WideGain::MAX).into(), WideGain::MAX.into()) as WideGain)
+    Some(total.clamp((-Gain::MAX).into(), Gain::MAX.into()) as Gain)
 }
 
 impl<'a> Board<'a> {
@@ -68,12 +68,12 @@ impl<'a> Board<'a> {
         self.rows.saturating_mul(self.cols)
     }
 
-    pub(super) fn cell(&self, at: Point, is_used: bool) -> Option<WideGain> {
+    pub(super) fn cell(&self, at: Point, is_used: bool) -> Option<Gain> {
         self.model.cell(self.turned(at), is_used)
     }
 
     /// `None` also where the neighbour is off the board, or cannot be used.
-    pub(super) fn link(&self, at: Point, side: Direction) -> Option<WideGain> {
+    pub(super) fn link(&self, at: Point, side: Direction) -> Option<Gain> {
         let other = Some(at.step(side)).filter(|other| other.row < self.rows && other.col < self.cols)?;
         let [from, to] = if matches!(side, Direction::Right | Direction::Down) { [at, other] } else { [other, at] };
         self.cell(other, true).and_then(|_| self.model.link(self.turned(from), self.turned(to)))

@@ -6,7 +6,7 @@
 use super::board::{Board, Plugs};
 use super::{Figure, Frontier, Piece};
 use crate::base::{Budget, Lease, Stop};
-use crate::dp::WideGain;
+use crate::dp::Gain;
 use crate::kit::Point;
 
 const OPEN: u64 = 1;
@@ -78,7 +78,7 @@ impl Frontier for Brackets<'_> {
     }
 
     #[inline(always)]
-    fn choices(&self, step: usize, word: u64, mut emit: impl FnMut(u64, WideGain, Piece)) {
+    fn choices(&self, step: usize, word: u64, mut emit: impl FnMut(u64, Gain, Piece)) {
         let Plugs { at, gains } = &self.plugs[step];
         let shift = 2 * at.col;
         let [first, second] = [word >> shift & 3, word >> (shift + 2) & 3];

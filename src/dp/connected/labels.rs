@@ -5,7 +5,7 @@
 use super::board::{Board, sum};
 use super::{Figure, Frontier, Piece};
 use crate::base::{Budget, Lease, Stop};
-use crate::dp::WideGain;
+use crate::dp::Gain;
 use crate::kit::{Direction, Point};
 
 const MOST_COLUMNS: usize = 25;
@@ -18,9 +18,9 @@ const WHOLE: u128 = 1 << 127;
 
 /// The gains of what a cell may be.
 struct Options {
-    unused: Option<WideGain>,
+    unused: Option<Gain>,
     /// By the links that it has: bit 0 for the one up, and bit 1 for the one to the left.
-    used: [Option<WideGain>; 4],
+    used: [Option<Gain>; 4],
 }
 
 pub(super) struct Labels<'a> {
@@ -83,7 +83,7 @@ impl Frontier for Labels<'_> {
         Point::new(step / self.board.cols, step % self.board.cols)
     }
 
-    fn choices(&self, step: usize, word: u128, mut emit: impl FnMut(u128, WideGain, Piece)) {
+    fn choices(&self, step: usize, word: u128, mut emit: impl FnMut(u128, Gain, Piece)) {
         let Options { unused, used } = &self.options[step];
         let col = step % self.board.cols;
         let mut labels = self.unpack(word);

@@ -11,8 +11,9 @@ use board::Board;
 use brackets::Brackets;
 use labels::Labels;
 
-use super::layered::hashed_witness;
-use super::{Count, LayeredDp, Natural, Semiring, Solution, WideGain, hashed_dp};
+use super::layered::{hashed_on_threads, hashed_witness};
+use super::walk::Walk;
+use super::{Count, Gain, Natural, Semiring, Solution};
 use crate::base::{Budget, Stop};
 use crate::kit::{Direction, Point};
 
@@ -42,16 +43,16 @@ pub trait ConnectedDp: Sync {
     fn figure(&self) -> Figure;
 
     /// The gain of using a cell or of leaving it out; `None` if that is not allowed.
-    fn cell(&self, at: Point, is_used: bool) -> Option<WideGain>;
+    fn cell(&self, at: Point, is_used: bool) -> Option<Gain>;
 
     /// The gain of linking a cell to the one on its right or below it; `None` for a wall.
-    fn link(&self, _from: Point, _to: Point) -> Option<WideGain> {
+    fn link(&self, _from: Point, _to: Point) -> Option<Gain> {
         Some(0)
     }
 
     /// For a cycle or a path: the gain of passing through a cell in this way; `None` if that is not allowed.
     /// It is not asked about the ends of a path.
-    fn bend(&self, _at: Point, _piece: Piece) -> Option<WideGain> {
+    fn bend(&self, _at: Point, _piece: Piece) -> Option<Gain> {
         Some(0)
     }
 }
@@ -101,14 +102,14 @@ trait Frontier: Sync {
 
     /// Emits each choice for a step's cell: the frontier after it, its gain, and its piece. A link may be in the piece of
     /// either of its cells.
-    fn choices(&self, step: usize, from: Self::State, emit: impl FnMut(Self::State, WideGain, Piece));
+    fn choices(&self, step: usize, from: Self::State, emit: impl FnMut(Self::State, Gain, Piece));
 
     fn is_whole(&self, last: Self::State) -> bool;
 }
 
-struct Walk<F>(F);
+struct CellByCell<F>(F);
 
-impl<F: Frontier> LayeredDp for Walk<F> {
+impl<F: Frontier> Walk for CellByCell<F> {
     type State = F::State;
 
     fn steps(&self) -> usize {
@@ -120,8 +121,9 @@ impl<F: Frontier> LayeredDp for Walk<F> {
     }
 
     #[inline(always)]
-    fn transitions(&self, step: usize, &from: &F::State, mut emit: impl FnMut(F::State, WideGain)) {
+    fn transitions(&self, step: usize, &from: &F::State, mut emit: impl FnMut(F::State, Gain)) -> Result<(), Stop> {
         self.0.choices(step, from, |to, gain, _| emit(to, gain));
+        Ok(())
     }
 
     fn accepts(&self, &last: &F::State) -> bool {
@@ -129,7 +131,7 @@ impl<F: Frontier> LayeredDp for Walk<F> {
     }
 }
 
-impl<F: Frontier> Walk<F> {
+impl<F: Frontier> CellByCell<F> {
     /// The figure that a best walk draws.
     fn pieces<R: Semiring>(&self, walk: Vec<F::State>) -> Vec<Piece> {
         let mut from = self.start();
@@ -148,19 +150,19 @@ impl<F: Frontier> Walk<F> {
     }
 
     fn solve<R: Semiring>(&self, semiring: &R, budget: &Budget) -> Result<Solution<R::Output, Vec<Piece>>, Stop> {
-        Ok(hashed_dp(self, semiring, budget)?.map_witness(|walk| self.pieces::<R>(walk)))
+        Ok(hashed_on_threads(self, semiring, budget)?.map_witness(|walk| self.pieces::<R>(walk)))
     }
 }
 
 /// Combines every figure of the model, on every core. The witness is each cell's piece, in reading order.
 ///
 /// Needs a [`ConnectedDp`] whose short side has up to 30 cells for a cycle or a path, and 25 for a tree or a region. It
-/// is [`hashed_dp`] over the frontiers that can be reached: about `2.9^side` of brackets, or `4^side` of labels.
+/// is [`hashed_dp`](super::hashed_dp) over the frontiers that can be reached: about `2.9^side` of brackets, or `4^side` of labels.
 ///
 /// ```
-/// use statewalk::dp::{self, ConnectedDp, Count, Figure, WideGain};
+/// use statewalk::dp::{self, ConnectedDp, Count, Figure};
 /// use statewalk::kit::Point;
-/// use statewalk::Budget;
+/// use statewalk::{Budget, Gain};
 ///
 /// /// Every cell of a square must be used.
 /// struct Square(Figure);
@@ -168,7 +170,7 @@ impl<F: Frontier> Walk<F> {
 /// impl ConnectedDp for Square {
 ///     fn size(&self) -> (usize, usize) { (4, 4) }
 ///     fn figure(&self) -> Figure { self.0 }
-///     fn cell(&self, _: Point, is_used: bool) -> Option<WideGain> { is_used.then_some(0) }
+///     fn cell(&self, _: Point, is_used: bool) -> Option<Gain> { is_used.then_some(0) }
 /// }
 ///
 /// let budget = Budget::unlimited();
@@ -183,8 +185,8 @@ pub fn connected_dp<R: Semiring>(
 ) -> Result<Solution<R::Output, Vec<Piece>>, Stop> {
     let board = Board::new(model)?;
     match board.figure {
-        Figure::Cycle | Figure::Path(..) => Walk(Brackets::new(board, budget)?).solve(semiring, budget),
-        Figure::Tree | Figure::Region => Walk(Labels::new(board, budget)?).solve(semiring, budget),
+        Figure::Cycle | Figure::Path(..) => CellByCell(Brackets::new(board, budget)?).solve(semiring, budget),
+        Figure::Tree | Figure::Region => CellByCell(Labels::new(board, budget)?).solve(semiring, budget),
     }
 }
 
@@ -202,9 +204,8 @@ pub fn bracket_dp(
     let board = Board::new(model)?;
     count.finish(Natural::default(), 0)?;
     let value = moduli::count(&board, count.modulus, budget)?;
-    #[cfg(not(export))]
     if budget.wants_witness() {
-        let walk = Walk(Brackets::new(board, budget)?);
+        let walk = CellByCell(Brackets::new(board, budget)?);
         let witness = hashed_witness::<_, Count>(&walk, budget)?;
         return Ok(Solution::new(value, witness.map(|states| walk.pieces::<Count>(states))));
     }
@@ -217,13 +218,14 @@ pub(crate) fn has_ranked_brackets(model: &impl ConnectedDp) -> bool {
 }
 
 /// Tells the budget how many frontiers each number of cells can have.
-#[cfg(not(export))]
 pub(crate) fn frontiers_by_step(model: &impl ConnectedDp, budget: &Budget) -> Result<(), Stop> {
     let board = Board::new(model)?;
     match board.figure {
         Figure::Cycle | Figure::Path(..) => {
-            super::states_by_step(&Walk(Brackets::new(board, budget)?), budget).map(drop)
+            super::states_by_step(&CellByCell(Brackets::new(board, budget)?), budget).map(drop)
         }
-        Figure::Tree | Figure::Region => super::states_by_step(&Walk(Labels::new(board, budget)?), budget).map(drop),
+        Figure::Tree | Figure::Region => {
+            super::states_by_step(&CellByCell(Labels::new(board, budget)?), budget).map(drop)
+        }
     }
 }

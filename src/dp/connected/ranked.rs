@@ -7,7 +7,7 @@
 //! A path is counted as a cycle that closes outside the grid. It enters from above and leaves below, and a plug to the
 //! left of all places stands for the way back.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Figure;
 use super::board::Board;
@@ -221,7 +221,7 @@ impl Ranking {
             Ok(Mutex::new(Chunk { counts, is_reached: vec![false; 1 << self.low_bits] }))
         };
         let chunks = (0..1 << self.high_bits).map(chunk).collect::<Result<Vec<_>, Stop>>()?;
-        let lock = |high: usize| chunks[high].lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = |high: usize| crate::base::lock(&chunks[high]);
         let [start, end] = self.ends;
         {
             let mut chunk = lock(self.split(start).0);
@@ -240,7 +240,7 @@ impl Ranking {
             let rules = &self.rules[done..][..together.max(1)];
             let second_place = self.split(2 << rule.place).0;
             let highs = Vec::from_iter((0..chunks.len()).rev().filter(|high| high & second_place == 0));
-            let closed = share_out(highs.len(), highs.len() > 1, |task| {
+            let closed = share_out(highs.len(), highs.len() > 1, &|task| {
                 let high = highs[task];
                 let mut chunk = lock(high);
                 let mut other = (changed != 0).then(|| lock(high ^ changed));

@@ -1,76 +1,36 @@
-//! DP over a state type of the author's own, layer by layer.
+//! Engines that ask the model for the transitions of each state, layer by layer.
 
-pub(super) mod dense;
 mod index;
 pub(super) mod profile;
-pub(super) mod sparse;
-mod sweep;
+mod rounds;
+mod table;
 
-use std::fmt::Debug;
-use std::hash::Hash;
+use index::{ByMask, ByShape, Hashed, Ranked};
+use rounds::OnThreads;
+use table::{Alone, Layers};
 
-use index::{Hashed, Ranked};
-use sweep::solve;
-
-use super::{MAX, Semiring, Solution, WideGain};
+use super::sweep::{self, solve};
+use super::walk::{Layered, Masked, Walk};
+use super::{LayeredDp, MaskDp, Semiring, ShapedDp, Solution};
 use crate::base::{Budget, Stop};
-use crate::shapes::Shape;
-
-/// A walk of a fixed number of steps, in which each step chooses a transition. It is [`MaskDp`](crate::MaskDp) for any
-/// state, with gains of 64 bits.
-pub trait LayeredDp: Sync {
-    /// All that one step hands to the next.
-    type State: Clone + Eq + Hash + Debug + Send + Sync;
-
-    /// The number of steps.
-    fn steps(&self) -> usize;
-
-    /// The state before the first step.
-    fn start(&self) -> Self::State;
-
-    /// Emits each state that may follow `from` in this step, and the gain. To emit one twice is to count it twice.
-    fn transitions(&self, step: usize, from: &Self::State, emit: impl FnMut(Self::State, WideGain));
-
-    /// Whether the walk may end in this state.
-    fn accepts(&self, last: &Self::State) -> bool;
-}
-
-/// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::search::codec::Shaped) does for a search.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` does not say what its states are made of, which this engine needs",
-    note = "implement `statewalk::dp::ShapedDp`, or use `dp::hashed_dp`"
-)]
-pub trait ShapedDp: LayeredDp {
-    /// The shape of the parts.
-    type Shape: Shape;
-
-    /// A shape that holds the states of every step.
-    fn shape(&self) -> Self::Shape;
-
-    /// All that a state is made of.
-    fn parts(state: &Self::State) -> <Self::Shape as Shape>::Parts;
-
-    /// The state that has these parts.
-    fn from_parts(parts: <Self::Shape as Shape>::Parts) -> Self::State;
-}
 
 /// Combines every walk of the model, on every core. The witness is the state after each step.
 ///
-/// Needs nothing. Visits only the states that some walk reaches, and keeps those of two steps, each twice. A witness
+/// Needs nothing. Visits only the states that some walk reaches, and keeps those of two steps. A witness
 /// takes three more passes, and the states of twice the square root of the steps. No result depends on the threads.
 ///
 /// ```
-/// use statewalk::dp::{self, LayeredDp, WideGain};
-/// use statewalk::Budget;
+/// use statewalk::dp::{self, LayeredDp};
+/// use statewalk::{Budget, Gain};
 ///
 /// /// Take some of these prizes, but never two in a row.
-/// struct Prizes([WideGain; 4]);
+/// struct Prizes([Gain; 4]);
 ///
 /// impl LayeredDp for Prizes {
 ///     type State = bool; // whether the last one was taken
 ///     fn steps(&self) -> usize { 4 }
 ///     fn start(&self) -> bool { false }
-///     fn transitions(&self, step: usize, &took: &bool, mut emit: impl FnMut(bool, WideGain)) {
+///     fn transitions(&self, step: usize, &took: &bool, mut emit: impl FnMut(bool, Gain)) {
 ///         emit(false, 0);
 ///         if !took { emit(true, self.0[step]); }
 ///     }
@@ -87,7 +47,7 @@ pub fn hashed_dp<M: LayeredDp, R: Semiring>(
     semiring: &R,
     budget: &Budget,
 ) -> Result<Solution<R::Output, Vec<M::State>>, Stop> {
-    solve(&Hashed, model, semiring, budget)
+    hashed_on_threads(&Layered(model), semiring, budget)
 }
 
 /// As [`hashed_dp`], in two arrays with a value for each rank of the shape.
@@ -98,18 +58,109 @@ pub fn ranked_dp<M: ShapedDp, R: Semiring>(
     semiring: &R,
     budget: &Budget,
 ) -> Result<Solution<R::Output, Vec<M::State>>, Stop> {
-    solve(&Ranked::<M>::new(model.shape())?, model, semiring, budget)
+    let walk = Layered(model);
+    solve(&Layers::<_, _, OnThreads>::new(&walk, Ranked::new(ByShape::<M>(model.shape()))?), &walk, semiring, budget)
+}
+
+/// As [`hashed_dp`] for masks, on one thread.
+///
+/// Needs nothing, and takes masks of up to 64 bits. Visits only the masks that some walk reaches and the
+/// transitions from them. Keeps two steps' masks, at about 50 bytes each.
+///
+/// ```
+/// use statewalk::dp::{self, CountMod};
+/// use statewalk::kit::spaced_subsets;
+/// use statewalk::{Budget, Gain, Mask, MaskDp};
+///
+/// /// Kings on a 3 x 3 board, row by row.
+/// struct Kings;
+///
+/// impl MaskDp for Kings {
+///     fn bits(&self) -> u32 { 3 }
+///     fn steps(&self) -> usize { 3 }
+///     fn transitions(&self, _: usize, above: Mask, mut emit: impl FnMut(Mask, Gain)) {
+///         let safe = 0b111 & !(above | above << 1 | above >> 1);
+///         spaced_subsets(safe).for_each(|row| emit(row, row.count_ones() as Gain));
+///     }
+///     fn accepts(&self, _: Mask) -> bool { true }
+/// }
+///
+/// let budget = Budget::unlimited().with_witness();
+/// assert_eq!(dp::sparse_dp(&Kings, &CountMod(1000), &budget)?.value, 35);
+/// let most = dp::sparse_dp(&Kings, &dp::MAX, &budget)?;
+/// assert_eq!((most.value, most.witness), (Some(4), Some(vec![0b101, 0, 0b101])));
+/// # Ok::<(), statewalk::Stop>(())
+/// ```
+pub fn sparse_dp<R: Semiring>(model: &impl MaskDp, semiring: &R, budget: &Budget) -> Result<Solution<R::Output>, Stop> {
+    hashed_alone(&Masked(model), semiring, budget)
+}
+
+/// As [`ranked_dp`] for masks, on one thread: a mask is its own rank.
+///
+/// It needs masks of up to 30 bits, and keeps two values for each of the `2^bits`. A step looks at them all, and at the
+/// transitions of those that some walk reaches. So it beats [`sparse_dp`] where most are reached.
+///
+/// ```
+/// use statewalk::dp::{self, Count128};
+/// use statewalk::{Budget, Gain, Mask, MaskDp};
+///
+/// /// Ten coin tosses, with never two heads in a row.
+/// struct Tosses;
+///
+/// impl MaskDp for Tosses {
+///     fn bits(&self) -> u32 { 1 }
+///     fn steps(&self) -> usize { 10 }
+///     fn transitions(&self, _: usize, was_heads: Mask, mut emit: impl FnMut(Mask, Gain)) {
+///         (0..=1 - was_heads).for_each(|heads| emit(heads, 0));
+///     }
+///     fn accepts(&self, _: Mask) -> bool { true }
+/// }
+///
+/// assert_eq!(dp::dense_dp(&Tosses, &Count128, &Budget::unlimited())?.to_string(), "144");
+/// # Ok::<(), statewalk::Stop>(())
+/// ```
+pub fn dense_dp<R: Semiring>(model: &impl MaskDp, semiring: &R, budget: &Budget) -> Result<Solution<R::Output>, Stop> {
+    if model.bits() > 30 {
+        return Err(Stop::capacity("the dense engine takes masks of up to 30 bits"));
+    }
+    let walk = Masked(model);
+    solve(&Layers::<_, _, Alone>::new(&walk, Ranked::new(ByMask(model.bits()))?), &walk, semiring, budget)
+}
+
+pub(crate) fn hashed_alone<W: Walk, R: Semiring>(
+    walk: &W,
+    semiring: &R,
+    budget: &Budget,
+) -> Result<Solution<R::Output, Vec<W::State>>, Stop> {
+    solve(&Layers::<_, _, Alone>::new(walk, Hashed), walk, semiring, budget)
+}
+
+pub(crate) fn hashed_on_threads<W: Walk + Sync, R: Semiring>(
+    walk: &W,
+    semiring: &R,
+    budget: &Budget,
+) -> Result<Solution<R::Output, Vec<W::State>>, Stop>
+where
+    W::State: Send + Sync,
+{
+    solve(&Layers::<_, _, OnThreads>::new(walk, Hashed), walk, semiring, budget)
 }
 
 /// One walk, as [`hashed_dp`] gives it for this semiring, if the budget asks for a witness.
-pub(super) fn hashed_witness<M: LayeredDp, R: Semiring>(
-    model: &M,
+pub(super) fn hashed_witness<W: Walk + Sync, R: Semiring>(
+    walk: &W,
     budget: &Budget,
-) -> Result<Option<Vec<M::State>>, Stop> {
-    sweep::witness::<M, R, _>(&Hashed, model, budget)
+) -> Result<Option<Vec<W::State>>, Stop>
+where
+    W::State: Send + Sync,
+{
+    sweep::witness::<W, R>(&Layers::<_, _, OnThreads>::new(walk, Hashed), walk, budget)
 }
 
 /// Tells the budget how many states each number of steps can reach, as long as there are any, and gives a last one.
-pub(crate) fn states_by_step<M: LayeredDp>(model: &M, budget: &Budget) -> Result<M::State, Stop> {
-    sweep::Sweep { index: &Hashed, model, semiring: &MAX, budget }.census()
+pub(crate) fn states_by_step<W: Walk + Sync>(walk: &W, budget: &Budget) -> Result<W::State, Stop>
+where
+    W::State: Send + Sync,
+{
+    sweep::census(&Layers::<_, _, OnThreads>::new(walk, Hashed), walk, budget)
 }

@@ -2,10 +2,12 @@
 
 use std::mem::swap;
 
-use crate::base::{Budget, HashMap, Lease, Reason, Stop, accelerated};
-use crate::dp::sweep::{Method, Sweep, mask_too_wide, outside, solve};
+use crate::base::{Budget, Lease, LeasedVec, Reason, Stop, accelerated};
+use crate::dp::sweep::{Method, Sweep, solve};
+use crate::dp::walk::{Masked, mask_too_wide, outside};
 use crate::dp::{Gain, MAX_32, MIN_32, Mask, Profile, Semiring, Solution};
 use crate::kit::ones;
+use crate::store::Store;
 
 /// Combines every walk of a cell-by-cell model.
 ///
@@ -46,7 +48,7 @@ pub fn profile_dp<R: Semiring>(
     if model.bits() > 40 {
         return Err(Stop::capacity("the profile engine takes masks of up to 40 bits"));
     }
-    solve(&Regrouped, model, semiring, budget)
+    solve(&Regrouped(model), &Masked(model), semiring, budget)
 }
 
 /// As [`profile_dp`], in 32 bits where the answer is a best total gain that fits in them.
@@ -66,55 +68,44 @@ pub(crate) fn narrowest_profile_dp<R: Semiring>(
     profile_dp(model, semiring, budget)
 }
 
-struct Regrouped;
+struct Regrouped<'m, M>(&'m M);
 
 struct Matrix<'a, M, R: Semiring> {
     /// The bits that tell the rows apart.
     active: Mask,
     rows: Vec<Mask>,
     columns: Vec<Mask>,
-    values: Vec<R::Value>,
-    next: Vec<R::Value>,
-    places: HashMap<Mask, usize>,
+    values: LeasedVec<R::Value>,
+    next: LeasedVec<R::Value>,
+    next_rows: Store<'a, Mask>,
     /// One step's transitions: from a row, to a row, with a gain.
-    moves: Vec<(usize, usize, Gain)>,
-    largest_gain: u32,
-    paid_heap: u64,
+    moves: Vec<(usize, u64, Gain)>,
     model: &'a M,
     semiring: &'a R,
     budget: &'a Budget,
-    lease: Lease,
+    /// For what the values own.
+    heap: Lease,
 }
 
-impl<M: Profile> Method<M> for Regrouped {
-    type Table<'a, R: Semiring + 'a>
-        = Matrix<'a, M, R>
-    where
-        M: 'a;
-
-    fn table<'a, R: Semiring>(&'a self, model: &'a M, semiring: &'a R, budget: &'a Budget) -> Self::Table<'a, R> {
-        let (rows, columns, values, next, moves) = Default::default();
-        let places = HashMap::default();
-        let lease = budget.empty_lease();
-        Matrix {
+impl<M: Profile> Method<Mask> for Regrouped<'_, M> {
+    fn table<'a, R: Semiring>(&'a self, semiring: &'a R, budget: &'a Budget) -> Box<dyn Sweep<Mask, R::Value> + 'a> {
+        Box::new(Matrix {
             active: 0,
-            rows,
-            columns,
-            values,
-            next,
-            places,
-            moves,
-            largest_gain: 0,
-            paid_heap: 0,
-            model,
+            rows: Vec::new(),
+            columns: Vec::new(),
+            values: LeasedVec::new(budget),
+            next: LeasedVec::new(budget),
+            next_rows: Store::of_keys(budget),
+            moves: Vec::new(),
+            model: self.0,
             semiring,
             budget,
-            lease,
-        }
+            heap: budget.empty_lease(),
+        })
     }
 
-    fn changed(&self, model: &M, step: usize) -> Mask {
-        model.touches(step)
+    fn may_lead(&self, step: usize, from: &Mask, to: &Mask) -> bool {
+        (from ^ to) & !self.0.touches(step) == 0
     }
 }
 
@@ -178,7 +169,7 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
                 columns.meet(row.2 | column.2, row.0 | column.0);
             }
         }
-        self.clear_next(rows.patterns.len() * columns.patterns.len())?;
+        self.next.refill(rows.patterns.len() * columns.patterns.len(), semiring.zero())?;
         for (row, values) in old_rows.iter().zip(self.values.chunks(width)) {
             for (column, value) in old_columns.iter().zip(values).filter(|cell| !semiring.is_zero(cell.1)) {
                 let place = rows.numbers[row.1 | column.1] as usize * columns.patterns.len();
@@ -190,69 +181,60 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn clear_next(&mut self, len: usize) -> Result<(), Stop> {
-        self.next.clear();
-        self.budget.make_room(&mut self.next, len, &mut self.lease)?;
-        self.next.resize(len, self.semiring.zero());
-        Ok(())
-    }
-
-    /// Asks the model for each row's transitions, and returns the next step's rows.
-    fn find_moves(&mut self, step: usize) -> Result<Vec<Mask>, Stop> {
+    /// Asks the model for each row's transitions, and goes on to the rows that they lead to.
+    fn find_moves(&mut self, step: usize) -> Result<(), Stop> {
         let touched = self.model.touches(step);
         let forbidden = self.model.forbidden(step);
-        let mut rows = Vec::with_capacity(self.rows.len());
         let mut stray = None;
-        let Self { model, rows: sources, places, moves, largest_gain, .. } = self;
-        places.clear();
+        let Self { model, rows, next_rows, moves, .. } = self;
         moves.clear();
-        for (from, &mask) in sources.iter().enumerate() {
+        for (from, &mask) in rows.iter().enumerate() {
             model.transitions(step, mask, |to, gain| {
                 stray = stray.or(((to ^ mask) & (!touched | outside(*model)) != 0).then_some(to));
                 if to & forbidden == 0 {
-                    let place = *places.entry(to).or_insert(rows.len());
-                    rows.extend((place == rows.len()).then_some(to));
-                    moves.push((from, place, gain));
-                    *largest_gain = gain.unsigned_abs().max(*largest_gain);
+                    moves.push((from, to, gain));
                 }
             });
         }
+        next_rows.clear();
+        for (_, to, _) in moves {
+            *to = next_rows.insert(*to)?.0 as u64;
+        }
+        next_rows.states().clone_into(rows);
         match stray {
             Some(to) if to & outside(self.model) != 0 => Err(mask_too_wide(to, self.model.bits())),
             Some(_) => Err(Stop::model(format!("step {step} changes a bit that `touches` leaves out"))),
-            None => Ok(rows),
+            None => Ok(()),
         }
     }
 }
 
-impl<M: Profile, R: Semiring> Sweep<R::Value> for Matrix<'_, M, R> {
+impl<M: Profile, R: Semiring> Sweep<Mask, R::Value> for Matrix<'_, M, R> {
     fn load(&mut self, step: usize, entries: &[(Mask, R::Value)]) -> Result<(), Stop> {
         self.values.clear();
-        self.budget.make_room(&mut self.values, entries.len(), &mut self.lease)?;
-        self.values.extend(entries.iter().map(|entry| entry.1.clone()));
+        self.values.with_room(entries.len())?.extend(entries.iter().map(|entry| entry.1.clone()));
         (self.active, self.rows, self.columns) = (Mask::MAX, entries.iter().map(|entry| entry.0).collect(), vec![0]);
         if step < self.model.steps() { self.regroup(step) } else { Ok(()) }
     }
 
-    fn advance(&mut self, step: usize) -> Result<(), Stop> {
+    fn advance(&mut self, step: usize) -> Result<u64, Stop> {
         if self.needed(step) & !self.active != 0 {
             self.regroup(step)?;
         }
         self.budget.spend(self.values.len() as u64)?;
-        self.rows = self.find_moves(step)?;
+        self.find_moves(step)?;
         let width = self.columns.len();
         let semiring = self.semiring;
         self.next.clear();
-        self.budget.make_room(&mut self.next, self.rows.len() * width, &mut self.lease)?;
         let values = &self.values[..];
         let moves = &self.moves;
-        let next = &mut self.next;
+        let next = self.next.with_room(self.rows.len() * width)?;
         accelerated(
             #[inline(always)]
             || {
                 // Rows are numbered as they are first reached, so a row's first arrival always goes at the end.
                 for &(from, to, gain) in moves {
+                    let to = to as usize;
                     let arriving = &values[from * width..][..width];
                     if to * width == next.len() {
                         next.extend(arriving.iter().map(|value| semiring.extend(value, gain)));
@@ -265,21 +247,13 @@ impl<M: Profile, R: Semiring> Sweep<R::Value> for Matrix<'_, M, R> {
             },
         );
         swap(&mut self.values, &mut self.next);
-        let heap = 2 * self.values.iter().map(|value| semiring.heap_bytes(value)).sum::<u64>();
-        if heap > self.paid_heap {
-            self.budget.extend(&mut self.lease, heap - self.paid_heap)?;
-            self.paid_heap = heap;
-        }
-        Ok(())
+        self.heap.raise_to(2 * self.values.iter().map(|value| semiring.heap_bytes(value)).sum::<u64>())?;
+        Ok(self.moves.iter().fold(0, |largest, &(_, _, gain)| gain.unsigned_abs().max(largest)))
     }
 
-    fn visit(&self, mut see: impl FnMut(Mask, &R::Value)) {
+    fn visit(&self, see: &mut dyn FnMut(&Mask, &R::Value)) {
         for (row, values) in self.rows.iter().zip(self.values.chunks(self.columns.len().max(1))) {
-            self.columns.iter().zip(values).for_each(|(column, value)| see(row | column, value));
+            self.columns.iter().zip(values).for_each(|(column, value)| see(&(row | column), value));
         }
-    }
-
-    fn largest_gain(&self) -> u32 {
-        self.largest_gain
     }
 }

@@ -3,9 +3,11 @@
 //! Each mask's predecessors are split by their highest differing bit, again and again, and equal halves are summed
 //! only once. Masks whose rules are local share most halves, so a step takes far fewer sums than it has transitions.
 
-use crate::base::{Budget, HashMap, Lease, Stop};
-use crate::dp::sweep::{mask_too_wide, outside};
+use crate::base::{Budget, HashMap, Lease, LeasedVec, Stop};
+use crate::dp::walk::mask_too_wide;
 use crate::dp::{Gain, Mask, Periodic};
+use crate::kit::low_bits;
+use crate::store::Store;
 
 /// The transitions of a [`Periodic`] model between the masks that can be reached, ready for [`row_dp`](crate::dp::row_dp).
 ///
@@ -13,7 +15,7 @@ use crate::dp::{Gain, Mask, Periodic};
 pub struct Transitions {
     pub(crate) bits: u32,
     pub(crate) phases: Vec<Phase>,
-    pub(crate) largest_gain: u32,
+    pub(crate) largest_gain: u64,
     _lease: Lease,
 }
 
@@ -30,24 +32,44 @@ pub(crate) struct Phase {
     pub(crate) further_arrivals: Vec<(u32, u32, Gain)>,
 }
 
-/// A transition: to, gain, from. Masks are given by their places.
-type Edge = (u32, Gain, u32);
+/// A transition between two masks, which are given by their places.
+struct Edge {
+    from: u32,
+    to: u32,
+    gain: Gain,
+}
+
+/// Adds the transitions of a step from a mask to the list.
+type TransitionsFrom<'a> = &'a dyn Fn(usize, Mask, &mut Vec<(Mask, Gain)>);
+
+/// The masks before one step of the period, and the transitions from them.
+struct Explored {
+    masks: Vec<Mask>,
+    edges: LeasedVec<Edge>,
+}
 
 impl Transitions {
     /// Finds every mask that the model can reach, and compiles the transitions between them.
     pub fn compile(model: &impl Periodic, budget: &Budget) -> Result<Self, Stop> {
-        let (masks, edges, _scratch) = explore(model, budget)?;
-        let largest_gain = edges.iter().flatten().map(|edge| edge.1.unsigned_abs()).max().unwrap_or(0);
-        let targets: Vec<usize> = masks.iter().map(Vec::len).cycle().skip(1).take(masks.len()).collect();
+        let from = |step, mask, found: &mut Vec<_>| model.transitions(step, mask, |to, gain| found.push((to, gain)));
+        Self::of(model.bits(), model.period().max(1), &from, budget)
+    }
+
+    #[inline]
+    fn of(bits: u32, period: usize, from: TransitionsFrom, budget: &Budget) -> Result<Self, Stop> {
+        let explored = explore(bits, period, from, budget)?;
+        let gains = explored.iter().flat_map(|phase| phase.edges.iter()).map(|edge| edge.gain.unsigned_abs());
+        let largest_gain = gains.max().unwrap_or(0);
+        let targets = Vec::from_iter((0..period).map(|phase| explored[(phase + 1) % period].masks.len()));
         let mut phases = Vec::new();
         let mut lease = budget.empty_lease();
-        for ((masks, edges), targets) in masks.into_iter().zip(edges).zip(targets) {
+        for (Explored { masks, edges }, targets) in explored.into_iter().zip(targets) {
             let phase = factor(masks, &edges, targets, budget)?;
-            let words = phase.masks.len() + phase.sums.len() + targets + 2 * phase.further_arrivals.len();
-            budget.extend(&mut lease, 8 * words as u64)?;
+            let words = phase.masks.len() + phase.sums.len() + 2 * targets + 2 * phase.further_arrivals.len();
+            lease.grow(8 * words as u64)?;
             phases.push(phase);
         }
-        Ok(Transitions { bits: model.bits(), phases, largest_gain, _lease: lease })
+        Ok(Transitions { bits, phases, largest_gain, _lease: lease })
     }
 
     /// Fails unless these could be the model's transitions.
@@ -59,61 +81,60 @@ impl Transitions {
     }
 }
 
-/// Each phase's masks in rising order, and its edges.
-#[allow(clippy::type_complexity)]
-fn explore(model: &impl Periodic, budget: &Budget) -> Result<(Vec<Vec<Mask>>, Vec<Vec<Edge>>, Lease), Stop> {
-    let period = model.period().max(1);
-    let mut masks = vec![Vec::new(); period];
-    let mut edges = vec![Vec::<Edge>::new(); period];
-    let mut places = vec![HashMap::<Mask, u32>::default(); period];
-    let mut queue = vec![(0, 0)];
-    let mut pending = Vec::new();
-    let mut lease = budget.empty_lease();
+/// Each phase, with its masks in rising order.
+#[inline]
+fn explore(
+    bits: u32,
+    period: usize,
+    transitions_from: TransitionsFrom,
+    budget: &Budget,
+) -> Result<Vec<Explored>, Stop> {
+    let mut stores = Vec::from_iter((0..period).map(|_| Store::of_keys(budget)));
+    let mut edges = Vec::from_iter((0..period).map(|_| LeasedVec::new(budget)));
+    let mut waiting = vec![(0, 0)];
+    let mut found = Vec::new();
     let mut meter = budget.meter();
-    masks[0].push(0);
-    places[0].insert(0, 0);
-    while let Some((phase, from)) = queue.pop() {
+    stores[0].insert(0)?;
+    while let Some((phase, from)) = waiting.pop() {
         let next = (phase + 1) % period;
-        model.transitions(phase, masks[phase][from as usize], |to, gain| pending.push((to, gain)));
-        meter.tick(1 + pending.len() as u64)?;
-        budget.make_room(&mut edges[phase], pending.len(), &mut lease)?;
-        let known = masks[next].len();
-        for (to, gain) in pending.drain(..) {
-            if to & outside(model) != 0 {
-                return Err(mask_too_wide(to, model.bits()));
+        transitions_from(phase, stores[phase].states()[from], &mut found);
+        meter.tick(1 + found.len() as u64)?;
+        for (mask, gain) in found.drain(..) {
+            if mask & !low_bits(bits as usize) != 0 {
+                return Err(mask_too_wide(mask, bits));
             }
-            let place = *places[next].entry(to).or_insert_with(|| {
-                queue.push((next, masks[next].len() as u32));
-                masks[next].push(to);
-                masks[next].len() as u32 - 1
-            });
-            edges[phase].push((place, gain, from));
-        }
-        budget.extend(&mut lease, 72 * (masks[next].len() - known) as u64)?;
-    }
-    let renumbered: Vec<Vec<u32>> = (masks.iter_mut())
-        .map(|masks| {
-            let found = masks.clone();
-            masks.sort_unstable();
-            found.iter().map(|mask| masks.partition_point(|other| other < mask) as u32).collect()
-        })
-        .collect();
-    for (phase, edges) in edges.iter_mut().enumerate() {
-        for (to, _, from) in edges {
-            (*to, *from) = (renumbered[(phase + 1) % period][*to as usize], renumbered[phase][*from as usize]);
+            let (to, is_new) = stores[next].insert(mask)?;
+            if is_new {
+                waiting.push((next, to));
+            }
+            edges[phase].push(Edge { from: from as u32, to: to as u32, gain })?;
         }
     }
-    Ok((masks, edges, lease))
+    let mut explored = Vec::new();
+    let mut places: Vec<Vec<u32>> = Vec::new();
+    for (store, edges) in stores.iter().zip(edges) {
+        let mut masks = store.states().to_vec();
+        masks.sort_unstable();
+        places.push(store.states().iter().map(|mask| masks.partition_point(|other| other < mask) as u32).collect());
+        explored.push(Explored { masks, edges });
+    }
+    for (phase, Explored { edges, .. }) in explored.iter_mut().enumerate() {
+        for edge in edges.iter_mut() {
+            edge.from = places[phase][edge.from as usize];
+            edge.to = places[(phase + 1) % period][edge.to as usize];
+        }
+    }
+    Ok(explored)
 }
 
 fn factor(masks: Vec<Mask>, edges: &[Edge], targets: usize, budget: &Budget) -> Result<Phase, Stop> {
     // A counting sort by target leaves only short sorts, with a look at the clock between them.
     let mut lease = budget.reserve_for::<(Gain, u32)>(edges.len() as u64)?;
     let mut ends = vec![0; targets + 1];
-    edges.iter().for_each(|edge| ends[edge.0 as usize + 1] += 1);
+    edges.iter().for_each(|edge| ends[edge.to as usize + 1] += 1);
     (0..targets).for_each(|to| ends[to + 1] += ends[to]);
     let mut sources = vec![(0, 0); edges.len()];
-    for &(to, gain, from) in edges {
+    for &Edge { from, to, gain } in edges {
         sources[ends[to as usize]] = (gain, from);
         ends[to as usize] += 1;
     }
@@ -136,7 +157,7 @@ fn factor(masks: Vec<Mask>, edges: &[Edge], targets: usize, budget: &Budget) -> 
             }
             rest = later;
         }
-        budget.extend(&mut lease, 40 * (sums.list.len() - known) as u64)?;
+        lease.grow(40 * (sums.list.len() - known) as u64)?;
         start = ends[to];
     }
     let sums = sums.list;

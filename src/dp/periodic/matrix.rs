@@ -1,9 +1,10 @@
 //! Any semiring after up to 10^18 equal steps, through powers of the transfer matrix.
 
-use super::row::row_dp;
+use super::row::{Compiled, row_dp};
 use super::skipping::may_skip;
 use crate::base::{Budget, Stop};
-use crate::dp::sweep::{Method, Sweep, accepted};
+use crate::dp::sweep::{Method, accepted};
+use crate::dp::walk::Masked;
 use crate::dp::{Periodic, Semiring, Solution, Transitions};
 
 /// Combines every walk of the model. It gives a witness for up to 10,000 steps.
@@ -24,12 +25,13 @@ pub fn matrix_power<R: Semiring>(
         return row_dp(model, transitions, semiring, budget);
     }
     let _lease = budget.reserve_for::<[R::Value; 2]>((masks.len() as u64).pow(2))?;
-    let mut table = transitions.table(model, semiring, budget);
+    let compiled = Compiled { transitions, forbidden: &|step| model.forbidden(step) };
+    let mut table = compiled.table(semiring, budget);
     let mut matrix = Vec::with_capacity(masks.len().pow(2));
     for &mask in masks {
         table.load(0, &[(mask, semiring.single(0))])?;
-        (0..period).try_for_each(|step| table.advance(step))?;
-        table.visit(|_, value| matrix.push(value.clone()));
+        (0..period).try_for_each(|step| table.advance(step).map(drop))?;
+        table.visit(&mut |_, value| matrix.push(value.clone()));
     }
 
     let mut vector = vec![semiring.zero(); masks.len()];
@@ -49,9 +51,9 @@ pub fn matrix_power<R: Semiring>(
         }
     }
     table.load(0, &Vec::from_iter(masks.iter().copied().zip(vector)))?;
-    (0..steps % period).try_for_each(|step| table.advance(step))?;
+    (0..steps % period).try_for_each(|step| table.advance(step).map(drop))?;
     let reach = u128::from(transitions.largest_gain) * steps as u128;
-    Ok(Solution { value: semiring.finish(accepted(&table, model, semiring), reach)?, witness: None })
+    Ok(Solution { value: semiring.finish(accepted(&*table, &Masked(model), semiring), reach)?, witness: None })
 }
 
 /// Rows of `size` values, times a square matrix.

@@ -1,9 +1,10 @@
 //! Counts after up to 10^18 equal steps, through a linear recurrence.
 
-use super::row::row_dp;
+use super::row::{Compiled, row_dp};
 use super::skipping::may_skip;
 use crate::base::{Budget, Stop};
-use crate::dp::sweep::{Method, Sweep, accepted};
+use crate::dp::sweep::{Method, accepted};
+use crate::dp::walk::Masked;
 use crate::dp::{CountMod, Periodic, Semiring, Solution, Transitions};
 
 /// The number of walks of the model, modulo a prime. It gives a witness for up to 10,000 steps.
@@ -29,12 +30,13 @@ pub fn recurrence(
         return row_dp(model, transitions, count, budget);
     }
     let _lease = budget.reserve_for::<[u64; 5]>(known as u64)?;
-    let mut table = transitions.table(model, count, budget);
+    let compiled = Compiled { transitions, forbidden: &|step| model.forbidden(step) };
+    let mut table = compiled.table(count, budget);
     let mut terms = Vec::new();
     table.load(0, &[(0, 1)])?;
     for step in 0..known * period {
         if step % period == steps % period {
-            terms.push(u64::from(accepted(&table, model, count)));
+            terms.push(u64::from(accepted(&*table, &Masked(model), count)));
         }
         table.advance(step)?;
     }

@@ -2,8 +2,9 @@
 
 use std::mem::swap;
 
-use crate::base::{Budget, Lease, Meter, Stop};
+use crate::base::{Budget, Lease, LeasedVec, Meter, Stop};
 use crate::dp::sweep::{Method, Sweep, solve};
+use crate::dp::walk::Masked;
 use crate::dp::{Mask, Periodic, Semiring, Solution, Transitions};
 
 /// Combines every walk of the model, through transitions that were compiled for it or for one like it.
@@ -43,56 +44,47 @@ pub fn row_dp<R: Semiring>(
     budget: &Budget,
 ) -> Result<Solution<R::Output>, Stop> {
     transitions.confirm(model)?;
-    solve(transitions, model, semiring, budget)
+    solve(&Compiled { transitions, forbidden: &|step| model.forbidden(step) }, &Masked(model), semiring, budget)
 }
 
-pub(crate) struct RowTable<'a, M, R: Semiring> {
-    slots: Vec<R::Value>,
-    next: Vec<R::Value>,
+/// All that the row engine needs of a model, so that it is compiled once for each semiring.
+#[derive(Clone, Copy)]
+pub(super) struct Compiled<'a> {
+    pub(super) transitions: &'a Transitions,
+    pub(super) forbidden: &'a dyn Fn(usize) -> Mask,
+}
+
+struct RowTable<'a, R: Semiring> {
+    slots: LeasedVec<R::Value>,
+    next: LeasedVec<R::Value>,
     phase: usize,
-    /// The heap that each value is taken to own.
-    paid_heap: u64,
-    transitions: &'a Transitions,
-    model: &'a M,
+    compiled: Compiled<'a>,
     semiring: &'a R,
-    budget: &'a Budget,
     meter: Meter<'a>,
-    lease: Lease,
+    /// For what the values own.
+    heap: Lease,
 }
 
-impl<M: Periodic> Method<M> for Transitions {
-    type Table<'a, R: Semiring + 'a>
-        = RowTable<'a, M, R>
-    where
-        M: 'a;
-
-    fn table<'a, R: Semiring>(&'a self, model: &'a M, semiring: &'a R, budget: &'a Budget) -> Self::Table<'a, R> {
-        let meter = budget.meter();
-        let lease = budget.empty_lease();
-        RowTable {
-            slots: Vec::new(),
-            next: Vec::new(),
+impl Method<Mask> for Compiled<'_> {
+    fn table<'a, R: Semiring>(&'a self, semiring: &'a R, budget: &'a Budget) -> Box<dyn Sweep<Mask, R::Value> + 'a> {
+        Box::new(RowTable {
+            slots: LeasedVec::new(budget),
+            next: LeasedVec::new(budget),
             phase: 0,
-            paid_heap: 0,
-            transitions: self,
-            model,
+            compiled: *self,
             semiring,
-            budget,
-            meter,
-            lease,
-        }
+            meter: budget.meter(),
+            heap: budget.empty_lease(),
+        })
     }
 }
 
-impl<M: Periodic, R: Semiring> Sweep<R::Value> for RowTable<'_, M, R> {
+impl<R: Semiring> Sweep<Mask, R::Value> for RowTable<'_, R> {
     fn load(&mut self, step: usize, entries: &[(Mask, R::Value)]) -> Result<(), Stop> {
-        let phases = &self.transitions.phases;
+        let phases = &self.compiled.transitions.phases;
         let len = phases.iter().map(|phase| phase.masks.len() + phase.sums.len() + 1).max().unwrap_or(0);
-        for table in [&mut self.slots, &mut self.next] {
-            table.clear();
-            self.budget.make_room(table, len, &mut self.lease)?;
-            table.resize(len, self.semiring.zero());
-        }
+        self.slots.refill(len, self.semiring.zero())?;
+        self.next.refill(len, self.semiring.zero())?;
         self.phase = step % phases.len();
         for (mask, value) in entries {
             self.slots[phases[self.phase].masks.partition_point(|other| other < mask)] = value.clone();
@@ -100,9 +92,9 @@ impl<M: Periodic, R: Semiring> Sweep<R::Value> for RowTable<'_, M, R> {
         Ok(())
     }
 
-    fn advance(&mut self, step: usize) -> Result<(), Stop> {
+    fn advance(&mut self, step: usize) -> Result<u64, Stop> {
         let semiring = self.semiring;
-        let phases = &self.transitions.phases;
+        let phases = &self.compiled.transitions.phases;
         let phase = &phases[self.phase];
         self.phase = if self.phase + 1 == phases.len() { 0 } else { self.phase + 1 };
         let slots = &mut self.slots[..];
@@ -116,7 +108,7 @@ impl<M: Periodic, R: Semiring> Sweep<R::Value> for RowTable<'_, M, R> {
         }
         let zero = phase.masks.len() + phase.sums.len();
         slots[zero] = semiring.zero();
-        let forbidden = self.model.forbidden(step);
+        let forbidden = (self.compiled.forbidden)(step);
         for ((value, &(slot, gain)), &mask) in next.iter_mut().zip(&phase.arrivals).zip(targets) {
             // Which masks are forbidden cannot be predicted, so select the slot by arithmetic.
             let allowed = usize::from(mask & forbidden == 0).wrapping_neg();
@@ -129,19 +121,13 @@ impl<M: Periodic, R: Semiring> Sweep<R::Value> for RowTable<'_, M, R> {
         }
 
         let heap = next[..targets.len()].iter().map(|value| semiring.heap_bytes(value)).max().unwrap_or(0);
-        if heap > self.paid_heap {
-            self.budget.extend(&mut self.lease, (heap - self.paid_heap) * 2 * next.len() as u64)?;
-            self.paid_heap = heap;
-        }
+        self.heap.raise_to(heap * 2 * next.len() as u64)?;
         swap(&mut self.slots, &mut self.next);
-        Ok(())
+        Ok(self.compiled.transitions.largest_gain)
     }
 
-    fn visit(&self, mut see: impl FnMut(Mask, &R::Value)) {
-        self.transitions.phases[self.phase].masks.iter().zip(&self.slots).for_each(|(&mask, value)| see(mask, value));
-    }
-
-    fn largest_gain(&self) -> u32 {
-        self.transitions.largest_gain
+    fn visit(&self, see: &mut dyn FnMut(&Mask, &R::Value)) {
+        let masks = &self.compiled.transitions.phases[self.phase].masks;
+        masks.iter().zip(self.slots.iter()).for_each(|(mask, value)| see(mask, value));
     }
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::base::Stop;
-use crate::dp::{Gain, Semiring, WideGain};
+use crate::dp::{Gain, Semiring};
 
 /// The greatest or the least total gain, or `None` if there is no walk. See [`MAX`] and [`MIN`].
 #[derive(Clone, Copy, Debug)]
@@ -31,15 +31,22 @@ pub const MIN_32: Best<i32, true> = Best(PhantomData);
 ///
 /// "No walk" is a total of plus or minus `FAR`, which gains move but never bring within `FAR / 2` of 0. So the inner
 /// loops need no test for it, and one comparison at the end rules out overflow.
-pub trait Total: Copy + Default + Ord + Send + Sync + From<Gain> + TryFrom<WideGain> + Into<i64> {
+pub trait Total: Copy + Default + Ord + Send + Sync + Into<i64> {
     const FAR: Self;
     const FAR_BELOW: Self;
+    /// A gain that does not fit wraps. The comparison at the end rules that out too.
+    fn of(gain: Gain) -> Self;
     fn plus(self, other: Self) -> Self;
 }
 
 impl Total for i32 {
     const FAR: i32 = (1 << 30) - 1;
     const FAR_BELOW: i32 = -Self::FAR;
+
+    #[inline(always)]
+    fn of(gain: Gain) -> i32 {
+        gain as i32
+    }
 
     #[inline(always)]
     fn plus(self, other: i32) -> i32 {
@@ -50,6 +57,11 @@ impl Total for i32 {
 impl Total for i64 {
     const FAR: i64 = (1 << 62) - 1;
     const FAR_BELOW: i64 = -Self::FAR;
+
+    #[inline(always)]
+    fn of(gain: Gain) -> i64 {
+        gain
+    }
 
     #[inline(always)]
     fn plus(self, other: i64) -> i64 {
@@ -74,7 +86,7 @@ impl<T: Total, const MINIMISES: bool> Semiring for Best<T, MINIMISES> {
 
     #[inline(always)]
     fn single(&self, gain: Gain) -> T {
-        gain.into()
+        T::of(gain)
     }
 
     #[inline(always)]
@@ -94,12 +106,7 @@ impl<T: Total, const MINIMISES: bool> Semiring for Best<T, MINIMISES> {
 
     #[inline(always)]
     fn extend(&self, &value: &T, gain: Gain) -> T {
-        value.plus(gain.into())
-    }
-
-    #[inline(always)]
-    fn extend_wide(&self, &value: &T, gain: WideGain) -> Option<T> {
-        T::try_from(gain).ok().map(|gain| value.plus(gain))
+        value.plus(T::of(gain))
     }
 
     /// The sums start at "no walk" and only improve, so no product needs clamping.
@@ -166,11 +173,6 @@ impl<T: Total, const MINIMISES: bool, C: Semiring> Semiring for WithCount<Best<T
     #[inline(always)]
     fn extend(&self, value: &Self::Value, gain: Gain) -> Self::Value {
         (self.0.extend(&value.0, gain), self.1.extend(&value.1, gain))
-    }
-
-    #[inline(always)]
-    fn extend_wide(&self, value: &Self::Value, gain: WideGain) -> Option<Self::Value> {
-        self.0.extend_wide(&value.0, gain).zip(self.1.extend_wide(&value.1, gain))
     }
 
     fn finish(&self, value: Self::Value, reach: u128) -> Result<Self::Output, Stop> {

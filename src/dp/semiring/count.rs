@@ -1,7 +1,7 @@
 //! The semirings that count walks. They ignore gains.
 
 use crate::base::Stop;
-use crate::dp::{Gain, Semiring, WideGain};
+use crate::dp::{Gain, Semiring};
 
 /// The number of walks, modulo a number from 1 to 2^31.
 #[derive(Clone, Copy, Debug)]
@@ -41,11 +41,6 @@ impl Semiring for CountMod {
     #[inline(always)]
     fn extend(&self, &value: &u32, _: Gain) -> u32 {
         value
-    }
-
-    #[inline(always)]
-    fn extend_wide(&self, &value: &u32, _: WideGain) -> Option<u32> {
-        Some(value)
     }
 
     /// Sums stay below the square of the modulus, so each lane divides only once.
@@ -105,58 +100,11 @@ impl Semiring for Count128 {
     }
 
     #[inline(always)]
-    fn extend_wide(&self, &value: &u128, _: WideGain) -> Option<u128> {
-        Some(value)
+    fn extend(&self, &value: &u128, _: Gain) -> u128 {
+        value
     }
 
     fn finish(&self, value: u128, _: u128) -> Result<u128, Stop> {
         if value < u128::MAX { Ok(value) } else { Err(Stop::overflow()) }
-    }
-}
-
-/// The exact number of walks, of any size.
-#[cfg(feature = "bigint")]
-#[derive(Clone, Copy, Debug)]
-pub struct CountExact;
-
-#[cfg(feature = "bigint")]
-impl Semiring for CountExact {
-    type Value = num_bigint::BigUint;
-    type Output = num_bigint::BigUint;
-
-    fn zero(&self) -> Self::Value {
-        num_bigint::BigUint::ZERO
-    }
-
-    fn single(&self, _: Gain) -> Self::Value {
-        1u8.into()
-    }
-
-    fn is_zero(&self, value: &Self::Value) -> bool {
-        value.bits() == 0
-    }
-
-    fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
-        a + b
-    }
-
-    fn multiply(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
-        a * b
-    }
-
-    fn extend(&self, value: &Self::Value, _: Gain) -> Self::Value {
-        value.clone()
-    }
-
-    fn extend_wide(&self, value: &Self::Value, _: WideGain) -> Option<Self::Value> {
-        Some(value.clone())
-    }
-
-    fn finish(&self, value: Self::Value, _: u128) -> Result<Self::Output, Stop> {
-        Ok(value)
-    }
-
-    fn heap_bytes(&self, value: &Self::Value) -> u64 {
-        value.bits() / 8 + 32
     }
 }

@@ -2,9 +2,11 @@
 
 pub(crate) mod best;
 pub(crate) mod count;
+#[cfg(feature = "bigint")]
+pub(crate) mod exact;
 pub(crate) mod natural;
 
-use super::{Gain, WideGain};
+use super::Gain;
 use crate::base::Stop;
 
 /// How the values of walks combine. It is passed as a value, because it may hold a modulus.
@@ -35,13 +37,6 @@ pub trait Semiring: Sync {
     #[inline(always)]
     fn extend(&self, value: &Self::Value, gain: Gain) -> Self::Value {
         self.multiply(value, &self.single(gain))
-    }
-
-    /// As [`extend`](Semiring::extend), for the models with wide gains. `None` is an overflow, as by default is any gain
-    /// past 32 bits.
-    #[inline(always)]
-    fn extend_wide(&self, value: &Self::Value, gain: WideGain) -> Option<Self::Value> {
-        Gain::try_from(gain).ok().map(|gain| self.extend(value, gain))
     }
 
     /// For each lane, the sum of each factor times its row's value in that lane: the inner loop of tours and partitions.
@@ -80,14 +75,5 @@ pub trait Semiring: Sync {
     #[inline(always)]
     fn heap_bytes(&self, _value: &Self::Value) -> u64 {
         0
-    }
-}
-
-/// The value of one walk with this total gain.
-#[inline(always)]
-pub(crate) fn single_wide<R: Semiring>(semiring: &R, gain: WideGain) -> Result<R::Value, Stop> {
-    match Gain::try_from(gain) {
-        Ok(gain) => Ok(semiring.single(gain)),
-        Err(_) => semiring.extend_wide(&semiring.single(0), gain).ok_or_else(Stop::overflow),
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::{ShortVec, Stop};
-use crate::dp::{Gain, Semiring, WideGain};
+use crate::dp::{Gain, Semiring};
 
 const BASE: u64 = 1_000_000_000_000_000_000;
 
@@ -131,10 +131,6 @@ impl Semiring for Count {
 
     fn extend(&self, value: &Natural, _: Gain) -> Natural {
         value.clone()
-    }
-
-    fn extend_wide(&self, value: &Natural, _: WideGain) -> Option<Natural> {
-        Some(value.clone())
     }
 
     fn finish(&self, value: Natural, _: u128) -> Result<Natural, Stop> {

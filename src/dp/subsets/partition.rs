@@ -4,8 +4,8 @@
 //! are one subset convolution: of those groups' gains with the values of all lesser sets.
 
 use crate::base::{Budget, Lease, Stop, accelerated, each_chunk, share_out};
-use crate::dp::semiring::single_wide;
-use crate::dp::{Best, LayeredDp, MAX, MIN, Mask, Semiring, Solution, WideGain};
+use crate::dp::walk::Walk;
+use crate::dp::{Best, Gain, MAX, MIN, Mask, Semiring, Solution};
 use crate::kit::{low_bits, subsets};
 
 /// Items that are split into groups, each of which has a gain. The groups have no order.
@@ -14,7 +14,7 @@ pub trait PartitionDp: Sync {
     fn items(&self) -> usize;
 
     /// The gain of a group that is not empty, or `None` if these items may not form one.
-    fn gain(&self, group: Mask) -> Option<WideGain>;
+    fn gain(&self, group: Mask) -> Option<Gain>;
 }
 
 /// Sets that differ only in their four lowest items are combined at once.
@@ -36,13 +36,13 @@ fn groups<R: Semiring>(
     budget: &Budget,
 ) -> Result<(Vec<R::Value>, u64), Stop> {
     let count = 1usize << highest;
-    let tasks = share_out((count - 1) / SETS_PER_TASK + 1, count > 4 * SETS_PER_TASK, |task| {
+    let tasks = share_out((count - 1) / SETS_PER_TASK + 1, count > 4 * SETS_PER_TASK, &|task| {
         let mut largest_gain = 0;
         let mut values = Vec::with_capacity(count.min(SETS_PER_TASK));
         for others in task * SETS_PER_TASK..count.min((task + 1) * SETS_PER_TASK) {
             let gain = model.gain((count | others) as Mask);
             largest_gain = gain.map_or(0, i64::unsigned_abs).max(largest_gain);
-            values.push(gain.map_or(Ok(semiring.zero()), |gain| single_wide(semiring, gain))?);
+            values.push(gain.map_or(semiring.zero(), |gain| semiring.single(gain)));
         }
         budget.spend(values.len() as u64).map(|()| (values, largest_gain))
     })?;
@@ -91,7 +91,7 @@ fn convolve<R: Semiring>(
         sums.iter_mut().enumerate().for_each(|(set, sum)| *sum = convolve_one(set, groups, rests, semiring));
         return Ok(());
     }
-    each_chunk(sums, SETS_PER_TASK, |task, sums| {
+    each_chunk(sums, SETS_PER_TASK, &|task, sums| {
         accelerated(
             #[inline(always)]
             || {
@@ -173,15 +173,15 @@ fn best_groups<const MINIMISES: bool>(
 /// vectors and on every core. Keeps `1.5 * 2^n` values.
 ///
 /// ```
-/// use statewalk::dp::{self, Count128, PartitionDp, WideGain};
-/// use statewalk::{Budget, Mask};
+/// use statewalk::dp::{self, Count128, PartitionDp};
+/// use statewalk::{Budget, Gain, Mask};
 ///
 /// /// Six people go in twos and threes, and a pair is worth more.
 /// struct Boats;
 ///
 /// impl PartitionDp for Boats {
 ///     fn items(&self) -> usize { 6 }
-///     fn gain(&self, group: Mask) -> Option<WideGain> {
+///     fn gain(&self, group: Mask) -> Option<Gain> {
 ///         match group.count_ones() { 2 => Some(7), 3 => Some(5), _ => None }
 ///     }
 /// }
@@ -207,7 +207,7 @@ pub fn partition_dp<R: Semiring>(
 /// A partition as a walk: each step takes a group that holds the lowest item left, as long as there is one.
 pub(crate) struct GroupByGroup<'a, M>(pub(crate) &'a M);
 
-impl<M: PartitionDp> LayeredDp for GroupByGroup<'_, M> {
+impl<M: PartitionDp> Walk for GroupByGroup<'_, M> {
     /// The items that are left.
     type State = Mask;
 
@@ -219,12 +219,13 @@ impl<M: PartitionDp> LayeredDp for GroupByGroup<'_, M> {
         low_bits(self.0.items())
     }
 
-    fn transitions(&self, _: usize, &left: &Mask, mut emit: impl FnMut(Mask, WideGain)) {
+    fn transitions(&self, _: usize, &left: &Mask, mut emit: impl FnMut(Mask, Gain)) -> Result<(), Stop> {
         for rest in subsets(left & left.wrapping_sub(1)) {
             if let Some(gain) = if left == 0 { Some(0) } else { self.0.gain(left ^ rest) } {
                 emit(rest, gain);
             }
         }
+        Ok(())
     }
 
     fn accepts(&self, &left: &Mask) -> bool {
@@ -232,9 +233,15 @@ impl<M: PartitionDp> LayeredDp for GroupByGroup<'_, M> {
     }
 }
 
-impl<M: PartitionDp> GroupByGroup<'_, M> {
-    pub(crate) fn groups(&self, walk: Vec<Mask>) -> Vec<Mask> {
-        let before = std::iter::once(self.start()).chain(walk.iter().copied());
+/// As [`partition_dp`], by hashing the sets that are left: a second opinion.
+pub(crate) fn hashed_partition_dp<R: Semiring>(
+    model: &impl PartitionDp,
+    semiring: &R,
+    budget: &Budget,
+) -> Result<Solution<R::Output>, Stop> {
+    let groups = |walk: Vec<Mask>| {
+        let before = std::iter::once(low_bits(model.items())).chain(walk.iter().copied());
         before.zip(&walk).map(|(before, after)| before ^ after).filter(|&group| group != 0).collect()
-    }
+    };
+    Ok(crate::dp::hashed_on_threads(&GroupByGroup(model), semiring, budget)?.map_witness(groups))
 }

@@ -166,7 +166,7 @@ fn fill<M: SubsetDp>(
     layer: &mut [M::Value],
     budget: &Budget,
 ) -> Result<(), Stop> {
-    each_chunk(layer, SETS_PER_TASK, |task, values| {
+    each_chunk(layer, SETS_PER_TASK, &|task, values| {
         budget.spend(values.len() as u64)?;
         accelerated(
             #[inline(always)]

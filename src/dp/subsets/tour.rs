@@ -3,13 +3,10 @@
 use super::tour_layers::TourLayers;
 use crate::base::{Budget, Stop};
 use crate::dp::semiring::best::Total;
-use crate::dp::semiring::single_wide;
-use crate::dp::{Best, Gain, MAX, MAX_32, MIN, MIN_32, Mask, Semiring, Solution, WideGain};
+use crate::dp::{Best, Gain, MAX, MAX_32, MIN, MIN_32, Mask, Semiring, Solution};
 use crate::kit::{low_bits, ones};
 
 /// Walks that enter from outside, visit every item exactly once, and leave.
-///
-/// Where a link's gain may pass 2^31, implement [`WideTourDp`] instead: a cast would wrap it.
 pub trait TourDp {
     /// The number of items.
     fn items(&self) -> usize;
@@ -18,48 +15,34 @@ pub trait TourDp {
     fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(Gain));
 }
 
-/// A [`TourDp`] whose gains have 64 bits.
-pub trait WideTourDp {
-    /// The number of items.
-    fn items(&self) -> usize;
-
-    /// Emits the gain of each link between two items. `None` is the outside: the start, or the end.
-    fn links(&self, from: Option<usize>, to: Option<usize>, emit: impl FnMut(WideGain));
+/// A model behind `dyn`. It is asked once for each pair of items, so the engine is compiled once for each semiring.
+struct Links<'a> {
+    items: usize,
+    #[allow(clippy::type_complexity)]
+    between: &'a dyn Fn(Option<usize>, Option<usize>, &mut dyn FnMut(Gain)),
 }
 
-pub(crate) struct Widened<'a, M>(pub(crate) &'a M);
-
-impl<M: TourDp> WideTourDp for Widened<'_, M> {
-    fn items(&self) -> usize {
-        self.0.items()
-    }
-
-    fn links(&self, from: Option<usize>, to: Option<usize>, mut emit: impl FnMut(WideGain)) {
-        self.0.links(from, to, |gain| emit(gain.into()));
-    }
-}
-
-/// The sum of the links between two items. [`reach`] refuses any gain that the semiring cannot hold.
-fn link<R: Semiring>(model: &impl WideTourDp, semiring: &R, from: Option<usize>, to: Option<usize>) -> R::Value {
+/// The sum of the links between two items.
+fn link<R: Semiring>(model: &Links, semiring: &R, from: Option<usize>, to: Option<usize>) -> R::Value {
     let mut sum = semiring.zero();
-    if from != to || model.items() == 0 {
-        model.links(from, to, |gain| sum = semiring.add(&sum, &single_wide(semiring, gain).unwrap_or_default()));
+    if from != to || model.items == 0 {
+        (model.between)(from, to, &mut |gain| sum = semiring.add(&sum, &semiring.single(gain)));
     }
     sum
 }
 
 fn fill_layers<R: Semiring>(
-    model: &impl WideTourDp,
+    model: &Links,
     semiring: &R,
     keeps_all: bool,
     budget: &Budget,
 ) -> Result<TourLayers<R::Value>, Stop> {
-    TourLayers::fill(model.items(), &|from, to| link(model, semiring, from, Some(to)), semiring, keeps_all, budget)
+    TourLayers::fill(model.items, &|from, to| link(model, semiring, from, Some(to)), semiring, keeps_all, budget)
 }
 
 /// For each member of a set, the value of the walks through the set that end there and go on to `next`.
 fn endings<'a, R: Semiring>(
-    model: &'a impl WideTourDp,
+    model: &'a Links,
     semiring: &'a R,
     layers: &'a TourLayers<R::Value>,
     set: Mask,
@@ -70,12 +53,12 @@ fn endings<'a, R: Semiring>(
 }
 
 fn best_order<T: Total, const MINIMISES: bool>(
-    model: &impl WideTourDp,
+    model: &Links,
     best: &Best<T, MINIMISES>,
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>, Stop> {
     let layers = fill_layers(model, best, true, budget)?;
-    let mut set = low_bits(model.items());
+    let mut set = low_bits(model.items);
     let mut order = Vec::new();
     while let Some((last, value)) = endings(model, best, &layers, set, order.last().copied())
         .reduce(|a, b| if best.add(&a.1, &b.1) == a.1 { a } else { b })
@@ -87,21 +70,19 @@ fn best_order<T: Total, const MINIMISES: bool>(
         set ^= 1 << last;
     }
     order.reverse();
-    Ok((model.items() > 0 || !best.is_zero(&link(model, best, None, None))).then_some(order))
+    Ok((model.items > 0 || !best.is_zero(&link(model, best, None, None))).then_some(order))
 }
 
 /// A bound on the size of any walk's total gain.
-fn reach(model: &impl WideTourDp, semiring: &impl Semiring) -> Result<u128, Stop> {
-    let stops = || (0..model.items()).map(Some).chain([None]);
-    let mut largest: WideGain = 0;
+fn reach(model: &Links) -> u128 {
+    let stops = || (0..model.items).map(Some).chain([None]);
+    let mut largest = 0;
     for from in stops() {
-        for to in stops().filter(|&to| from != to || model.items() == 0) {
-            model.links(from, to, |gain| {
-                largest = std::cmp::max_by_key(largest, gain, |gain| (gain.unsigned_abs(), *gain))
-            });
+        for to in stops().filter(|&to| from != to || model.items == 0) {
+            (model.between)(from, to, &mut |gain| largest = gain.unsigned_abs().max(largest));
         }
     }
-    single_wide(semiring, largest).map(|_| u128::from(largest.unsigned_abs()) * (model.items() as u128 + 1))
+    u128::from(largest) * (model.items as u128 + 1)
 }
 
 /// As [`tour_dp`], in 32 bits where the answer is a best total gain that fits in them.
@@ -110,11 +91,12 @@ pub(crate) fn narrowest_tour_dp<R: Semiring>(
     semiring: &R,
     budget: &Budget,
 ) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
-    if R::IS_BEST && reach(&Widened(model), semiring)? < 1 << 29 {
-        let best = if R::MINIMISES { tour_dp(model, &MIN_32, budget)? } else { tour_dp(model, &MAX_32, budget)? };
+    let links = Links { items: model.items(), between: &|from, to, emit| model.links(from, to, emit) };
+    if R::IS_BEST && reach(&links) < 1 << 29 {
+        let best = if R::MINIMISES { solve(&links, &MIN_32, budget)? } else { solve(&links, &MAX_32, budget)? };
         return Ok(Solution::new(semiring.with_best(best.value)?, best.witness));
     }
-    tour_dp(model, semiring, budget)
+    solve(&links, semiring, budget)
 }
 
 /// Combines every walk. The witness is the order of the items.
@@ -145,20 +127,15 @@ pub fn tour_dp<R: Semiring>(
     semiring: &R,
     budget: &Budget,
 ) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
-    wide_tour_dp(&Widened(model), semiring, budget)
+    solve(&Links { items: model.items(), between: &|from, to, emit| model.links(from, to, emit) }, semiring, budget)
 }
 
-/// As [`tour_dp`], for gains of 64 bits.
-pub fn wide_tour_dp<R: Semiring>(
-    model: &impl WideTourDp,
-    semiring: &R,
-    budget: &Budget,
-) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
+fn solve<R: Semiring>(model: &Links, semiring: &R, budget: &Budget) -> Result<Solution<R::Output, Vec<usize>>, Stop> {
     let layers = fill_layers(model, semiring, false, budget)?;
-    let ends = endings(model, semiring, &layers, low_bits(model.items()), None);
+    let ends = endings(model, semiring, &layers, low_bits(model.items), None);
     let total = ends.fold(link(model, semiring, None, None), |sum, end| semiring.add(&sum, &end.1));
     drop(layers);
-    let reach = reach(model, semiring)?;
+    let reach = reach(model);
     let value = semiring.finish(total, reach)?;
     let witness = match (budget.wants_witness(), reach < 1 << 29) {
         (false, _) => None,

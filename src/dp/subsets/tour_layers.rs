@@ -8,7 +8,7 @@ use std::array::from_fn;
 use std::mem::take;
 
 use super::set_order::{SETS_PER_TASK, choose, next_set, place_without, reserve_layers, set_at};
-use crate::base::{Budget, Lease, Stop, accelerated, each_chunk, prefetch, zeroed};
+use crate::base::{Budget, Lease, Stop, accelerated, each_chunk, prefer_large_pages, prefetch};
 use crate::dp::{Mask, Semiring};
 use crate::kit::{low_bits, ones};
 
@@ -64,7 +64,7 @@ impl<V: Clone + Default + Send + Sync> TourLayers<V> {
             let slot = size % self.layers.len();
             let mut layer = take(&mut self.layers[slot]);
             let before = &self.layers[(size - 1) % self.layers.len()];
-            each_chunk(&mut share_out(&mut layer, items, size), 1, |_, task| {
+            each_chunk(&mut share_out(&mut layer, items, size), 1, &|_, task| {
                 // A state is a set with its last item.
                 budget.spend((task[0].sets * size) as u64)?;
                 accelerated(
@@ -77,6 +77,12 @@ impl<V: Clone + Default + Send + Sync> TourLayers<V> {
         }
         Ok(())
     }
+}
+
+fn zeroed<V: Clone + Default>(len: usize) -> Vec<V> {
+    let layer = vec![V::default(); len];
+    prefer_large_pages(&layer);
+    layer
 }
 
 /// A run of a layer's sets, and its part of each queue.

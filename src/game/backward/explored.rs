@@ -1,22 +1,20 @@
 //! The positions that a start leads to, with the moves between them in both directions.
 
-use std::mem::size_of;
-
 use super::retrograde::{Edge, Positions, analyse, edge_bit, final_score, value_of};
-use crate::base::{Budget, HashMap, Lease, Reason, Stop, hashed_heap_bytes};
+use crate::base::{Budget, LeasedVec, Reason, Stop, hashed_heap_bytes};
 use crate::game::forward::minimax::{HashedMemo, Minimax};
 use crate::game::keys::{Classes, Keys, Whole};
 use crate::game::{GameState, Play, ShapedGame};
 use crate::search::codec::Space;
+use crate::store::Store;
 
 struct Graph {
     /// Where each position's moves begin, and where the last one's end.
-    first_edges: Vec<usize>,
-    edges: Vec<Edge>,
-    scores: Vec<i8>,
-    first_parents: Vec<usize>,
-    parents: Vec<u32>,
-    lease: Lease,
+    first_edges: LeasedVec<usize>,
+    edges: LeasedVec<Edge>,
+    scores: LeasedVec<i8>,
+    first_parents: LeasedVec<usize>,
+    parents: LeasedVec<u32>,
 }
 
 impl Graph {
@@ -25,11 +23,10 @@ impl Graph {
     }
 
     fn add_parents(&mut self, budget: &Budget) -> Result<(), Stop> {
-        budget.extend(&mut self.lease, (8 * self.first_edges.len() + 4 * self.edges.len()) as u64)?;
-        let mut ends = vec![0; self.first_edges.len()];
+        let mut ends = LeasedVec::filled(self.first_edges.len() as u64, 0, budget)?;
         self.edges.iter().for_each(|edge| ends[(edge / 2) as usize] += 1);
         (1..ends.len()).for_each(|number| ends[number] += ends[number - 1]);
-        let mut parents = vec![0; self.edges.len()];
+        let mut parents = LeasedVec::filled(self.edges.len() as u64, 0, budget)?;
         for parent in 0..self.count() {
             for edge in self.edges_of(parent) {
                 ends[(edge / 2) as usize] -= 1;
@@ -70,61 +67,47 @@ impl Positions for Graph {
 }
 
 /// Every position that can be reached, with its entry.
-struct Explored<K> {
-    numbers: HashMap<K, u32>,
-    entries: Vec<u32>,
-    _leases: [Lease; 3],
+struct Explored<'a, K> {
+    numbers: Store<'a, K>,
+    entries: LeasedVec<u32>,
 }
 
-fn explore<G: GameState, K: Keys<G>>(
+fn explore<'a, G: GameState, K: Keys<G>>(
     start: &G,
     cx: &G::Context,
     keys: &K,
-    budget: &Budget,
-) -> Result<Explored<K::Key>, Stop> {
+    budget: &'a Budget,
+) -> Result<Explored<'a, K::Key>, Stop> {
     let mut graph = Graph {
-        first_edges: vec![0],
-        edges: Vec::new(),
-        scores: Vec::new(),
-        first_parents: Vec::new(),
-        parents: Vec::new(),
-        lease: budget.empty_lease(),
+        first_edges: LeasedVec::filled(1, 0, budget)?,
+        edges: LeasedVec::new(budget),
+        scores: LeasedVec::new(budget),
+        first_parents: LeasedVec::new(budget),
+        parents: LeasedVec::new(budget),
     };
-    let mut numbers: HashMap<K::Key, u32> = HashMap::default();
+    let mut numbers = Store::of_keys(budget);
+    numbers.insert(keys.key(start)?)?;
     let mut waiting = std::collections::VecDeque::from([start.clone()]);
-    let key = keys.key(start)?;
-    let bytes = hashed_heap_bytes(&key) + size_of::<G>() as u64 + hashed_heap_bytes(start) + 9;
-    let mut table_lease = budget.empty_lease();
-    numbers.insert(key, 0);
-    let mut lease = budget.empty_lease();
-    let mut paid = 0;
+    let mut waiting_lease = budget.empty_lease();
+    let position_bytes = std::mem::size_of::<G>() as u64 + hashed_heap_bytes(start);
     let mut meter = budget.meter();
     let mut moves = Vec::new();
     while let Some(position) = waiting.pop_front() {
         meter.tick(1)?;
         position.moves(cx, |_, next, turn| moves.push((next, turn)));
-        graph.scores.push(if moves.is_empty() { final_score(&position, cx)? as i8 } else { 0 });
-        budget.make_room(&mut graph.edges, moves.len(), &mut graph.lease)?;
-        budget.make_map_room(&mut numbers, moves.len(), &mut table_lease)?;
-        while numbers.len() + moves.len() > paid {
-            let more = paid / 4 + 16;
-            budget.extend(&mut lease, more as u64 * bytes)?;
-            paid += more;
-        }
+        graph.scores.push(if moves.is_empty() { final_score(&position, cx)? as i8 } else { 0 })?;
+        waiting_lease.raise_to((waiting.len() + moves.len()).next_power_of_two() as u64 * position_bytes)?;
         for (next, turn) in moves.drain(..) {
-            let fresh =
-                u32::try_from(numbers.len()).map_err(|_| Stop::capacity("over 2^32 positions can be reached"))?;
-            let number = *numbers.entry(keys.key(&next)?).or_insert(fresh);
-            graph.edges.push(2 * u64::from(number) + edge_bit(turn)?);
-            if number == fresh {
+            let (number, is_new) = numbers.insert(keys.key(&next)?)?;
+            graph.edges.push(2 * number as u64 + edge_bit(turn)?)?;
+            if is_new {
                 waiting.push_back(next);
             }
         }
-        graph.first_edges.push(graph.edges.len());
+        graph.first_edges.push(graph.edges.len())?;
     }
     graph.add_parents(budget)?;
-    let (entries, entries_lease) = analyse(&graph, budget)?;
-    Ok(Explored { numbers, entries, _leases: [lease, table_lease, entries_lease] })
+    Ok(Explored { numbers, entries: analyse(&graph, budget)? })
 }
 
 /// Whether a position is won, lost or drawn, and how far from the end, also in a game with cycles.
@@ -133,15 +116,14 @@ fn explore<G: GameState, K: Keys<G>>(
 /// back from the finished ones on every core. Keeps every position, and twelve bytes for each move. A
 /// [`GameTable`](crate::game::GameTable) needs far less. [`GameState`] has an example.
 pub fn retrograde<G: GameState>(start: G, cx: &G::Context, budget: &Budget) -> Result<Play<G>, Stop> {
-    let Explored { numbers, entries, _leases } = explore(&start, cx, &Whole, budget)?;
-    let mut value = |position: &G| match numbers.get(position) {
-        Some(&number) => Ok(value_of(entries[number as usize])),
+    let Explored { numbers, entries } = explore(&start, cx, &Whole, budget)?;
+    let mut value = |position: &G| match numbers.find(position) {
+        Some(number) => Ok(value_of(entries[number])),
         None => Err(Stop::model("`moves` is not deterministic")),
     };
     Play::new(start, cx, &mut value, budget)
 }
 
-#[cfg(not(export))]
 fn tally<G: GameState, K: Keys<G>>(
     start: &G,
     cx: &G::Context,
@@ -160,8 +142,12 @@ fn tally<G: GameState, K: Keys<G>>(
         Ok(_) => memo.scores().for_each(|(key, score)| count(&keys, key, score)),
         Err(stop) if matches!(stop.reason(), Reason::Capacity(_)) => {
             drop(memo);
-            let Explored { numbers, entries, .. } = explore(start, cx, &keys, budget)?;
-            numbers.iter().for_each(|(key, &number)| count(&keys, key, value_of(entries[number as usize]).score));
+            let Explored { numbers, entries } = explore(start, cx, &keys, budget)?;
+            numbers
+                .states()
+                .iter()
+                .zip(entries.iter())
+                .for_each(|(key, &entry)| count(&keys, key, value_of(entry).score));
         }
         Err(stop) => return Err(stop),
     }
@@ -169,13 +155,11 @@ fn tally<G: GameState, K: Keys<G>>(
 }
 
 /// How many of the positions that can be reached are won, drawn and lost for the player to move.
-#[cfg(not(export))]
 pub(crate) fn census<G: GameState>(start: &G, cx: &G::Context, _: bool, budget: &Budget) -> Result<[u64; 3], Stop> {
     tally(start, cx, Whole, false, budget)
 }
 
 /// As [`census`], by the symmetries that keep the start.
-#[cfg(not(export))]
 pub(crate) fn shaped_census<G: ShapedGame>(
     start: &G,
     cx: &<G as GameState>::Context,

@@ -3,9 +3,9 @@
 //! Round `d` decides the positions that are `d` plies from the end. It looks only at what earlier rounds have decided, so
 //! no result depends on the threads. Each candidate is weighed by its own moves, and so a symmetry needs no care.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use crate::base::{Budget, Lease, Stop, share_out};
+use crate::base::{Bits, Budget, Lease, LeasedVec, Stop, share_out};
 use crate::game::{GameState, Turn, Value};
 
 const POSITIONS_PER_TASK: usize = 4096;
@@ -63,9 +63,9 @@ pub(crate) fn value_of(entry: u32) -> Value {
 
 struct Analysis<'a> {
     positions: &'a dyn Positions,
-    entries: Vec<AtomicU32>,
+    entries: LeasedVec<AtomicU32>,
     /// A bit for each position that a thread has taken up in this round.
-    claimed: Vec<AtomicU64>,
+    claimed: Bits<AtomicUsize>,
     budget: &'a Budget,
 }
 
@@ -137,13 +137,7 @@ impl Analysis<'_> {
     fn weigh_parents(&self, numbers: &[u64], plies: u32) -> Result<Findings, Stop> {
         let mut parents = Vec::new();
         self.positions.parents(numbers, &mut parents)?;
-        parents.retain(|&parent| {
-            let word = &self.claimed[(parent / 64) as usize];
-            let bit = 1 << (parent % 64);
-            self.entries[parent as usize].load(Relaxed) == 0
-                && word.load(Relaxed) & bit == 0
-                && word.fetch_or(bit, Relaxed) & bit == 0
-        });
+        parents.retain(|&parent| self.entries[parent as usize].load(Relaxed) == 0 && self.claimed.claim(parent));
         self.weigh(&parents, plies)
     }
 
@@ -154,37 +148,34 @@ impl Analysis<'_> {
         let numbers = Vec::from_iter(lists.flatten().copied());
         let tasks =
             Vec::from_iter(numbers.chunks(if has_parents { POSITIONS_PER_TASK / 8 } else { POSITIONS_PER_TASK }));
-        let found = share_out(tasks.len(), tasks.len() > 1, |task| {
+        let found = share_out(tasks.len(), tasks.len() > 1, &|task| {
             if has_parents { self.weigh_parents(tasks[task], plies) } else { self.weigh(tasks[task], plies) }
         })?;
         if has_parents {
-            // Clearing whole words does no harm: a decided position is never taken up again.
-            for number in found.iter().flat_map(|findings| &findings.undecided) {
-                self.claimed[(number / 64) as usize].store(0, Relaxed);
+            for &number in found.iter().flat_map(|findings| &findings.undecided) {
+                self.claimed.release(number);
             }
         }
         Ok(found)
     }
 }
 
-/// The entry of every position, and the lease for them.
-pub(crate) fn analyse(positions: &dyn Positions, budget: &Budget) -> Result<(Vec<u32>, Lease), Stop> {
+/// The entry of every position.
+pub(crate) fn analyse(positions: &dyn Positions, budget: &Budget) -> Result<LeasedVec<u32>, Stop> {
     let count = positions.count();
-    // Each position has an entry of 32 bits, and one bit to be claimed by.
-    let lease = budget.reserve(count.saturating_mul(33) / 8)?;
     let analysis = Analysis {
         positions,
-        entries: vec![0; count as usize].into_iter().map(AtomicU32::new).collect(),
-        claimed: vec![0; count as usize / 64 + 1].into_iter().map(AtomicU64::new).collect(),
+        entries: LeasedVec::filled(count, 0, budget)?.map(AtomicU32::new),
+        claimed: Bits::new(count, false, budget)?,
         budget,
     };
     let tasks = (count as usize + POSITIONS_PER_TASK - 1) / POSITIONS_PER_TASK;
-    let mut found = share_out(tasks, tasks > 1, |task| analysis.endings(task))?;
+    let mut found = share_out(tasks, tasks > 1, &|task| analysis.endings(task))?;
     let mut plies = 0;
     while found.iter().any(|findings| !findings.decided.is_empty()) {
         plies += 1;
         budget.reach(plies.into());
         found = analysis.round(&found, plies)?;
     }
-    Ok((analysis.entries.into_iter().map(AtomicU32::into_inner).collect(), lease))
+    Ok(analysis.entries.map(AtomicU32::into_inner))
 }

@@ -1,11 +1,12 @@
 //! The value of every position of a shape.
 
 use super::retrograde::{Edge, Positions, analyse, edge_bit, final_score, value_of};
-use crate::base::{Budget, Bytes, Lease, Stop, accelerated, steady_hash};
+use crate::base::{Budget, LeasedVec, Stop, accelerated, hash_of};
 use crate::game::keys::misfit;
 use crate::game::{GameState, Play, Retractable, ShapedGame};
-use crate::search::codec::Space;
-use crate::shapes::Shape;
+use crate::search::codec::{Codec, Space};
+use crate::search::probes;
+use crate::store::{Label, RankTable};
 
 /// Adds the keys of the positions that have a move to the one of this rank.
 type Retract<G> = fn(&Space<G>, u64, &mut Vec<u64>);
@@ -17,15 +18,10 @@ struct Ranked<'a, G: ShapedGame> {
     retract: Option<Retract<G>>,
 }
 
-#[inline(always)]
-fn position<G: ShapedGame>(space: &Space<G>, rank: u64) -> G {
-    if space.is_ranked_by_key { space.unpack(rank) } else { G::from_parts(space.shape.unrank(rank)) }
-}
-
 fn retract<G: ShapedGame + Retractable>(space: &Space<G>, rank: u64, keys: &mut Vec<u64>) {
     accelerated(
         #[inline(always)]
-        || position(space, rank).retractions(space.cx, |earlier| keys.extend(space.pack::<u64>(&earlier))),
+        || space.unrank(rank).retractions(space.cx, |earlier| keys.extend(space.pack::<u64>(&earlier))),
     );
 }
 
@@ -57,7 +53,7 @@ where
     }
 
     fn ending(&self, rank: u64) -> Result<Option<i64>, Stop> {
-        let position = position(&self.space, rank);
+        let position = self.space.unrank(rank);
         let mut has_moves = Ok(false);
         accelerated(
             #[inline(always)]
@@ -75,7 +71,7 @@ where
         accelerated(
             #[inline(always)]
             || {
-                position(space, rank).moves(space.cx, |_, next, turn| {
+                space.unrank(rank).moves(space.cx, |_, next, turn| {
                     if turn.moves_again {
                         again.push(edges.len());
                     }
@@ -102,15 +98,14 @@ where
 }
 
 /// What a stored table must have been built for: its size, and a hash of some of its moves and endings.
-#[cfg(not(export))]
 fn identity(positions: &dyn Positions) -> Result<String, Stop> {
     let mut hash = 0;
     let mut edges = Vec::new();
-    for rank in (1..=4096).map(|probe| probe * 2_654_435_761_000_003 % positions.count()) {
+    for rank in probes(4096, positions.count()) {
         edges.clear();
         positions.moves(rank, &mut edges)?;
         edges.push(positions.ending(rank)?.unwrap_or(2) as u64);
-        hash = edges.iter().fold(hash, |hash, edge| steady_hash(&(hash ^ edge)));
+        hash = edges.iter().fold(hash, |hash, edge| hash_of(&(hash ^ edge)));
     }
     Ok(format!("wins and losses of {} positions, moves {hash:016x}", positions.count()))
 }
@@ -124,10 +119,9 @@ fn identity(positions: &dyn Positions) -> Result<String, Stop> {
 /// Tables of a million ranks or more are kept in the budget's cache, under their name. One is used only if its size and a
 /// sample of its moves are unchanged: after a subtler change to the rules, change the name.
 pub struct GameTable {
-    entries: Bytes,
+    entries: RankTable,
     /// The bytes of an entry, the lowest first.
     width: usize,
-    _lease: Lease,
 }
 
 impl GameTable {
@@ -154,30 +148,19 @@ impl GameTable {
     }
 
     fn of(name: &str, positions: &dyn Positions, budget: &Budget) -> Result<Self, Stop> {
-        let count = positions.count().max(1) as usize;
-        #[cfg(not(export))]
-        let store = budget.table_store().filter(|_| count >= 1 << 20);
-        #[cfg(not(export))]
-        let store = store.map(|store| identity(positions).map(|identity| (store, identity))).transpose()?;
-        #[cfg(not(export))]
-        if let Some(entries) = store.as_ref().and_then(|(store, identity)| store.load(name, identity)) {
-            if let Some(width) = (1..=4).find(|width| width * count == entries.get().len()) {
-                budget.note("game table", || format!("{name}, from the cache"));
-                return Ok(GameTable { entries, width, _lease: budget.empty_lease() });
+        let ranks = positions.count().max(1);
+        let mut build = || {
+            let entries = analyse(positions, budget)?;
+            let width = entries.iter().fold(1, |all, entry| all | entry).ilog2() as usize / 8 + 1;
+            let mut bytes = LeasedVec::filled(width as u64 * ranks, 0, budget)?;
+            for (bytes, entry) in bytes.chunks_mut(width).zip(entries.iter()).filter(|&(_, &entry)| entry != 0) {
+                bytes.copy_from_slice(&entry.to_le_bytes()[..width]);
             }
-        }
-        let (entries, _building) = analyse(positions, budget)?;
-        let width = entries.iter().fold(1, |all, entry| all | entry).ilog2() as usize / 8 + 1;
-        let lease = budget.reserve((width * count) as u64)?;
-        let mut bytes = vec![0; width * count];
-        for (bytes, entry) in bytes.chunks_mut(width).zip(entries).filter(|&(_, entry)| entry != 0) {
-            bytes.copy_from_slice(&entry.to_le_bytes()[..width]);
-        }
-        #[cfg(not(export))]
-        if let Some((store, identity)) = store {
-            store.save(name, &identity, &bytes);
-        }
-        Ok(GameTable { entries: Bytes::Owned(bytes), width, _lease: lease })
+            Ok(bytes)
+        };
+        let entries =
+            Label { name: Some(name), ranks, identity: &|| identity(positions) }.load_or_build(&mut build, budget)?;
+        Ok(GameTable { width: entries.len() / ranks as usize, entries })
     }
 
     /// A position's value. The context must be that of the table.
@@ -188,12 +171,12 @@ impl GameTable {
         budget: &Budget,
     ) -> Result<Play<G>, Stop> {
         let space = Space::<G>::new(cx, budget)?;
-        if space.ranks()?.checked_mul(self.width as u64) != Some(self.entries.get().len() as u64) {
+        if space.ranks()?.checked_mul(self.width as u64) != Some(self.entries.len() as u64) {
             return Err(Stop::model("the table is of another shape: cases of one name must have the same context"));
         }
         let mut value = |position: &G| {
             let rank = space.class_rank(position).ok_or_else(|| misfit(&space))? as usize;
-            let bytes = &self.entries.get()[rank * self.width..][..self.width];
+            let bytes = &self.entries[rank * self.width..][..self.width];
             Ok(value_of(bytes.iter().rev().fold(0, |entry, &byte| entry << 8 | u32::from(byte))))
         };
         Play::new(start, cx, &mut value, budget)

@@ -3,7 +3,7 @@
 use std::mem::size_of;
 
 use super::transpositions::Table;
-use crate::base::{Budget, HashMap, Lease, Stop, accelerated, hashed_heap_bytes};
+use crate::base::{Budget, HashSet, Lease, Stop, accelerated, hashed_heap_bytes};
 use crate::game::model::{MOST_SCORE, checked, cycle_at};
 use crate::game::{GameState, Play, Transpositions, Turn};
 
@@ -49,11 +49,11 @@ impl<G: GameState> Search<'_, G> {
     fn check_stack(&mut self) -> Result<(), Stop> {
         let heap = hashed_heap_bytes(&self.frames[0].node.position);
         let entries = (self.frames.len() + self.waiting.len()) as u64;
-        self.budget.extend(&mut self.lease, entries * (size_of::<Frame<G>>() as u64 + heap))?;
+        self.lease.grow(entries * (size_of::<Frame<G>>() as u64 + heap))?;
         self.next_check *= 2;
-        let mut seen: HashMap<&G, ()> = HashMap::default();
+        let mut seen = HashSet::<&G>::default();
         for position in self.frames.iter().map(|frame| &frame.node.position) {
-            if seen.insert(position, ()).is_some() {
+            if !seen.insert(position) {
                 return Err(cycle_at(position));
             }
         }

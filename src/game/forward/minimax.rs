@@ -6,14 +6,14 @@ use crate::base::{Budget, HashMap, Lease, Stop, hashed_heap_bytes};
 use crate::game::keys::{Classes, Keys, Ranks, Whole};
 use crate::game::model::{MOST_SCORE, checked, cycle_at};
 use crate::game::{GameState, Play, ShapedGame, Turn};
-use crate::search::codec::Space;
+use crate::search::codec::{Codec, Space};
 
 /// A memo holds 0 for a position that has not been met, this for one on the stack, and else the score plus [`BIAS`].
 const OPEN: i64 = 1;
 const BIAS: i64 = MOST_SCORE + 2;
 
 pub(crate) trait Memo<K> {
-    fn entry(&mut self, key: &K, budget: &Budget) -> Result<&mut i64, Stop>;
+    fn entry(&mut self, key: &K) -> Result<&mut i64, Stop>;
 }
 
 pub(crate) struct HashedMemo<K> {
@@ -35,11 +35,11 @@ impl<K> HashedMemo<K> {
 
 impl<K: Clone + Eq + std::hash::Hash> Memo<K> for HashedMemo<K> {
     #[inline(always)]
-    fn entry(&mut self, key: &K, budget: &Budget) -> Result<&mut i64, Stop> {
-        budget.make_map_room(&mut self.entries, 1, &mut self.table_lease)?;
+    fn entry(&mut self, key: &K) -> Result<&mut i64, Stop> {
+        self.table_lease.make_map_room(&mut self.entries, 1)?;
         let entry = self.entries.entry(key.clone()).or_insert(0);
         if std::mem::needs_drop::<K>() && *entry == 0 {
-            budget.extend(&mut self.heap_lease, hashed_heap_bytes(key))?;
+            self.heap_lease.grow(hashed_heap_bytes(key))?;
         }
         Ok(entry)
     }
@@ -55,10 +55,10 @@ struct RankedMemo {
 
 impl Memo<usize> for RankedMemo {
     #[inline(always)]
-    fn entry(&mut self, &rank: &usize, budget: &Budget) -> Result<&mut i64, Stop> {
+    fn entry(&mut self, &rank: &usize) -> Result<&mut i64, Stop> {
         let page = &mut self.pages[rank / PAGE];
         if page.is_none() {
-            budget.extend(&mut self.lease, size_of::<[i64; PAGE]>() as u64)?;
+            self.lease.grow(size_of::<[i64; PAGE]>() as u64)?;
         }
         Ok(&mut page.get_or_insert_with(|| Box::new([0; PAGE]))[rank % PAGE])
     }
@@ -89,16 +89,16 @@ impl<G: GameState, K: Keys<G>, M: Memo<K::Key>> Minimax<'_, G, K, M> {
         let mut waiting = vec![(start.clone(), Turn::AGAIN)];
         let mut meter = budget.meter();
         let mut lease = budget.empty_lease();
-        let mut paid = 64;
+        let entry_bytes = size_of::<Frame<K::Key>>().max(size_of::<(G, Turn)>()) as u64 + hashed_heap_bytes(start);
         loop {
             let (score, turn) = if frames.last().is_some_and(|frame| frame.first_move == waiting.len()) {
                 let Frame { key, turn, best, .. } = frames.pop().expect("it has just been looked at");
-                *memo.entry(&key, budget)? = best + BIAS;
+                *memo.entry(&key)? = best + BIAS;
                 (best, turn)
             } else {
                 let (position, turn) = waiting.pop().expect("a frame has moves left");
                 let key = keys.key(&position)?;
-                let entry = memo.entry(&key, budget)?;
+                let entry = memo.entry(&key)?;
                 if *entry == OPEN {
                     return Err(cycle_at(&position));
                 } else if *entry > OPEN {
@@ -110,11 +110,7 @@ impl<G: GameState, K: Keys<G>, M: Memo<K::Key>> Minimax<'_, G, K, M> {
                     position.moves(cx, |_, next, turn| waiting.push((next, turn)));
                     let best = if waiting.len() == first_move { checked(position.score(cx))? } else { i64::MIN };
                     frames.push(Frame { key, turn, best, first_move });
-                    while frames.len() + waiting.len() > paid {
-                        let each = size_of::<Frame<K::Key>>().max(size_of::<(G, Turn)>()) as u64;
-                        budget.extend(&mut lease, paid as u64 * (each + hashed_heap_bytes(&position)))?;
-                        paid *= 2;
-                    }
+                    lease.raise_to((frames.len() + waiting.len()).next_power_of_two() as u64 * entry_bytes)?;
                     continue;
                 }
             };

@@ -1,9 +1,9 @@
 //! Alpha-beta's memory: bounds on the scores of positions, in tables of a fixed size.
 
 use std::mem::size_of;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use crate::base::{Budget, Lease, Stop, hashed_heap_bytes, prefer_large_pages, prefetch, steady_hash, threads};
+use crate::base::{Budget, Lease, Stop, hash_of, hashed_heap_bytes, lock, prefer_large_pages, prefetch, threads};
 use crate::game::GameState;
 use crate::game::model::MOST_SCORE;
 
@@ -35,7 +35,7 @@ impl<G: GameState> Transpositions<G> {
         budget: &Budget,
         search: impl FnOnce(&mut Table<G>) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&self.idle);
         let taken = idle().pop();
         let mut table = taken.map_or_else(|| Table::new(start, self.bytes_per_table, budget), Ok)?;
         table.stores = 0;
@@ -81,7 +81,7 @@ impl<G: GameState> Table<G> {
     /// The position's hash. Its entry is then on its way to the cache.
     #[inline(always)]
     pub(crate) fn hash_of(&self, position: &G) -> u64 {
-        let hash = steady_hash(position);
+        let hash = hash_of(position);
         prefetch(&self.entries, self.place(hash));
         hash
     }
@@ -122,7 +122,7 @@ impl<G: GameState> Table<G> {
         let larger = blank(&self.entries[0].position, 4 * self.entries.len());
         for entry in std::mem::replace(&mut self.entries, larger) {
             if entry.lower > i32::MIN || entry.upper < i32::MAX {
-                let place = self.place(steady_hash(&entry.position));
+                let place = self.place(hash_of(&entry.position));
                 self.entries[place] = entry;
             }
         }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::mem::size_of;
 
-use crate::base::{Budget, HashMap, Lease, Stop, hashed_heap_bytes};
+use crate::base::{Budget, HashMap, Lease, LeasedVec, Stop, hashed_heap_bytes};
 use crate::game::model::cycle_at;
 use crate::game::{GameState, Play, Turn, Value};
 
@@ -113,8 +113,7 @@ impl<'a, G: Impartial> Grundy<'a, G> {
         if let Some(&Some(value)) = self.values.get(start) {
             return Ok(value);
         }
-        let mut waiting = vec![start.clone()];
-        let mut waiting_lease = self.budget.empty_lease();
+        let mut waiting = LeasedVec::filled(1, start.clone(), self.budget)?;
         let mut meter = self.budget.meter();
         let mut options = Vec::new();
         let mut unknown = Vec::new();
@@ -124,7 +123,7 @@ impl<'a, G: Impartial> Grundy<'a, G> {
                 continue;
             } else if self.values.insert(position.clone(), None).is_none() {
                 let bytes = 2 * size_of::<(G, Option<u64>)>() as u64 + hashed_heap_bytes(&position);
-                self.budget.extend(&mut self.lease, bytes)?;
+                self.lease.grow(bytes)?;
             }
             let mut repeated = None;
             options.clear();
@@ -148,8 +147,7 @@ impl<'a, G: Impartial> Grundy<'a, G> {
             } else if unknown.is_empty() {
                 self.values.insert(position, Some(least_excluded(&options)));
             }
-            self.budget.make_room(&mut waiting, unknown.len(), &mut waiting_lease)?;
-            waiting.append(&mut unknown);
+            waiting.with_room(unknown.len())?.append(&mut unknown);
         }
         Ok(self.values[start].unwrap_or(0))
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::grundy::worth;
-use crate::base::{Budget, Lease, Stop, accelerated};
+use crate::base::{Budget, LeasedVec, Stop, accelerated};
 use crate::game::{Impartial, Play, Ply, Sum};
 
 /// Each heap's value takes time in proportion to its size, so none is found for a larger one without a period.
@@ -102,16 +102,20 @@ impl Impartial for Heap {
 /// ```
 pub struct OctalValues {
     game: Octal,
-    values: Vec<u32>,
+    values: LeasedVec<u32>,
     period: Option<(u64, u64)>,
-    lease: Lease,
+}
+
+impl Sum<Heap> {
+    pub(crate) fn largest_heap(&self) -> u64 {
+        self.0.iter().max().map_or(0, |heap| heap.0)
+    }
 }
 
 impl OctalValues {
     /// The values up to this heap, or until their period is proved. Without one, a heap above 65,536 is refused.
     pub fn up_to(game: &Octal, heap: u64, budget: &Budget) -> Result<OctalValues, Stop> {
-        let mut known =
-            OctalValues { game: game.clone(), values: Vec::new(), period: None, lease: budget.empty_lease() };
+        let mut known = OctalValues { game: game.clone(), values: LeasedVec::new(budget), period: None };
         // For each value, this holds one more than the last heap that had an option of it.
         let mut last_met = vec![0; 2];
         let mut meter = budget.meter();
@@ -135,8 +139,7 @@ impl OctalValues {
             );
             let value = last_met.iter().take_while(|&&met| met == next as u32 + 1).count();
             last_met.resize(last_met.len().max((value + 1).next_power_of_two()), 0);
-            budget.make_room(&mut known.values, 1, &mut known.lease)?;
-            known.values.push(value as u32);
+            known.values.push(value as u32)?;
             if next.is_power_of_two() {
                 known.period = known.proved_period();
             }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::EngineSet;
+use super::Choice;
 use crate::base::{Budget, Reason, Stop, in_units};
+use crate::plugin::engine::{AnyEngine, EngineInfo};
+use crate::plugin::erased::AnyAnswer;
 use crate::plugin::halt::Halt;
 use crate::plugin::solver::{Call, TableCharge};
 use crate::plugin::table_cache::{Built, Slot};
@@ -17,24 +19,32 @@ pub(super) struct FailedAttempt {
 
 /// The attempts at one case.
 pub(super) struct Attempts<'a> {
-    pub(super) set: &'a dyn EngineSet,
+    pub(super) choice: Choice<'a>,
     pub(super) call: &'a Call<'a>,
     pub(super) budget: &'a Budget,
-    /// The number of cases in the case's own file.
-    pub(super) cases: usize,
     pub(super) last_failure: Option<FailedAttempt>,
     /// The engines that are not worth another attempt.
     pub(super) failed: Vec<usize>,
 }
 
-impl Attempts<'_> {
+impl<'a> Attempts<'a> {
+    pub(super) fn new(choice: Choice<'a>, call: &'a Call<'a>, budget: &'a Budget) -> Self {
+        Attempts { choice, call, budget, last_failure: None, failed: Vec::new() }
+    }
+
+    /// The place of the engine's table, if it has one.
+    pub(super) fn slot(&self, engine: usize) -> Option<Arc<Slot>> {
+        let table = self.choice.engine(engine).table.as_ref()?;
+        Some(self.call.solver.tables.slot(table, self.choice.case))
+    }
+
     /// The engine's table. A missing one is built only when no other case is running.
     ///
     /// A lock around a parallel build would not do: a thread that waits for its helpers may steal another case,
     /// which then waits for the lock that this thread holds. If the table turns out to have more than `most_states`,
     /// it is not built, and its ledger gets its size.
     pub(super) fn table(&self, engine: usize, slot: &Slot, most_states: u64) -> Result<Arc<Built>, Halt> {
-        let Attempts { set, call, budget, .. } = *self;
+        let Attempts { choice, call, budget, .. } = *self;
         if let Some(built) = slot.built() {
             return Ok(built);
         } else if !call.alone {
@@ -45,10 +55,11 @@ impl Attempts<'_> {
         let own = own.allowing_tables(most_states);
         let started = Instant::now();
         let states = budget.states();
-        let mut table = set.build(engine, &own);
+        let shared = choice.engine(engine).table.as_ref().expect("an engine with a slot has a table");
+        let mut table = shared.build(choice.case, &own);
         let lacks_room = table.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::MachineMemory { .. }));
         if lacks_room && call.solver.tables.clear() {
-            table = set.build(engine, &own);
+            table = shared.build(choice.case, &own);
         }
         call.solver.record_table(started.elapsed(), own.peak_memory());
         let excused = if charge == TableCharge::Full { Duration::ZERO } else { started.elapsed() };
@@ -57,41 +68,42 @@ impl Attempts<'_> {
             slot.ledger().quoted_states = stop.quote();
             return Err(stop.clone().into());
         }
-        let name = set.info(engine).name;
+        let name = choice.engine(engine).info.name;
         let table = table.map_err(|stop| stop.advising(format!("that was while building the table of `{name}`")));
         let built = Built { table, bytes: if charge == TableCharge::Free { 0 } else { own.memory_in_use() } };
         // Making room has emptied the cache, so the table's place there is a new one.
-        let new_slot = set.slot(engine, &call.solver.tables);
+        let new_slot = self.slot(engine);
         Ok(new_slot.as_deref().unwrap_or(slot).keep(built))
     }
 
     fn refusal(&self, engine: usize) -> Stop {
-        let estimated = || self.set.estimates()?.get(engine).copied()??.bytes;
-        let need = self.set.needs(engine).or_else(estimated);
+        let need = self.choice.engine(engine).needs.as_ref().map(|bytes| bytes(self.choice.case));
+        let need = need.or_else(|| self.choice.candidates()[engine].estimate.bytes);
         let need =
             need.map_or(String::new(), |bytes| format!(", and would need {} for this case", in_units(bytes as u64)));
-        let info = self.set.info(engine);
+        let info = &self.choice.engine(engine).info;
         Stop::capacity(format!("`{}` takes {}{need}", info.name, info.capacity))
     }
 
     /// Runs an engine within `budget`, which is the case's or a part of it.
-    pub(super) fn run(&self, engine: usize, budget: &Budget) -> Result<(), Halt> {
-        let Attempts { set, call, .. } = *self;
-        if !set.holds(engine) {
+    pub(super) fn run(&self, engine: usize, budget: &Budget) -> Result<AnyAnswer, Halt> {
+        let Attempts { choice, call, .. } = *self;
+        if !choice.holds(engine) {
             return Err(self.refusal(engine).into());
-        } else if set.settle(engine) {
-            return Ok(());
         }
-        let slot = set.slot(engine, &call.solver.tables);
+        let slot = self.slot(engine);
         let built = slot.map(|slot| self.table(engine, &slot, u64::MAX)).transpose()?;
         let solve = || match &built {
             Some(built) => {
                 let _lease = budget.borrow(built.bytes)?;
-                set.solve(engine, &**built.table.as_ref().map_err(Stop::clone)?, budget)
+                (choice.engine(engine).solve)(&**built.table.as_ref().map_err(Stop::clone)?, choice.case, budget)
             }
-            None => set.solve(engine, &(), budget),
+            None => (choice.engine(engine).solve)(&(), choice.case, budget),
         };
-        let Err(stop) = solve() else { return Ok(()) };
+        let stop = match solve() {
+            Ok(answer) => return Ok(answer),
+            Err(stop) => stop,
+        };
         match stop.reason() {
             Reason::Memory { .. } if call.shares_budget => Err(Halt::RunAlone),
             Reason::MachineMemory { .. } if !call.alone => Err(Halt::RunAlone),
@@ -100,23 +112,22 @@ impl Attempts<'_> {
         }
     }
 
-    /// Runs an engine for `auto`, for at most `trial_states`, and tells whether it has answered.
-    /// If not, and another engine might, that is the new last_failure.
-    pub(super) fn try_engine(
-        &mut self,
-        engine: usize,
-        occasion: &str,
-        trial_states: Option<u64>,
-    ) -> Result<bool, Halt> {
-        let Attempts { set, budget, .. } = *self;
-        let name = set.info(engine).name;
+    /// Runs an engine for `auto`, for at most `trial_states`. If it gives no answer, and another engine might, that is the
+    /// new last failure.
+    pub(super) fn try_engine(&mut self, engine: usize, trial_states: Option<u64>) -> Result<Option<AnyAnswer>, Halt> {
+        let Attempts { choice, budget, .. } = *self;
+        let AnyEngine { info: EngineInfo { name, occasion, .. }, costs, estimate, .. } = choice.engine(engine);
         budget.note("engine", || match &self.last_failure {
-            Some(FailedAttempt { engine, stop }) => format!("{name} (auto: {} {stop})", set.info(*engine).name),
-            None => format!("{name} (auto: {occasion})"),
+            Some(FailedAttempt { engine, stop }) => {
+                format!("{name} (auto: {} {stop})", choice.engine(*engine).info.name)
+            }
+            None if !occasion.is_empty() => format!("{name} (auto: {occasion})"),
+            None if costs.is_some() || estimate.is_some() => format!("{name} (auto: it has the best estimate)"),
+            None => format!("{name} (auto: the first in order of preference that suits the case)"),
         });
         let trial = trial_states.map(|states| budget.allowing(states));
         let stop = match self.run(engine, trial.as_ref().unwrap_or(budget)) {
-            Ok(()) => return Ok(true),
+            Ok(answer) => return Ok(Some(answer)),
             Err(Halt::Stopped(stop)) => stop,
             Err(halt) => return Err(halt),
         };
@@ -129,7 +140,7 @@ impl Attempts<'_> {
         if stop.lacks_memory() && trial.is_none() || !self.lacks_memory() {
             self.last_failure = Some(FailedAttempt { engine, stop });
         }
-        Ok(false)
+        Ok(None)
     }
 
     pub(super) fn lacks_memory(&self) -> bool {
@@ -137,6 +148,6 @@ impl Attempts<'_> {
     }
 
     pub(super) fn is_open(&self, engine: usize) -> bool {
-        !self.failed.contains(&engine) && self.set.holds(engine)
+        !self.failed.contains(&engine) && self.choice.holds(engine)
     }
 }

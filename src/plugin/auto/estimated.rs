@@ -1,4 +1,4 @@
-//! `auto` for a plan: the engine that expects to be fastest, and a table once that pays.
+//! The engine that expects to be fastest, and a table once that pays.
 //!
 //! A table pays if the work that all the cases would do without it exceeds its cost. So each case may do its share of
 //! that much work, with what earlier cases have left of theirs; the first that needs more has the table built. Whatever
@@ -6,9 +6,10 @@
 
 use std::sync::Arc;
 
+use super::Candidate;
 use super::attempt::{Attempts, FailedAttempt};
 use crate::base::{Reason, ShortVec};
-use crate::plugin::engine::Estimate;
+use crate::plugin::erased::AnyAnswer;
 use crate::plugin::halt::Halt;
 use crate::plugin::solver::TableCharge;
 use crate::plugin::table_cache::Slot;
@@ -23,12 +24,6 @@ const LEAST_NANOS_WITHOUT_TABLE: f64 = 30e3;
 /// Tables of up to this many states are built without asking for their size first.
 const SMALL_TABLE_STATES: u64 = 200_000;
 
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub(super) engine: usize,
-    pub(super) estimate: Estimate,
-}
-
 /// An engine that would be faster if its table were built.
 struct Upgrade {
     candidate: Candidate,
@@ -39,7 +34,7 @@ struct Upgrade {
 
 impl Attempts<'_> {
     fn cases_in_run(&self) -> f64 {
-        (self.cases * self.call.inputs) as f64
+        (self.choice.cases * self.call.inputs) as f64
     }
 
     /// The fastest engine that can start at once, and of the faster ones the cheapest for the whole run.
@@ -47,7 +42,7 @@ impl Attempts<'_> {
         let mut upgrade: Option<Upgrade> = None;
         let total = |upgrade: &Upgrade| upgrade.table_nanos + self.cases_in_run() * upgrade.candidate.estimate.nanos;
         for &candidate in ranking.iter().filter(|candidate| self.is_open(candidate.engine)) {
-            let Some(slot) = self.set.slot(candidate.engine, &self.call.solver.tables) else {
+            let Some(slot) = self.slot(candidate.engine) else {
                 return (Some(candidate), upgrade);
             };
             match slot.built() {
@@ -74,31 +69,31 @@ impl Attempts<'_> {
         share.max(LEAST_NANOS_WITHOUT_TABLE).min(upgrade.table_nanos) - spent
     }
 
-    /// Runs `ready` as far as the allowance goes, and tells whether it has answered.
-    fn try_without_table(&mut self, ready: Candidate, upgrade: &Upgrade) -> Result<bool, Halt> {
+    /// Runs `ready` as far as the allowance goes.
+    fn try_without_table(&mut self, ready: Candidate, upgrade: &Upgrade) -> Result<Option<AnyAnswer>, Halt> {
         let allowance = self.allowance(upgrade);
         let saving = ready.estimate.nanos - upgrade.candidate.estimate.nanos;
         if saving >= allowance {
-            return Ok(false);
+            return Ok(None);
         }
         // Most of the case's own limits must be left for the engine that follows the trial.
-        let (states_left, time_left) = self.budget.left();
-        let nanos = time_left.map_or(allowance, |time| allowance.min(time.as_nanos() as f64 / 4.0));
+        let states_left = self.budget.states_left();
+        let nanos = self.budget.time_left().map_or(allowance, |time| allowance.min(time.as_nanos() as f64 / 4.0));
         let trial_states = ready.estimate.nanos_per_state.map(|each| ((nanos / each) as u64).min(states_left / 4));
         let states_before = self.budget.states();
         let time_before = self.budget.elapsed();
-        let has_answered = self.try_engine(ready.engine, "it has the best estimate", trial_states)?;
+        let answer = self.try_engine(ready.engine, trial_states)?;
         let states = self.budget.states().saturating_sub(states_before);
         if self.call.remembers {
             let mut ledger = upgrade.slot.ledger();
-            ledger.cases += usize::from(has_answered);
+            ledger.cases += usize::from(answer.is_some());
             ledger.nanos += ready.estimate.nanos_per_state.map_or(saving, |each| each * states as f64);
         }
         // The trial only told whether the table was due, so it is a part of the table's cost.
-        if !has_answered && self.call.solver.table_charge == TableCharge::Free && !self.call.shares_budget {
+        if answer.is_none() && self.call.solver.table_charge == TableCharge::Free && !self.call.shares_budget {
             self.budget.excuse(self.budget.elapsed().saturating_sub(time_before), states);
         }
-        Ok(has_answered)
+        Ok(answer)
     }
 
     /// Builds the table, and tells whether its engine can now run.
@@ -122,7 +117,7 @@ impl Attempts<'_> {
     }
 
     /// Goes through the engines, fastest first, until one has answered or memory has run short.
-    pub(super) fn by_estimates(&mut self, ranking: &[Candidate]) -> Result<bool, Halt> {
+    pub(super) fn by_estimates(&mut self, mut ranking: ShortVec<Candidate, 12>) -> Result<Option<AnyAnswer>, Halt> {
         // An engine whose table is due counts as ready from then on, even where this call does not remember tables.
         let mut due: ShortVec<usize, 2> = ShortVec::new();
         loop {
@@ -130,25 +125,29 @@ impl Attempts<'_> {
                 ranking.iter().position(|candidate| due.contains(&candidate.engine) && self.is_open(candidate.engine));
             let (ready, upgrade) = self.options(&ranking[..known.unwrap_or(ranking.len())]);
             let ready = ready.or(known.map(|place| ranking[place]));
-            if ready.is_some_and(|ready| self.set.slot(ready.engine, &self.call.solver.tables).is_some()) {
+            if ready.is_some_and(|ready| self.slot(ready.engine).is_some()) {
                 self.call.note_swayed();
             }
             let failures = self.failed.len();
-            let has_answered = match (ready, &upgrade) {
-                (None, None) => return Ok(false),
-                (Some(ready), None) => self.try_engine(ready.engine, "it has the best estimate", None)?,
+            let answer = match (ready, &upgrade) {
+                (None, None) => return Ok(None),
+                (Some(ready), None) => {
+                    // An engine whose own trial has run out may still be fallen back on.
+                    ranking.retain(|other| other.engine != ready.engine);
+                    self.try_engine(ready.engine, self.choice.engine(ready.engine).info.trial_states)?
+                }
                 (Some(ready), Some(upgrade)) => self.try_without_table(ready, upgrade)?,
-                (None, Some(_)) => false,
+                (None, Some(_)) => None,
             };
-            if has_answered {
-                return Ok(true);
+            if answer.is_some() {
+                return Ok(answer);
             }
             match upgrade {
                 Some(upgrade) if self.build(&upgrade, ready.is_some() && self.failed.len() == failures)? => {
                     due.push(upgrade.candidate.engine);
                 }
                 Some(_) => {}
-                None if self.lacks_memory() => return Ok(false),
+                None if self.lacks_memory() => return Ok(None),
                 None => {}
             }
         }

@@ -1,154 +1,165 @@
 //! The choice of an engine for one case, and its fallbacks.
+//!
+//! There is one policy: the engines go by their estimates. A place in a list, or a hint, is an estimate too.
 
 mod attempt;
-mod engine_set;
 mod estimated;
 
 use attempt::Attempts;
-pub(crate) use engine_set::{EngineSet, EnginesOnCase};
-use estimated::Candidate;
 
+use super::Blueprint;
+use super::engine::AnyEngine;
+use super::erased::{AnyAnswer, AnyCase};
 use super::halt::Halt;
+use super::plan::costs::{Estimate, Survey};
 use super::solver::{Call, Selection};
-use super::{Engine, Problem};
 use crate::base::{Budget, Reason, ShortVec, Stop};
 
-/// Solves one of the `cases` cases of a file.
-pub(crate) fn solve_case<P: Problem>(
-    engines: &[Engine<P>],
-    case: &P::Case,
-    cases: usize,
-    call: &Call,
-    budget: &Budget,
-) -> Result<P::Answer, Halt> {
-    let set = EnginesOnCase::new(engines, case);
-    choose(&mut Attempts { set: &set, call, budget, cases, last_failure: None, failed: Vec::new() })?;
-    Ok(set.answer.into_inner().expect("an engine has answered"))
+/// The estimate of the first engine that has none of its own, and the step to the next: more than any real one.
+const UNKNOWN_NANOS: f64 = 1e100;
+
+/// A case before its problem's engines, which are named by their places in the list.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<'a> {
+    pub(crate) blueprint: &'a Blueprint,
+    pub(crate) case: &'a AnyCase,
+    /// The number of cases in the case's own file.
+    pub(crate) cases: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    engine: usize,
+    estimate: Estimate,
+}
+
+impl<'a> Choice<'a> {
+    fn engine(&self, engine: usize) -> &'a AnyEngine {
+        &self.blueprint.engines[engine]
+    }
+
+    fn holds(&self, engine: usize) -> bool {
+        self.engine(engine).holds(self.case)
+    }
+
+    /// Every engine with its estimate, in the order of the list.
+    fn candidates(&self) -> ShortVec<Candidate, 12> {
+        let mut survey = Survey::default();
+        self.blueprint.surveyors.iter().for_each(|surveyor| surveyor(self.case, &mut survey));
+        let estimate_of = |place: usize, engine: &AnyEngine| match (&engine.costs, engine.estimate) {
+            (Some(nanos), _) => Estimate::taking(nanos(self.case)),
+            (None, Some(estimate)) => estimate(&survey),
+            (None, None) => Estimate::taking(UNKNOWN_NANOS * (place + 1) as f64),
+        };
+        let engines = self.blueprint.engines.iter().enumerate();
+        engines.map(|(place, engine)| Candidate { engine: place, estimate: estimate_of(place, engine) }).collect()
+    }
+
+    /// How far from `auto`'s choice an engine is for a case that comes alone. Less is nearer.
+    pub(crate) fn distance(&self, engine: usize) -> f64 {
+        let Estimate { nanos, table_nanos, .. } = self.candidates()[engine].estimate;
+        let engine = self.engine(engine);
+        let is_sure = engine.suits(self.case, 1) && engine.info.trial_states.is_none();
+        if is_sure { nanos + table_nanos } else { nanos + UNKNOWN_NANOS * UNKNOWN_NANOS }
+    }
+
+    /// Adds what may work to the refusal of an engine that the user chose.
+    fn advise(&self, stop: Stop, tried: usize) -> Stop {
+        let others = (0..self.blueprint.engines.len()).filter(|&engine| engine != tried && self.holds(engine));
+        let is_refusal = matches!(stop.reason(), Reason::Capacity(_));
+        match others.min_by(|&a, &b| self.distance(a).total_cmp(&self.distance(b))) {
+            Some(_) if stop.lacks_memory() => {
+                stop.advising("another engine may need less: --engine auto tries them all".into())
+            }
+            // An engine that has met its limit only while running gives no hint of which other would not.
+            Some(_) if is_refusal && self.holds(tried) => stop.advising("--engine auto tries the other engines".into()),
+            Some(other) if is_refusal => stop.advising(format!("try --engine {}", self.engine(other).info.name)),
+            _ => stop,
+        }
+    }
+}
+
+/// Solves a case with the engine that the call names, or with `auto`'s.
+pub(crate) fn solve(choice: Choice, call: &Call, budget: &Budget) -> Result<AnyAnswer, Halt> {
+    let with_witness = choice.blueprint.wants_witness.then(|| budget.clone().with_witness());
+    let budget = with_witness.as_ref().unwrap_or(budget);
+    let mut attempts = Attempts::new(choice, call, budget);
+    let settled = || choice.blueprint.settle.as_ref().and_then(|settle| settle(choice.case));
+    match call.solver.selection {
+        Selection::Engine(engine) => {
+            budget.note("engine", || choice.engine(engine).info.name.to_string());
+            let answer = choice.holds(engine).then(settled).flatten().map_or_else(|| attempts.run(engine, budget), Ok);
+            answer.map_err(|halt| match halt {
+                Halt::Stopped(stop) => choice.advise(stop, engine).into(),
+                other => other,
+            })
+        }
+        Selection::Auto => match settled() {
+            Some(answer) => {
+                budget.note("engine", || "none (the case needs no search)".to_string());
+                Ok(answer)
+            }
+            None => attempts.choose(),
+        },
+    }
 }
 
 /// Builds those tables of a case that may be worth keeping on disk.
-pub(crate) fn prepare(set: &dyn EngineSet, call: &Call, budget: &Budget) -> Result<(), Halt> {
-    let attempts = Attempts { set, call, budget, cases: 1, last_failure: None, failed: Vec::new() };
-    let is_planned = set.estimates().is_some();
-    let is_wanted = |engine: usize| if is_planned { set.info(engine).is_cacheable } else { set.suits(engine, 1) };
-    for engine in (0..set.len()).filter(|&engine| set.holds(engine) && is_wanted(engine)) {
-        if let Some(slot) = set.slot(engine, &call.solver.tables) {
-            attempts.table(engine, &slot, u64::MAX)?.table.as_ref().map_err(Stop::clone)?;
+pub(crate) fn prepare(choice: Choice, call: &Call, budget: &Budget) -> Result<(), Halt> {
+    let attempts = Attempts::new(choice, call, budget);
+    for (place, engine) in choice.blueprint.engines.iter().enumerate() {
+        if engine.info.is_cacheable
+            && engine.holds(choice.case)
+            && engine.suits(choice.case, 1)
+            && let Some(slot) = attempts.slot(place)
+        {
+            attempts.table(place, &slot, u64::MAX)?.table.as_ref().map_err(Stop::clone)?;
         }
     }
     Ok(())
 }
 
-/// The engines that have an estimate, the fastest first; `None` unless they come from a plan.
-fn ranking(set: &dyn EngineSet) -> Option<ShortVec<Candidate, 8>> {
-    let estimates = set.estimates()?.into_iter().enumerate();
-    let mut ranking: ShortVec<Candidate, 8> =
-        estimates.filter_map(|(engine, estimate)| Some(Candidate { engine, estimate: estimate? })).collect();
-    ranking.sort_by(|a, b| a.estimate.nanos.total_cmp(&b.estimate.nanos));
-    Some(ranking)
-}
-
-/// How far from `auto`'s choice an engine is for a case that comes alone. Less is nearer.
-pub(crate) fn distance_from_choice(set: &dyn EngineSet, engine: usize) -> f64 {
-    match set.estimates() {
-        Some(estimates) => match estimates.get(engine) {
-            Some(Some(estimate)) => estimate.nanos + estimate.table_nanos,
-            _ => f64::MAX,
-        },
-        None => {
-            let trial = if set.info(engine).trial_states.is_some() { 2.0 } else { 0.0 };
-            let misfit = if set.suits(engine, 1) { 0.0 } else { 1.0 };
-            trial + misfit
-        }
-    }
-}
-
-/// Adds what may work to the refusal of an engine that the user chose.
-fn advise(stop: Stop, set: &dyn EngineSet, tried: usize) -> Stop {
-    let others = (0..set.len()).filter(|&engine| engine != tried && set.holds(engine));
-    match others.min_by(|&a, &b| distance_from_choice(set, a).total_cmp(&distance_from_choice(set, b))) {
-        Some(_) if stop.lacks_memory() => {
-            stop.advising("another engine may need less: --engine auto tries them all".into())
-        }
-        // An engine that has met its limit only while running gives no hint of which other would not.
-        Some(_) if set.holds(tried) && matches!(stop.reason(), Reason::Capacity(_)) => {
-            stop.advising("--engine auto tries the other engines".into())
-        }
-        Some(other) if matches!(stop.reason(), Reason::Capacity(_)) => {
-            stop.advising(format!("try --engine {}", set.info(other).name))
-        }
-        _ => stop,
-    }
-}
-
 impl Attempts<'_> {
-    /// Goes through the engines that suit the case, until one has answered or memory has run short.
-    fn in_listed_order(&mut self) -> Result<bool, Halt> {
-        let set = self.set;
-        for engine in 0..set.len() {
-            let suits = set.suits(engine, self.cases * self.call.inputs);
-            if self.call.inputs > 1 && suits != set.suits(engine, self.cases) {
-                self.call.note_swayed();
-            }
-            let info = set.info(engine);
-            let occasion = Some(info.occasion).filter(|words| !words.is_empty());
-            let occasion = occasion.unwrap_or("the first in order of preference that suits the case");
-            if suits
-                && !self.lacks_memory()
-                && self.is_open(engine)
-                && self.try_engine(engine, occasion, info.trial_states)?
-            {
-                return Ok(true);
-            }
+    fn choose(&mut self) -> Result<AnyAnswer, Halt> {
+        let mut ranking = self.choice.candidates();
+        ranking.sort_by(|a, b| a.estimate.nanos.total_cmp(&b.estimate.nanos));
+        let suited = ranking.iter().copied().filter(|candidate| self.suits(candidate.engine)).collect();
+        if let Some(answer) = self.by_estimates(suited)? {
+            return Ok(answer);
         }
-        Ok(false)
+        let answer = self.fall_back(&ranking)?;
+        let failure = self.last_failure.take().map(|failure| failure.stop);
+        answer.ok_or_else(|| failure.unwrap_or_else(|| Stop::capacity("no engine takes this case")).into())
+    }
+
+    fn suits(&self, engine: usize) -> bool {
+        let Choice { case, cases, .. } = self.choice;
+        let engine = self.choice.engine(engine);
+        let suits = engine.suits(case, cases * self.call.inputs);
+        if self.call.inputs > 1 && suits != engine.suits(case, cases) {
+            self.call.note_swayed();
+        }
+        suits
     }
 
     /// Once memory has run short: the engines that are meant for that. Under a memory limit, the rest may do too.
-    fn fall_back(&mut self, order: &[usize]) -> Result<bool, Halt> {
+    fn fall_back(&mut self, ranking: &[Candidate]) -> Result<Option<AnyAnswer>, Halt> {
         for wants_fallbacks in [true, false] {
-            for &engine in order {
-                let is_due = self.last_failure.as_ref().is_some_and(|last_failure| match last_failure.stop.reason() {
-                    Reason::Memory { .. } => self.set.info(engine).is_fallback || !wants_fallbacks,
-                    Reason::MachineMemory { .. } => self.set.info(engine).is_fallback,
+            for &Candidate { engine, .. } in ranking {
+                let info = &self.choice.engine(engine).info;
+                let is_due = self.last_failure.as_ref().is_some_and(|failure| match failure.stop.reason() {
+                    Reason::Memory { .. } => info.is_fallback || !wants_fallbacks,
+                    Reason::MachineMemory { .. } => info.is_fallback,
                     _ => false,
                 });
                 if is_due
                     && self.is_open(engine)
-                    && self.try_engine(engine, "", self.set.info(engine).fallback_states)?
+                    && let Some(answer) = self.try_engine(engine, info.fallback_states)?
                 {
-                    return Ok(true);
+                    return Ok(Some(answer));
                 }
             }
         }
-        Ok(false)
+        Ok(None)
     }
-}
-
-fn choose(attempts: &mut Attempts) -> Result<(), Halt> {
-    let Attempts { set, call, budget, .. } = *attempts;
-    if let Selection::Engine(engine) = call.solver.selection {
-        budget.note("engine", || set.info(engine).name.to_string());
-        return attempts.run(engine, budget).map_err(|halt| match halt {
-            Halt::Stopped(stop) => advise(stop, set, engine).into(),
-            other => other,
-        });
-    }
-    if set.len() > 0 && set.settle(0) {
-        budget.note("engine", || "none (the case needs no search)".to_string());
-        return Ok(());
-    }
-    let ranking = ranking(set).unwrap_or_default();
-    if attempts.by_estimates(&ranking)? || attempts.in_listed_order()? {
-        return Ok(());
-    }
-    let order = Vec::from_iter(ranking.iter().map(|candidate| candidate.engine).chain(0..set.len()));
-    if attempts.fall_back(&order)? {
-        return Ok(());
-    }
-    Err(attempts
-        .last_failure
-        .take()
-        .map_or_else(|| Stop::capacity("no engine takes this case"), |last_failure| last_failure.stop)
-        .into())
 }

@@ -5,21 +5,22 @@ mod simulation;
 
 use std::any::Any;
 
-pub(crate) use search::Draw;
 pub use search::SearchModel;
+use search::{AnySearch, Method};
+pub(crate) use search::{Draw, SearchRules};
 pub use simulation::SimulationModel;
 
 use super::Film;
 use crate::base::{Budget, Reason, Stop};
 use crate::kit::Picture;
+use crate::search::{Counting, has_work_folder};
 
 /// A census tells its layers to the budget's listener, and gives one of the farthest states.
-type Counter<'a, T = Picture> = Box<dyn Fn(&Budget) -> Result<T, Stop> + 'a>;
-/// Gives the promise that a model breaks, or else the one that could not be tested.
-type Check<'a> = Box<dyn Fn(&Budget) -> Result<Option<String>, String> + 'a>;
-type AnswerReplay<'a> = Box<dyn Fn(&dyn Any, &mut Film) + 'a>;
-type OwnReplay<'a> = Box<dyn Fn(&mut Film, &Budget) + 'a>;
-type Layers<'a> = Box<dyn Fn(u64, &Budget) -> Vec<u64> + 'a>;
+type Counter<'a> = Box<dyn Fn(&Budget) -> Result<Picture, Stop> + 'a>;
+/// Counts positions, or their classes.
+type GameCounter<'a> = Box<dyn Fn(bool, &Budget) -> Result<[u64; 3], Stop> + 'a>;
+type Check<'a> = Box<dyn Fn() -> Result<(), String> + 'a>;
+type OwnReplay<'a> = Box<dyn Fn(&dyn Any, &mut Film) + 'a>;
 
 /// What a census gives at its end.
 pub(crate) enum Counted {
@@ -28,8 +29,6 @@ pub(crate) enum Counted {
     /// The positions of a game that are won, drawn and lost.
     Game([u64; 3]),
 }
-
-const SHAPED_CENSUS: &str = "packed (the model has a shape)";
 
 /// What [`Problem::model`](super::Problem::model) declares a case's models to.
 ///
@@ -60,93 +59,89 @@ const SHAPED_CENSUS: &str = "packed (the model has a shape)";
 /// }
 /// ```
 pub struct Model<'a> {
-    searches: usize,
-    /// Whether the census is to count classes under the symmetries, rather than states.
-    pub(crate) counts_classes: bool,
-    /// The census of the first model that has a shape. No other can count classes, or use a work folder.
-    shaped_counter: Option<Counter<'a>>,
-    game_counter: Option<Counter<'a, [u64; 3]>>,
-    /// The census engines, the most preferred last.
-    counters: Vec<(&'static str, Counter<'a>)>,
-    pub(crate) checks: Vec<Check<'a>>,
-    /// For each search model: plays an answer if it is one of its own.
-    answer_replays: Vec<AnswerReplay<'a>>,
-    /// Runs the first model, whatever the answer is.
+    step_names: Option<&'a (dyn Any + Send + Sync)>,
+    searches: Vec<Box<dyn AnySearch + 'a>>,
+    /// The census of a model that is no search, with the name of its engine.
+    counter: Option<(&'static str, Counter<'a>)>,
+    game_counter: Option<GameCounter<'a>>,
+    checks: Vec<Check<'a>>,
+    /// The replay of a first model that is no search, which is shown the answer.
     own_replay: Option<OwnReplay<'a>>,
-    /// The sizes of the first search model's layers, down to a depth.
-    layers: Option<Layers<'a>>,
 }
 
 impl<'a> Model<'a> {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(step_names: Option<&'a (dyn Any + Send + Sync)>) -> Self {
         Model {
-            searches: 0,
-            counts_classes: false,
-            shaped_counter: None,
+            step_names,
+            searches: Vec::new(),
+            counter: None,
             game_counter: None,
-            counters: Vec::new(),
             checks: Vec::new(),
-            answer_replays: Vec::new(),
             own_replay: None,
-            layers: None,
         }
+    }
+
+    /// The names of moves or events of this type, if [`plugin!`](crate::plugin!) has found that they have some.
+    pub(crate) fn names<T: 'static>(&self) -> Option<fn(&T) -> String> {
+        self.step_names?.downcast_ref().copied()
     }
 
     /// Adds a test of a promise.
     pub(crate) fn check(&mut self, check: impl Fn() -> Result<(), String> + 'a) {
-        self.checks.push(Box::new(move |_| check().map(|()| None)));
+        self.checks.push(Box::new(check));
     }
 
-    /// Adds a census engine, which is preferred to the earlier ones.
     pub(crate) fn count_by(&mut self, engine: &'static str, count: impl Fn(&Budget) -> Result<Picture, Stop> + 'a) {
-        self.counters.push((engine, Box::new(count)));
+        self.counter = Some((engine, Box::new(count)));
     }
 
     /// Leaves no census engine but one that says which cases it takes.
     pub(crate) fn refuse_census(&mut self, capacity: &'static str) {
-        self.counters.clear();
         self.count_by("none", move |_| Err(Stop::capacity(format!("a census takes {capacity}"))));
     }
 
-    pub(crate) fn count_game_by(&mut self, count: impl Fn(&Budget) -> Result<[u64; 3], Stop> + 'a) {
+    pub(crate) fn count_game_by(&mut self, count: impl Fn(bool, &Budget) -> Result<[u64; 3], Stop> + 'a) {
         self.game_counter = Some(Box::new(count));
     }
 
-    /// Adds the replay for answers of this type.
-    pub(crate) fn replay_answers<A: 'static>(&mut self, replay: impl Fn(&A, &mut Film) + 'a) {
-        self.answer_replays.push(Box::new(move |answer, film| {
-            if let Some(answer) = answer.downcast_ref() {
-                replay(answer, film);
-            }
-        }));
+    pub(crate) fn replay_by(&mut self, replay: impl Fn(&dyn Any, &mut Film) + 'a) {
+        self.own_replay = Some(Box::new(replay));
+    }
+
+    /// Fails with the first promise that a model breaks, and adds those that could not be tested to the list.
+    pub(crate) fn run_checks(&self, untested: &mut Vec<String>, budget: &Budget) -> Result<(), String> {
+        self.searches.iter().try_for_each(|search| search.check(untested, budget))?;
+        self.checks.iter().try_for_each(|check| check())
     }
 
     /// Adds to a film what the plugin's own replay does not give: frames if it has none, and the states per depth.
     pub(crate) fn complete(&self, answer: &dyn Any, film: &mut Film, budget: &Budget) {
-        for replay in &self.answer_replays {
+        for search in &self.searches {
             if film.last.is_none() {
-                replay(answer, film);
+                search.play(answer, film);
             }
         }
-        if let Some(replay) = self.own_replay.as_ref().filter(|_| film.last.is_none()) {
-            replay(film, &budget.allowing(2_000_000));
+        match (&self.own_replay, self.searches.first()) {
+            _ if film.last.is_some() => {}
+            (Some(replay), _) => replay(answer, film),
+            (None, Some(search)) => search.play_plain_search(film, &budget.allowing(2_000_000)),
+            (None, None) => {}
         }
         if film.has_frames() {
             if film.last.is_none() {
                 film.steps(0, |_| Picture::text("there is nothing to draw"));
             }
-            film.depths = self
-                .layers
-                .as_ref()
-                .map_or(Vec::new(), |layers| layers(film.length.min(2000), &budget.allowing(200_000)));
+            let layers = |search: &dyn AnySearch| search.layers(film.length.min(2000), &budget.allowing(200_000));
+            film.depths = self.searches.first().map_or(Vec::new(), |search| layers(&**search));
         }
     }
 
     /// The census by the best engine that fits; `None` without a model.
-    pub(crate) fn census(&self, budget: &Budget) -> Option<Result<Counted, Stop>> {
+    pub(crate) fn census(&self, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Stop>> {
+        let counting = if counts_classes { Counting::Classes } else { Counting::States };
         match &self.game_counter {
-            Some(count) => Some(count(budget).map(Counted::Game)),
-            None => Some(self.census_by_layers(budget)?.map(Counted::Layers)),
+            Some(count) => Some(count(counts_classes, budget).map(Counted::Game)),
+            None => Some(self.census_by_layers(counting, budget)?.map(Counted::Layers)),
         }
     }
 
@@ -154,23 +149,34 @@ impl<'a> Model<'a> {
         self.game_counter.is_some()
     }
 
-    fn census_by_layers(&self, budget: &Budget) -> Option<Result<Picture, Stop>> {
-        match &self.shaped_counter {
-            Some(count) if self.counts_classes || budget.has_work_folder() => {
-                budget.note("engine", || SHAPED_CENSUS.to_string());
-                return Some(count(budget));
-            }
-            None if budget.has_work_folder() => {
-                let why =
-                    "only a model with a shape of up to 127 bits can keep its census in a folder; this one has none";
-                return Some(Err(Stop::new(Reason::WorkFolder(why.to_string()))));
-            }
-            _ => {}
+    /// The first search model that has this census.
+    fn first_with(&self, method: Method) -> Option<(&dyn AnySearch, Method)> {
+        self.searches.iter().find(|search| search.has(method)).map(|search| (&**search, method))
+    }
+
+    fn census_by_layers(&self, counting: Counting, budget: &Budget) -> Option<Result<Picture, Stop>> {
+        let count = |(search, method): (&dyn AnySearch, Method)| {
+            budget.note("engine", || method.words().to_string());
+            search.census(method, counting, budget)
+        };
+        let shaped = self.first_with(Method::Shaped);
+        let on_disk = shaped.or_else(|| self.first_with(Method::RanksOnDisk));
+        if has_work_folder(budget) {
+            let why = "only a model with a shape of up to 127 bits, or with an unrank, can keep its census in a folder; this one has neither";
+            return Some(on_disk.map_or_else(|| Err(Stop::new(Reason::WorkFolder(why.to_string()))), count));
+        } else if let Some(shaped) =
+            shaped.or_else(|| self.first_with(Method::TooWide)).filter(|_| counting == Counting::Classes)
+        {
+            return Some(count(shaped));
         }
-        let mut refusal = None;
-        for (engine, count) in self.counters.iter().rev() {
+        let Some(search) = self.searches.first() else {
+            let (engine, count) = self.counter.as_ref()?;
             budget.note("engine", || engine.to_string());
-            match count(budget) {
+            return Some(count(budget));
+        };
+        let mut refusal = None;
+        for method in Method::BY_PREFERENCE.into_iter().filter(|&method| search.has(method)) {
+            match count((&**search, method)) {
                 // A table that is refused outright may be far larger than the part of it that can be reached.
                 Err(stop)
                     if budget.states() == 0
@@ -179,7 +185,7 @@ impl<'a> Model<'a> {
                     refusal = Some(Err(stop))
                 }
                 Err(stop) if stop.lacks_memory() => {
-                    let needs = if self.shaped_counter.is_some() { "" } else { "for a model with a shape, " };
+                    let needs = if on_disk.is_some() { "" } else { "for a model with a shape, " };
                     return Some(Err(stop.advising(format!("{needs}`--work DIR` keeps the layers on disk"))));
                 }
                 result => return Some(result),

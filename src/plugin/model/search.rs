@@ -1,41 +1,247 @@
 //! Declaring a search model.
 
-use std::cell::RefCell;
+use std::any::Any;
 use std::fmt::{Debug, Display};
-use std::rc::Rc;
 
-use super::{Counter, Model, SHAPED_CENSUS};
+use super::Model;
 use crate::base::{Budget, Reason, Stop};
 use crate::kit::Picture;
 use crate::plugin::Film;
-use crate::search::codec::Shaped;
-use crate::search::{self, BestSequence, Census, Heuristic, Outcome, Rank, Reversible, SearchState, Unrank, check};
+use crate::search::codec::{self, Moves, OwnRanks, Shaped};
+use crate::search::{self, BestSequence, Census, Counting, Heuristic, Rank, Reversible, SearchState, Unrank, check};
 use crate::shapes::Shape;
-
-/// A search model that is being declared: `model.search(start, &cx).ranked().heuristic(h)`.
-pub struct SearchModel<'m, 'a, S: SearchState> {
-    model: &'m mut Model<'a>,
-    starts: Vec<S>,
-    cx: &'a S::Context,
-    /// A few starts and goals: the states around which checks look.
-    seeds: Rc<RefCell<Vec<S>>>,
-    look: Rc<RefCell<Look<'a, S>>>,
-}
 
 /// Checks look around this many starts, and as many goals.
 const SEEDS_OF_A_KIND: usize = 2;
 
-pub(crate) type Draw<'a, S> = Box<dyn Fn(&S) -> Picture + 'a>;
-
-/// How a model's states and moves are shown.
-struct Look<'a, S: SearchState> {
-    draw: Draw<'a, S>,
-    name: Option<fn(&S::Move) -> String>,
+/// A way to take the census of a search.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    Shaped,
+    TwoBit,
+    Bitset,
+    Parallel,
+    /// The model has a shape, but its keys are too wide.
+    TooWide,
+    Hashed,
+    RanksOnDisk,
 }
 
-impl<S: SearchState> Look<'_, S> {
-    fn play(&self, start: &S, outcome: &Outcome<S>, film: &mut Film) {
-        film.follow(start, outcome, self.name, &self.draw);
+impl Method {
+    pub(super) const BY_PREFERENCE: [Method; 6] =
+        [Method::Shaped, Method::TwoBit, Method::Bitset, Method::Parallel, Method::TooWide, Method::Hashed];
+
+    /// The engine, and why it is taken.
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Method::Shaped => "packed (the model has a shape)",
+            Method::TwoBit => "two-bit (the model has an unrank, and a large space)",
+            Method::Bitset => "bitset-bfs (the model has a rank)",
+            Method::Parallel => "parallel-bfs (the plan says so)",
+            Method::TooWide => "hash-bfs (the shape is too large to rank or to pack)",
+            Method::Hashed => "hash-bfs (the model has no rank, or its bits do not fit)",
+            Method::RanksOnDisk => "packed (the model has an unrank)",
+        }
+    }
+}
+
+/// A search model without its types.
+pub(super) trait AnySearch {
+    fn has(&self, method: Method) -> bool;
+
+    /// Tells the layers to the budget's listener, and gives one of the farthest states.
+    fn census(&self, method: Method, counting: Counting, budget: &Budget) -> Result<Picture, Stop>;
+
+    fn check(&self, untested: &mut Vec<String>, budget: &Budget) -> Result<(), String>;
+
+    /// The sizes of the layers, down to a depth.
+    fn layers(&self, depth: u64, budget: &Budget) -> Vec<u64>;
+
+    /// Plays an answer if it is one of its own.
+    fn play(&self, answer: &dyn Any, film: &mut Film);
+
+    fn play_plain_search(&self, film: &mut Film, budget: &Budget);
+}
+
+pub(crate) type Draw<'a, S> = Box<dyn Fn(&S) -> Picture + 'a>;
+
+type Count<S> = for<'a> fn(&SearchRules<'a, S>, Counting, &Budget) -> Result<Census<S>, Stop>;
+
+/// Gives the promise that a model breaks, or else the one that could not be tested.
+type Check<'a, S> = Box<dyn Fn(&SearchRules<'a, S>, &Budget) -> Result<Option<String>, String> + 'a>;
+
+/// All that has been declared of a search model.
+pub(crate) struct SearchRules<'a, S: SearchState> {
+    starts: Vec<S>,
+    cx: &'a S::Context,
+    /// A few starts, and then a few goals: the states around which checks look.
+    seeds: Vec<S>,
+    is_undirected: bool,
+    /// By [`Method`].
+    counts: [Option<Count<S>>; 7],
+    checks: Vec<Check<'a, S>>,
+    pub(crate) draw: Option<Draw<'a, S>>,
+    pub(crate) name: Option<fn(&S::Move) -> String>,
+}
+
+impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
+    /// A search from these starts, of which there must be one.
+    pub(crate) fn new(starts: Vec<S>, cx: &'a S::Context) -> Self {
+        let seeds = starts[..starts.len().min(SEEDS_OF_A_KIND)].to_vec();
+        let mut rules = SearchRules {
+            starts,
+            cx,
+            seeds,
+            is_undirected: false,
+            counts: [None; 7],
+            checks: Vec::new(),
+            draw: None,
+            name: None,
+        };
+        rules.count_by(Method::Hashed, |rules, _, budget| {
+            search::hash_census_from(rules.starts.clone(), rules.cx, budget)
+        });
+        rules.check_from_starts(check::determinism);
+        rules
+    }
+
+    fn count_by(&mut self, method: Method, count: Count<S>) {
+        self.counts[method as usize] = Some(count);
+    }
+
+    /// Adds a test of a promise that holds only for what the starts can reach.
+    fn check_from_starts(&mut self, check: fn(&[S], &S::Context) -> Result<(), String>) {
+        self.checks.push(Box::new(move |rules, _| {
+            check(&rules.starts[..rules.starts.len().min(SEEDS_OF_A_KIND)], rules.cx).map(|()| None)
+        }));
+    }
+
+    pub(crate) fn ranked(&mut self)
+    where
+        S: Rank,
+    {
+        self.count_by(Method::Bitset, |rules, _, budget| {
+            search::bitset_census_from(rules.starts.clone(), rules.cx, budget)
+        });
+        self.check_from_starts(check::rank);
+    }
+
+    pub(crate) fn unrankable(&mut self)
+    where
+        S: Unrank<Context: Sync>,
+    {
+        self.ranked();
+        self.check_from_starts(check::unrank);
+        if S::rank_count(self.cx) >= 1 << 22 {
+            self.count_by(Method::TwoBit, |rules, _, budget| {
+                search::two_bit_census_from(rules.starts.clone(), rules.cx, budget)
+            });
+        }
+        self.count_by(Method::RanksOnDisk, |rules, counting, budget| {
+            search::census(&OwnRanks::new(rules.cx), &rules.starts, Moves::Any, rules.is_undirected, counting, budget)
+        });
+    }
+
+    pub(crate) fn shaped(&mut self)
+    where
+        S: Shaped<Context: Sync>,
+    {
+        self.check_from_starts(codec::check::shape);
+        let method = if S::shape(self.cx).bits() > 127 { Method::TooWide } else { Method::Shaped };
+        self.count_by(method, |rules, counting, budget| {
+            if rules.counts[Method::TooWide as usize].is_some() && counting == Counting::States {
+                return search::hash_census_from(rules.starts.clone(), rules.cx, budget);
+            }
+            search::shaped_census(&rules.starts, rules.cx, rules.is_undirected, counting, budget)
+        });
+    }
+
+    pub(crate) fn parallel(&mut self)
+    where
+        S: SearchState<Context: Sync> + Send + Sync,
+    {
+        self.count_by(Method::Parallel, |rules, _, budget| {
+            search::parallel_census(rules.starts.clone(), rules.cx, budget)
+        });
+    }
+
+    pub(crate) fn reversible(&mut self)
+    where
+        S: Reversible,
+    {
+        self.is_undirected = S::IS_UNDIRECTED;
+        let most = self.starts.len().min(SEEDS_OF_A_KIND) + SEEDS_OF_A_KIND;
+        S::goals(self.cx, |goal| {
+            if self.seeds.len() < most {
+                self.seeds.push(goal);
+            }
+        });
+        self.checks.push(Box::new(|rules, _| check::reversal(&rules.seeds, rules.cx).map(|()| None)));
+    }
+
+    /// A heuristic that may take work to build. Its name, if it has one, goes before a fault.
+    pub(crate) fn guided<H: Heuristic<S>, B: std::borrow::Borrow<H>>(
+        &mut self,
+        name: &'static str,
+        build: impl Fn(&Budget) -> Result<B, Stop> + 'a,
+    ) {
+        self.checks.push(Box::new(move |rules, budget| match build(budget) {
+            Ok(heuristic) => named(name, check::heuristic(&rules.seeds, rules.cx, heuristic.borrow())),
+            Err(stop) => unbuilt(stop),
+        }));
+    }
+
+    fn picture(&self, state: &S) -> Picture {
+        self.draw.as_ref().map_or_else(|| Picture::debug(state), |draw| draw(state))
+    }
+}
+
+fn named(name: &str, checked: Result<(), String>) -> Result<Option<String>, String> {
+    checked.map(|()| None).map_err(|fault| if name.is_empty() { fault } else { format!("`{name}`: {fault}") })
+}
+
+fn unbuilt(stop: Stop) -> Result<Option<String>, String> {
+    match stop.reason() {
+        Reason::Model(_) => Err(stop.to_string()),
+        _ => Ok(Some("a built heuristic was not checked on the inputs where building it takes too long".into())),
+    }
+}
+
+impl<S: SearchState + Debug + 'static> AnySearch for SearchRules<'_, S> {
+    fn has(&self, method: Method) -> bool {
+        self.counts[method as usize].is_some()
+    }
+
+    fn census(&self, method: Method, counting: Counting, budget: &Budget) -> Result<Picture, Stop> {
+        let count = self.counts[method as usize].expect("it is asked only for a census that it has");
+        Ok(self.picture(&count(self, counting, budget)?.farthest))
+    }
+
+    fn check(&self, untested: &mut Vec<String>, budget: &Budget) -> Result<(), String> {
+        for check in &self.checks {
+            untested.extend(check(self, budget)?);
+        }
+        Ok(())
+    }
+
+    fn layers(&self, depth: u64, budget: &Budget) -> Vec<u64> {
+        search::first_layers(self.starts.clone(), self.cx, depth, budget)
+    }
+
+    fn play(&self, answer: &dyn Any, film: &mut Film) {
+        let best = answer.downcast_ref::<BestSequence<S>>().map(|best| &best.outcome);
+        let Some(outcome) = best.or(answer.downcast_ref()) else { return };
+        if let (Some([start, ..]), [_, _, ..]) = (outcome.path().map(|path| path.states()), &self.starts[..]) {
+            film.note(format_args!("from the start {start:?}"));
+        }
+        film.follow(&self.starts[0], outcome, self.name, &|state| self.picture(state));
+    }
+
+    fn play_plain_search(&self, film: &mut Film, budget: &Budget) {
+        match search::dijkstra(self.starts.clone(), self.cx, &budget.clone().with_witness()) {
+            Ok(outcome) => self.play(&outcome, film),
+            Err(stop) => film.note(format_args!("the answer holds no path, and a plain search {stop}")),
+        }
     }
 }
 
@@ -46,96 +252,33 @@ impl<'a> Model<'a> {
         start: S,
         cx: &'a S::Context,
     ) -> SearchModel<'m, 'a, S> {
-        self.search_from(vec![start], cx)
+        SearchModel { model: self, rules: Some(SearchRules::new(vec![start], cx)), add: Model::add_search }
     }
 
-    /// Declares a search from these starts, of which there must be one.
-    pub(crate) fn search_from<'m, S: SearchState + Debug + 'static>(
-        &'m mut self,
-        starts: Vec<S>,
-        cx: &'a S::Context,
-    ) -> SearchModel<'m, 'a, S> {
-        self.searches += 1;
-        let look = Look { draw: Box::new(|state: &S| Picture::text(format_args!("{state:?}"))), name: None };
-        let look = Rc::new(RefCell::new(look));
-
-        let from = starts.clone();
-        self.layers.get_or_insert(Box::new(move |depth, budget| search::first_layers(from.clone(), cx, depth, budget)));
-
-        let first = starts[0].clone();
-        let has_several_starts = starts.len() > 1;
-        let shown = look.clone();
-        self.answer_replays.push(Box::new(move |answer, film| {
-            let best = answer.downcast_ref::<BestSequence<S>>().map(|best| &best.outcome);
-            if let Some(outcome) = best.or(answer.downcast_ref()) {
-                if let Some(start) =
-                    outcome.path().and_then(|path| path.states().first()).filter(|_| has_several_starts)
-                {
-                    film.note(format_args!("from the start {start:?}"));
-                }
-                shown.borrow().play(&first, outcome, film);
-            }
-        }));
-
-        let from = starts.clone();
-        let shown = look.clone();
-        self.own_replay.get_or_insert(Box::new(move |film, budget| {
-            match search::dijkstra(from.clone(), cx, &budget.clone().with_witness()) {
-                Ok(outcome) => shown.borrow().play(&from[0], &outcome, film),
-                Err(stop) => film.note(format_args!("the answer holds no path, and a plain search {stop}")),
-            }
-        }));
-        let seeds = Rc::new(RefCell::new(Vec::from_iter(starts.iter().take(SEEDS_OF_A_KIND).cloned())));
-        SearchModel { model: self, starts, cx, seeds, look }
-            .counted("hash-bfs (the model has no rank, or its bits do not fit)", search::hash_census_from)
-            .checked_from_starts(check::determinism)
+    pub(crate) fn add_search<S: SearchState + Debug + 'static>(&mut self, rules: SearchRules<'a, S>) {
+        self.searches.push(Box::new(rules));
     }
 }
 
-/// A census engine.
-pub(crate) type Count<S> = fn(Vec<S>, &<S as SearchState>::Context, &Budget) -> Result<Census<S>, Stop>;
+/// A search model that is being declared: `model.search(start, &cx).ranked().heuristic(h)`.
+pub struct SearchModel<'m, 'a, S: SearchState> {
+    model: &'m mut Model<'a>,
+    /// They go to the model when the declaration ends.
+    rules: Option<SearchRules<'a, S>>,
+    add: fn(&mut Model<'a>, SearchRules<'a, S>),
+}
+
+impl<S: SearchState> Drop for SearchModel<'_, '_, S> {
+    fn drop(&mut self) {
+        if let Some(rules) = self.rules.take() {
+            (self.add)(self.model, rules);
+        }
+    }
+}
 
 impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
-    fn counter(&self, count: Count<S>) -> Counter<'a> {
-        let starts = self.starts.clone();
-        let cx = self.cx;
-        let look = self.look.clone();
-        Box::new(move |budget| {
-            let census = count(starts.clone(), cx, budget)?;
-            Ok((look.borrow().draw)(&census.farthest))
-        })
-    }
-
-    pub(crate) fn counted(self, engine: &'static str, count: Count<S>) -> Self {
-        if self.model.searches == 1 {
-            let counter = self.counter(count);
-            self.model.counters.push((engine, counter));
-        }
-        self
-    }
-
-    /// Adds a test of the states around the starts and the goals.
-    pub(crate) fn checked(self, check: impl Fn(&[S], &S::Context) -> Result<(), String> + 'a) -> Self {
-        let seeds = self.seeds.clone();
-        let cx = self.cx;
-        self.model.check(move || check(&seeds.borrow(), cx));
-        self
-    }
-
-    /// Adds a test of a promise that holds only for what the starts can reach.
-    pub(crate) fn checked_from_starts(self, check: fn(&[S], &S::Context) -> Result<(), String>) -> Self {
-        let count = self.starts.len().min(SEEDS_OF_A_KIND);
-        self.checked(move |seeds, cx| check(&seeds[..count], cx))
-    }
-
-    /// How to draw a state, and how to name a move.
-    pub(crate) fn shown(self, draw: Option<Draw<'a, S>>, name: Option<fn(&S::Move) -> String>) -> Self {
-        let mut look = self.look.borrow_mut();
-        look.name = name;
-        if let Some(draw) = draw {
-            look.draw = draw;
-        }
-        drop(look);
+    fn with(mut self, declare: impl FnOnce(&mut SearchRules<'a, S>)) -> Self {
+        self.rules.as_mut().map(declare);
         self
     }
 
@@ -144,7 +287,10 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S::Move: Display,
     {
-        self.shown(Some(Box::new(draw)), Some(S::Move::to_string))
+        self.with(|rules| {
+            rules.draw = Some(Box::new(draw));
+            rules.name = Some(S::Move::to_string);
+        })
     }
 
     /// The model implements [`Rank`].
@@ -152,7 +298,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Rank,
     {
-        self.counted("bitset-bfs (the model has a rank)", search::bitset_census_from).checked_from_starts(check::rank)
+        self.with(SearchRules::ranked)
     }
 
     /// The model implements [`Rank`] and [`Unrank`].
@@ -160,12 +306,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Unrank<Context: Sync>,
     {
-        let this = self.ranked().checked_from_starts(check::unrank);
-        if S::rank_count(this.cx) < 1 << 22 {
-            this
-        } else {
-            this.counted("two-bit (the model has an unrank, and a large space)", search::two_bit_census_from)
-        }
+        self.with(SearchRules::unrankable)
     }
 
     /// The model implements [`Shaped`].
@@ -173,14 +314,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Shaped<Context: Sync>,
     {
-        let this = self.checked_from_starts(crate::search::codec::check::shape);
-        if S::shape(this.cx).bits() > 127 && !this.model.counts_classes {
-            return this.counted("hash-bfs (the shape is too large to rank or to pack)", search::hash_census_from);
-        }
-        let counter =
-            this.counter(if this.model.counts_classes { search::class_census } else { search::packed_census });
-        this.model.shaped_counter.get_or_insert(counter);
-        this.counted(SHAPED_CENSUS, search::packed_census)
+        self.with(SearchRules::shaped)
     }
 
     /// The model implements [`Reversible`].
@@ -188,32 +322,17 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     where
         S: Reversible,
     {
-        let most = self.seeds.borrow().len() + SEEDS_OF_A_KIND;
-        S::goals(self.cx, |goal| {
-            let mut seeds = self.seeds.borrow_mut();
-            if seeds.len() < most {
-                seeds.push(goal);
-            }
-        });
-        self.checked(check::reversal)
+        self.with(SearchRules::reversible)
     }
 
     /// The model has this heuristic.
-    pub fn heuristic(self, heuristic: impl Heuristic<S> + 'a) -> Self {
-        self.checked(move |seeds, cx| check::heuristic(seeds, cx, &heuristic))
+    pub fn heuristic<H: Heuristic<S> + 'a>(self, heuristic: H) -> Self {
+        let heuristic = std::rc::Rc::new(heuristic);
+        self.with(|rules| rules.guided::<H, _>("", move |_| Ok(heuristic.clone())))
     }
 
     /// The model has a heuristic that takes work to build, such as a pattern database.
     pub fn built_heuristic<H: Heuristic<S>>(self, build: impl Fn(&Budget) -> Result<H, Stop> + 'a) -> Self {
-        let seeds = self.seeds.clone();
-        let cx = self.cx;
-        self.model.checks.push(Box::new(move |budget| match build(budget) {
-            Ok(heuristic) => check::heuristic(&seeds.borrow(), cx, &heuristic).map(|()| None),
-            Err(stop) if matches!(stop.reason(), Reason::Model(_)) => Err(stop.to_string()),
-            Err(_) => {
-                Ok(Some("a built heuristic was not checked on the inputs where building it takes too long".into()))
-            }
-        }));
-        self
+        self.with(|rules| rules.guided::<H, H>("", build))
     }
 }

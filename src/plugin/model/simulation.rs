@@ -26,14 +26,20 @@ impl<'a> Model<'a> {
     ) -> SimulationModel<'m, 'a, S> {
         let from = start.clone();
         self.check(move || determinism(from.clone(), cx));
-        if self.counters.is_empty() {
+        if self.counter.is_none() {
             let from = start.clone();
             self.count_by("cycle (a simulation has one state at each distance)", move |budget| {
                 census(&from, cx, steps, budget)
             });
         }
-        SimulationModel { is_first: self.own_replay.is_none(), model: self, start, cx, steps }
-            .shown(|_| String::new(), |state| Picture::text(format_args!("{state:?}")))
+        SimulationModel {
+            is_first: self.own_replay.is_none() && self.searches.is_empty(),
+            model: self,
+            start,
+            cx,
+            steps,
+        }
+        .shown(|_| String::new(), |state| Picture::debug(state))
     }
 }
 
@@ -45,7 +51,7 @@ fn census<S: Simulation + Clone + Eq + Debug>(
     budget: &Budget,
 ) -> Result<Picture, Stop> {
     // Brent's method finds a repeat within three times its step, so that is far enough for a census of limited depth.
-    let depth = budget.last_layer().unwrap_or(u64::MAX);
+    let depth = budget.last_layer();
     let run = sim::detect_cycle(start.clone(), cx, steps.min(depth.saturating_add(1).saturating_mul(4)), budget)?;
     let last = match run.period {
         Some(period) => sim::cycle_start(start.clone(), cx, period, budget)? + period - 1,
@@ -57,7 +63,7 @@ fn census<S: Simulation + Clone + Eq + Debug>(
     for step in 0..=last as usize {
         budget.finish_layer(step, 1);
     }
-    Ok(Picture::text(format_args!("{farthest:?}")))
+    Ok(Picture::debug(&farthest))
 }
 
 fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context) -> Result<(), String> {
@@ -75,11 +81,11 @@ fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context
 }
 
 impl<'a, S: Simulation + Clone + Eq + 'a> SimulationModel<'_, 'a, S> {
-    pub(crate) fn shown(self, name: fn(S::Event) -> String, draw: impl Fn(&S) -> Picture + 'a) -> Self {
+    pub(crate) fn shown(self, name: fn(&S::Event) -> String, draw: impl Fn(&S) -> Picture + 'a) -> Self {
         let start = self.start.clone();
         let SimulationModel { cx, steps, .. } = self;
         if self.is_first {
-            self.model.own_replay = Some(Box::new(move |film, _| film.record(&start, cx, steps, name, &draw)));
+            self.model.replay_by(move |_, film| film.record(&start, cx, steps, name, &draw));
         }
         self
     }

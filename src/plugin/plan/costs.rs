@@ -2,17 +2,32 @@
 //!
 //! The constants are nanoseconds, fitted to the bundled problems with `benches/auto.py`. Only their ratios matter.
 
-use crate::plugin::engine::Estimate;
+/// What an engine expects a case to cost. Only the ratios between engines matter.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Estimate {
+    pub(crate) nanos: f64,
+    /// For an engine that shares a table: the time to build that.
+    pub(crate) table_nanos: f64,
+    /// Where the time is only a guess: what a state takes, so that the engine can be tried for a while.
+    pub(crate) nanos_per_state: Option<f64>,
+    pub(crate) bytes: Option<f64>,
+}
 
-pub(super) type Cost = fn(&Survey) -> Estimate;
+impl Estimate {
+    pub(crate) fn taking(nanos: f64) -> Estimate {
+        Estimate { nanos, ..Estimate::default() }
+    }
+}
+
+pub(crate) type Cost = fn(&Survey) -> Estimate;
 
 /// What a plan has found out about a case.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     pub(super) search: SearchSurvey,
     pub(super) masks: MaskSurvey,
     /// The same for the model that goes cell by cell.
-    pub(super) cells: MaskSurvey,
+    pub(super) cells: Option<MaskSurvey>,
     pub(super) tour: TourSurvey,
     pub(super) layers: LayerSurvey,
     pub(super) never_repeats: bool,
@@ -22,7 +37,9 @@ pub(super) struct Survey {
 pub(super) struct SearchSurvey {
     /// The moves from the start.
     pub(super) branching: f64,
+    /// The fewest ranks that any model of the case has, and those of a shape.
     pub(super) ranks: Option<f64>,
+    pub(super) shape_ranks: Option<f64>,
     /// The most moves that a solution may have.
     pub(super) cap: f64,
     /// The best estimate of a heuristic at the start.
@@ -50,13 +67,13 @@ pub(super) struct LayerSurvey {
     pub(super) ranks: Option<f64>,
 }
 
-fn taking(nanos: f64) -> Estimate {
-    Estimate { nanos, ..Estimate::default() }
-}
-
 impl SearchSurvey {
     /// What a search is taken to visit where nothing tells.
     const USUAL_STATES: f64 = 1e8;
+
+    pub(super) fn note_ranks(&mut self, ranks: Option<f64>) {
+        self.ranks = self.ranks.into_iter().chain(ranks).reduce(f64::min);
+    }
 
     /// The states within so many moves. Many moves lead back or to states met before, so layers grow slower than
     /// the moves would suggest.
@@ -73,7 +90,7 @@ impl SearchSurvey {
     /// The time to expand so many states, at so much for each move.
     fn expanding(&self, states: f64, nanos_per_move: f64) -> Estimate {
         let each = self.branching.max(1.0) * nanos_per_move;
-        Estimate { nanos_per_state: Some(each), ..taking(states * each) }
+        Estimate { nanos_per_state: Some(each), ..Estimate::taking(states * each) }
     }
 }
 
@@ -94,6 +111,12 @@ pub(super) fn bitset_bfs(Survey { search, .. }: &Survey) -> Estimate {
     let bytes = search.ranks.unwrap_or(0.0) / 8.0;
     let walk = search.expanding(search.reach(), 4.0);
     Estimate { nanos: walk.nanos + (bytes * 0.03).min(search.reach() * 250.0), ..walk }
+}
+
+/// It packs each state before it ranks it, and runs on one thread.
+pub(super) fn shaped_bitset_bfs(Survey { search, .. }: &Survey) -> Estimate {
+    let walk = search.expanding(search.reach(), 8.0);
+    Estimate { nanos: walk.nanos + SHAPE_NANOS + search.shape_ranks.unwrap_or(1e30) * 0.004, ..walk }
 }
 
 /// Making the tables of a shape's symmetries, and starting its engines.
@@ -156,25 +179,29 @@ pub(super) fn built_a_star(survey: &Survey) -> Estimate {
 
 pub(super) fn distance_table(Survey { search, .. }: &Survey) -> Estimate {
     let ranks = search.ranks.unwrap_or(0.0);
-    Estimate { table_nanos: ranks * (10.0 + 3.0 * search.branching), bytes: Some(1.25 * ranks), ..taking(100.0) }
+    Estimate {
+        table_nanos: ranks * (10.0 + 3.0 * search.branching),
+        bytes: Some(1.25 * ranks),
+        ..Estimate::taking(100.0)
+    }
 }
 
 pub(super) fn best_sequence(Survey { search, .. }: &Survey) -> Estimate {
-    taking(20.0 * search.branching.max(1.0).powf(search.cap).min(1e30))
+    Estimate::taking(20.0 * search.branching.max(1.0).powf(search.cap).min(1e30))
 }
 
 /// It meets each state once, but must keep them all, and can prune none.
 pub(super) fn reachable(survey: &Survey) -> Estimate {
-    taking(2.0 * best_sequence(survey).nanos)
+    Estimate::taking(2.0 * best_sequence(survey).nanos)
 }
 
 pub(super) fn cycle(_: &Survey) -> Estimate {
-    taking(2.0)
+    Estimate::taking(2.0)
 }
 
 /// Looking for a cycle costs little, and may save nearly all the steps, unless there is none.
 pub(super) fn stepwise(survey: &Survey) -> Estimate {
-    taking(if survey.never_repeats { 1.0 } else { 1000.0 })
+    Estimate::taking(if survey.never_repeats { 1.0 } else { 1000.0 })
 }
 
 impl MaskSurvey {
@@ -194,17 +221,20 @@ impl MaskSurvey {
 
     fn over_transitions(&self, nanos: f64) -> Estimate {
         let transitions = self.period * self.transitions();
-        Estimate { table_nanos: 8e3 + 22.0 * transitions, bytes: Some(24.0 * transitions), ..taking(nanos) }
+        Estimate { table_nanos: 8e3 + 22.0 * transitions, bytes: Some(24.0 * transitions), ..Estimate::taking(nanos) }
     }
 }
 
 pub(super) fn sparse_dp(Survey { masks, .. }: &Survey) -> Estimate {
-    Estimate { bytes: Some(72.0 * 1.62f64.powf(masks.bits)), ..taking(masks.steps * 3.0 * masks.transitions()) }
+    Estimate {
+        bytes: Some(72.0 * 1.62f64.powf(masks.bits)),
+        ..Estimate::taking(masks.steps * 3.0 * masks.transitions())
+    }
 }
 
 pub(super) fn dense_dp(Survey { masks, .. }: &Survey) -> Estimate {
     let step = 60.0 + 0.6 * masks.transitions() + masks.all_masks();
-    Estimate { bytes: Some(16.0 * masks.all_masks()), ..taking(masks.steps * step) }
+    Estimate { bytes: Some(16.0 * masks.all_masks()), ..Estimate::taking(masks.steps * step) }
 }
 
 pub(super) fn row_dp(Survey { masks, .. }: &Survey) -> Estimate {
@@ -221,12 +251,16 @@ pub(super) fn recurrence(Survey { masks, .. }: &Survey) -> Estimate {
 }
 
 pub(super) fn profile_dp(Survey { cells, .. }: &Survey) -> Estimate {
-    Estimate { bytes: Some(24.0 * 1.62f64.powf(cells.bits)), ..taking(cells.steps * 55.0 * 1.51f64.powf(cells.bits)) }
+    let Some(cells) = cells else { return Estimate::default() };
+    Estimate {
+        bytes: Some(24.0 * 1.62f64.powf(cells.bits)),
+        ..Estimate::taking(cells.steps * 55.0 * 1.51f64.powf(cells.bits))
+    }
 }
 
 pub(super) fn subset_dp(Survey { tour, .. }: &Survey) -> Estimate {
     let sets = (tour.items as f64).exp2();
-    Estimate { bytes: Some(8.0 * sets), ..taking(1.5 * tour.items as f64 * sets) }
+    Estimate { bytes: Some(8.0 * sets), ..Estimate::taking(1.5 * tour.items as f64 * sets) }
 }
 
 /// It keeps one entry for each set and last item that some walk reaches.
@@ -240,42 +274,42 @@ pub(super) fn sparse_tour_dp(Survey { tour, .. }: &Survey) -> Estimate {
         sets *= left / (visited + 1) as f64;
         entries += f64::min(walks, sets * (visited + 1) as f64);
     }
-    Estimate { bytes: Some(20.0 * entries), ..taking(25.0 * entries) }
+    Estimate { bytes: Some(20.0 * entries), ..Estimate::taking(25.0 * entries) }
 }
 
 /// Nothing tells how many states can be reached. They are taken to fill their shape, up to a million in a step.
 pub(super) fn hashed_dp(Survey { layers, .. }: &Survey) -> Estimate {
-    taking(layers.steps * 60.0 * layers.ranks.unwrap_or(1e6).min(1e6))
+    Estimate::taking(layers.steps * 60.0 * layers.ranks.unwrap_or(1e6).min(1e6))
 }
 
 pub(super) fn ranked_dp(Survey { layers, .. }: &Survey) -> Estimate {
     let ranks = layers.ranks.unwrap_or(1e30);
-    Estimate { bytes: Some(16.0 * ranks), ..taking(layers.steps * 2.0 * ranks) }
+    Estimate { bytes: Some(16.0 * ranks), ..Estimate::taking(layers.steps * 2.0 * ranks) }
 }
 
 /// For an engine that beats the other of its kind on every case that it takes.
 pub(super) fn only_choice(_: &Survey) -> Estimate {
-    taking(1.0)
+    Estimate::taking(1.0)
 }
 
 pub(super) fn second_opinion(_: &Survey) -> Estimate {
-    taking(30.0)
+    Estimate::taking(30.0)
 }
 
 /// Nothing tells how large a game is, so its engines only have an order.
 pub(super) fn shaped_minimax(_: &Survey) -> Estimate {
-    taking(2.0)
+    Estimate::taking(2.0)
 }
 
 pub(super) fn minimax(_: &Survey) -> Estimate {
-    taking(4.0)
+    Estimate::taking(4.0)
 }
 
 pub(super) fn retrograde(_: &Survey) -> Estimate {
-    taking(8.0)
+    Estimate::taking(8.0)
 }
 
 /// It may be far faster than minimax, but with many different scores it searches the game again and again.
 pub(super) fn unguided_alpha_beta(_: &Survey) -> Estimate {
-    taking(16.0)
+    Estimate::taking(16.0)
 }

@@ -1,9 +1,9 @@
 //! Cheapest paths without a priority queue.
 
 use std::collections::VecDeque;
-use std::iter::successors;
 
-use crate::base::{Budget, Stop};
+use super::hashed::through_parents;
+use crate::base::{Budget, LeasedVec, Stop};
 use crate::search::{Cost, Outcome, SearchState};
 use crate::store::Store;
 
@@ -47,15 +47,17 @@ pub fn bellman_ford<S: SearchState>(
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
     let mut store = Store::new(budget);
-    store.extend(starts)?;
-    let numbers = 0..store.states().len() as u32;
-    let mut labels: Vec<Label> = numbers.clone().map(|parent| Label { cost: 0, parent, is_queued: true }).collect();
-    let mut queue: VecDeque<u32> = numbers.collect();
+    store.extend(Vec::from_iter(starts))?;
+    let mut labels = LeasedVec::new(budget);
+    let mut queue = VecDeque::new();
+    for start in 0..store.states().len() as u32 {
+        labels.push(Label { cost: 0, parent: start, is_queued: true })?;
+        queue.push_back(start);
+    }
     let mut goal: Option<usize> = None;
     let mut has_overflowed = false;
     let mut children = Vec::new();
     let mut meter = budget.meter();
-    let mut lease = budget.empty_lease();
     while let Some(parent) = queue.pop_front() {
         meter.tick(1)?;
         let number = parent as usize;
@@ -72,8 +74,7 @@ pub fn bellman_ford<S: SearchState>(
         for (child, cost) in children.drain(..).filter(|&(_, cost)| cost <= S::cost_cap(cx)) {
             let (child, is_new) = store.insert(child)?;
             if is_new {
-                budget.make_room(&mut labels, 1, &mut lease)?;
-                labels.push(Label { cost: u64::MAX, parent, is_queued: false });
+                labels.push(Label { cost: u64::MAX, parent, is_queued: false })?;
                 has_overflowed |= cost == u64::MAX;
             }
             if cost < labels[child].cost {
@@ -86,10 +87,7 @@ pub fn bellman_ford<S: SearchState>(
     }
     match goal {
         Some(goal) if budget.wants_witness() => {
-            let trail = successors(Some(goal), |&at| Some(labels[at].parent as usize).filter(|&parent| parent != at));
-            let mut states: Vec<S> = trail.map(|at| store.states()[at].clone()).collect();
-            states.reverse();
-            Outcome::through(states, cx)
+            through_parents(goal, store.states(), &|number| labels[number].parent, cx)
         }
         Some(goal) => Ok(Outcome::costing(labels[goal].cost)),
         None if has_overflowed => Err(Stop::overflow()),

@@ -1,23 +1,21 @@
 //! Dijkstra's algorithm and A* over a rank, with arrays in place of a hash table.
 
-use crate::base::{Budget, Lease, Stop, accelerated, prefetch, zeroed};
+use crate::base::{Bits, Budget, LeasedVec, Stop, accelerated, prefetch};
 use crate::search::model::rank_out_of_range;
 use crate::search::{Cost, Heuristic, Outcome, Rank, SearchState};
-use crate::store::queue::BucketQueue;
+use crate::store::Queue;
 
 /// The parent of a start.
 const NO_PARENT: u32 = u32::MAX;
 
 /// The states that have been expanded, each with its parent's place in the list. It stays empty without a witness.
-struct Trail<'a, S> {
-    steps: Vec<(S, u32)>,
-    budget: &'a Budget,
-    lease: Lease,
+struct Trail<S> {
+    steps: LeasedVec<(S, u32)>,
 }
 
-impl<'a, S: SearchState> Trail<'a, S> {
-    fn new(budget: &'a Budget) -> Self {
-        Trail { steps: Vec::new(), budget, lease: budget.empty_lease() }
+impl<S: SearchState> Trail<S> {
+    fn new(budget: &Budget) -> Self {
+        Trail { steps: LeasedVec::new(budget) }
     }
 
     /// Gives the state's place.
@@ -26,10 +24,9 @@ impl<'a, S: SearchState> Trail<'a, S> {
         if self.steps.len() >= NO_PARENT as usize {
             return Err(Stop::capacity("a path is kept for up to 2^32 states"));
         } else if state.owned_bytes() > 0 {
-            self.budget.extend(&mut self.lease, state.owned_bytes())?;
+            self.steps.pay_for_heap(state.owned_bytes())?;
         }
-        self.budget.make_room(&mut self.steps, 1, &mut self.lease)?;
-        self.steps.push((state, parent));
+        self.steps.push((state, parent))?;
         Ok(self.steps.len() as u32 - 1)
     }
 
@@ -85,24 +82,22 @@ impl Parent for u32 {
 }
 
 fn cheapest_path<S: Rank, P: Parent>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
-    let count = S::rank_count(cx);
-    let _lease = budget.reserve(count / 8)?;
-    let done = &mut zeroed::<usize>((count / WORD + 1) as usize)[..];
-    let mut queue = BucketQueue::new(starts.first().map_or(0, S::owned_bytes), budget);
+    let mut done = Bits::new(S::rank_count(cx), true, budget)?;
+    let mut queue = Queue::new(starts.first().map_or(0, S::owned_bytes), budget);
     starts.into_iter().try_for_each(|start| queue.push(0, (start, P::NONE)))?;
     let cap = S::cost_cap(cx).min(u64::MAX - 1);
     let mut trail = Trail::new(budget);
     let mut meter = budget.meter();
     let mut overflowed = false;
-    let mut bucket = Vec::new();
     let mut sieve = Sieve::default();
-    while let Some((cost, entries)) = queue.pop_all(bucket) {
-        bucket = entries;
+    let mut bucket = queue.pop_all(Vec::new())?;
+    while !bucket.is_empty() {
+        let cost = queue.current();
         for batch in bucket.chunks(BATCH) {
             let found = accelerated(
                 #[inline(always)]
                 || {
-                    let fresh = sieve.sift(batch, cx, done)?;
+                    let fresh = sieve.sift(batch, cx, done.words_mut())?;
                     let mut failure = None;
                     meter.tick(fresh.len() as u64)?;
                     for (state, parent) in fresh.iter().map(|&place| &batch[usize::from(place)]) {
@@ -117,7 +112,7 @@ fn cheapest_path<S: Rank, P: Parent>(starts: Vec<S>, cx: &S::Context, budget: &B
                             |_, child, price| {
                                 let total = cost.saturating_add(price.weight());
                                 if total > cap {
-                                    overflowed |= !is_done(done, child.rank(cx));
+                                    overflowed |= !done.contains(child.rank(cx));
                                 } else if let Err(stop) = queue.push(total, (child, place)) {
                                     failure = Some(stop);
                                 }
@@ -131,16 +126,13 @@ fn cheapest_path<S: Rank, P: Parent>(starts: Vec<S>, cx: &S::Context, budget: &B
                 return trail.solved(cost, cx);
             }
         }
+        bucket = queue.pop_all(bucket)?;
     }
     if overflowed && S::cost_cap(cx) == u64::MAX { Err(Stop::overflow()) } else { Ok(Outcome::Impossible) }
 }
 
 const BATCH: usize = 4096;
 const WORD: u64 = usize::BITS as u64;
-
-fn is_done(done: &[usize], rank: u64) -> bool {
-    done.get((rank / WORD) as usize).is_some_and(|word| word >> (rank % WORD) & 1 == 1)
-}
 
 /// Room to find the states of a batch that are yet to be expanded.
 #[derive(Default)]
@@ -214,11 +206,10 @@ pub fn dense_a_star<S: Rank>(
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
     let count = S::rank_count(cx);
-    let _lease = budget.reserve_for::<u32>(count)?;
     // Costs are kept inverted, so that untouched memory stands for the highest.
-    let mut inverted_costs = vec![0u32; count as usize];
+    let mut inverted_costs = LeasedVec::filled(count, 0u32, budget)?;
     let starts = Vec::from_iter(starts);
-    let mut queue = BucketQueue::new(starts.first().map_or(0, S::owned_bytes), budget);
+    let mut queue = Queue::new(starts.first().map_or(0, S::owned_bytes), budget);
     let cap = S::cost_cap(cx).min(u64::MAX - 1);
     let mut trail = Trail::new(budget);
     let mut meter = budget.meter();
@@ -231,7 +222,7 @@ pub fn dense_a_star<S: Rank>(
             queue.push(estimate, Open { state, cost: 0, parent: NO_PARENT, estimate, memo })?;
         }
     }
-    while let Some((priority, open)) = queue.pop() {
+    while let Some(open) = queue.pop()? {
         if inverted_costs.get(open.state.rank(cx) as usize) != Some(&!open.cost) {
             continue;
         }
@@ -254,7 +245,7 @@ pub fn dense_a_star<S: Rank>(
                 // No path costs less than the present priority, so a child that an inconsistent heuristic puts lower may
                 // wait there.
                 if total <= cap {
-                    queue.push(total.max(priority), Open { state, cost, parent, estimate, memo })?;
+                    queue.push(total.max(queue.current()), Open { state, cost, parent, estimate, memo })?;
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! The distance to every state, and all shortest paths at once.
 
-use super::hashed::BestFirst;
-use crate::base::{Budget, Stop};
-use crate::search::{Cost, SearchState};
+use super::hashed::{BestFirst, Unguided, dijkstra};
+use crate::base::{Budget, LeasedVec, Stop};
+use crate::search::{Cost, Outcome, SearchState};
 
 /// The least cost from the starts to each state that can be reached. See [`distances`].
 pub struct Distances<'a, S: SearchState> {
@@ -30,12 +30,11 @@ pub fn distances<'a, S: SearchState>(
     cx: &S::Context,
     budget: &'a Budget,
 ) -> Result<Distances<'a, S>, Stop> {
-    let none = |_: &S, _: &S::Context| 0;
-    let mut search = BestFirst::new(starts, cx, &none, budget)?;
+    let mut search = BestFirst::new(Vec::from_iter(starts), cx, &Unguided, budget)?;
     let mut meter = budget.meter();
-    while let Some(number) = search.next_cheapest() {
+    while let Some(number) = search.next_cheapest()? {
         meter.tick(1)?;
-        search.expand(number, cx, &none)?;
+        search.expand(number, cx, &Unguided)?;
     }
     search.confirm_exhausted().map(|()| Distances { search })
 }
@@ -71,31 +70,27 @@ pub fn shortest_paths<S: SearchState>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Option<ShortestPaths<S>>, Stop> {
-    let none = |_: &S, _: &S::Context| 0;
-    let mut search = BestFirst::new(starts, cx, &none, budget)?;
+    let mut search = BestFirst::new(Vec::from_iter(starts), cx, &Unguided, budget)?;
     let mut meter = budget.meter();
-    let mut settled = Vec::new();
-    let mut lease = budget.empty_lease();
+    let mut settled = LeasedVec::new(budget);
     let mut best = None;
-    while let Some(number) = search.next_cheapest() {
+    while let Some(number) = search.next_cheapest()? {
         let cost = search.nodes[number].cost;
         if best.is_some_and(|best| cost > best) {
             break;
         }
         meter.tick(1)?;
-        budget.make_room(&mut settled, 1, &mut lease)?;
-        settled.push(number);
+        settled.push(number)?;
         if search.store.states()[number].is_goal(cx) {
             best.get_or_insert(cost);
         }
-        search.expand(number, cx, &none)?;
+        search.expand(number, cx, &Unguided)?;
     }
     let Some(cost) = best else { return search.confirm_exhausted().map(|()| None) };
 
     // Going backwards, count the cheapest ways on from each state. Those that have some lie on a shortest path.
-    let _lease = budget.reserve_for::<u128>(search.nodes.len() as u64)?;
     let states = search.store.states();
-    let mut ways = vec![0u128; search.nodes.len()];
+    let mut ways = LeasedVec::filled(search.nodes.len() as u64, 0u128, budget)?;
     let mut free_move = false;
     for &number in settled.iter().rev() {
         meter.tick(1)?;
@@ -114,4 +109,12 @@ pub fn shortest_paths<S: SearchState>(
     let count = from_starts.fold(0u128, |sum, &number| sum.saturating_add(ways[number]));
     let states = settled.iter().filter(|&&number| ways[number] > 0).map(|&number| states[number].clone()).collect();
     Ok(Some(ShortestPaths { cost, count: (count != u128::MAX).then_some(count), states }))
+}
+
+/// As [`count_paths`](crate::search::count_paths), by hashing: a second opinion.
+pub(crate) fn hash_count<S: SearchState>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
+    let Some(paths) = shortest_paths(starts.clone(), cx, budget)? else { return Ok(Outcome::Impossible) };
+    let count = paths.count.and_then(|count| i64::try_from(count).ok()).ok_or_else(Stop::overflow)?;
+    let one_path = if budget.wants_witness() { dijkstra(starts, cx, budget)? } else { Outcome::costing(paths.cost) };
+    Ok(one_path.scored(count))
 }

@@ -1,11 +1,38 @@
 //! Dijkstra's algorithm and A*.
 
-use std::iter::successors;
+use std::cmp::Reverse;
 
-use super::queue::Queue;
-use crate::base::{Budget, Lease, Stop};
+use crate::base::{Budget, LeasedVec, Stop};
 use crate::search::{Cost, Heuristic, Outcome, SearchState};
-use crate::store::Store;
+use crate::store::{Queue, Store};
+
+/// The heuristic of Dijkstra's algorithm.
+pub(crate) struct Unguided;
+
+impl<S: SearchState> Heuristic<S> for Unguided {
+    type Memo = ();
+
+    #[inline(always)]
+    fn estimate(&self, _: &S, _: &S::Context) -> (u64, ()) {
+        (0, ())
+    }
+}
+
+/// The outcome for the state of this number, by the parents of all. A start is its own parent.
+pub(crate) fn through_parents<S: SearchState>(
+    mut number: usize,
+    states: &[S],
+    parent_of: &dyn Fn(usize) -> u32,
+    cx: &S::Context,
+) -> Result<Outcome<S>, Stop> {
+    let mut path = vec![states[number].clone()];
+    while parent_of(number) as usize != number {
+        number = parent_of(number) as usize;
+        path.push(states[number].clone());
+    }
+    path.reverse();
+    Outcome::through(path, cx)
+}
 
 /// A cheapest path from any of the starts to a goal.
 ///
@@ -16,7 +43,7 @@ pub fn dijkstra<S: SearchState>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    a_star(starts, cx, &|_: &S, _: &S::Context| 0, budget)
+    a_star(starts, cx, &Unguided, budget)
 }
 
 /// A cheapest path from any of the starts to a goal, trying the most promising states first.
@@ -53,18 +80,14 @@ pub fn a_star<S: SearchState>(
     heuristic: &impl Heuristic<S>,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    let mut search = BestFirst::new(starts, cx, heuristic, budget)?;
+    let mut search = BestFirst::new(Vec::from_iter(starts), cx, heuristic, budget)?;
     let mut meter = budget.meter();
-    while let Some(number) = search.next_cheapest() {
+    while let Some(number) = search.next_cheapest()? {
         if search.store.states()[number].is_goal(cx) {
             if !budget.wants_witness() {
                 return Ok(Outcome::costing(search.nodes[number].cost));
             }
-            let trail =
-                successors(Some(number), |&at| Some(search.parents[at] as usize).filter(|&parent| parent != at));
-            let mut states: Vec<S> = trail.map(|at| search.store.states()[at].clone()).collect();
-            states.reverse();
-            return Outcome::through(states, cx);
+            return through_parents(number, search.store.states(), &|number| search.parents[number], cx);
         }
         meter.tick(1)?;
         search.expand(number, cx, heuristic)?;
@@ -82,34 +105,35 @@ pub(crate) struct Node<M> {
 
 pub(crate) struct BestFirst<'a, S: SearchState, M> {
     pub(crate) store: Store<'a, S>,
-    pub(crate) nodes: Vec<Node<M>>,
+    pub(crate) nodes: LeasedVec<Node<M>>,
     /// Kept for a witness only. A start is its own parent.
-    parents: Vec<u32>,
-    queue: Queue<'a>,
+    parents: LeasedVec<u32>,
+    queue: Queue<'a, u32>,
+    /// The states that an inconsistent heuristic has put below the queue's present priority.
+    overdue: LeasedVec<u32>,
     pending: Vec<(u32, S, S::Move, u64)>,
     cap: u64,
     overflowed: bool,
     budget: &'a Budget,
-    lease: Lease,
 }
 
 impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
     pub(crate) fn new(
-        starts: impl IntoIterator<Item = S>,
+        starts: Vec<S>,
         cx: &S::Context,
         heuristic: &impl Heuristic<S, Memo = M>,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
         let mut search = BestFirst {
             store: Store::new(budget),
-            nodes: Vec::new(),
-            parents: Vec::new(),
-            queue: Queue::new(budget),
+            nodes: LeasedVec::new(budget),
+            parents: LeasedVec::new(budget),
+            queue: Queue::new(0, budget),
+            overdue: LeasedVec::new(budget),
             pending: Vec::new(),
             cap: S::cost_cap(cx),
             overflowed: false,
             budget,
-            lease: budget.empty_lease(),
         };
         for start in starts {
             let guess = heuristic.estimate(&start, cx);
@@ -123,13 +147,8 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
 
     #[inline]
     fn add(&mut self, (estimate, memo): (u64, M)) -> Result<(), Stop> {
-        self.budget.make_room(&mut self.nodes, 1, &mut self.lease)?;
-        self.nodes.push(Node { cost: u64::MAX, estimate, memo });
-        if self.budget.wants_witness() {
-            self.budget.make_room(&mut self.parents, 1, &mut self.lease)?;
-            self.parents.push(0);
-        }
-        Ok(())
+        self.nodes.push(Node { cost: u64::MAX, estimate, memo })?;
+        if self.budget.wants_witness() { self.parents.push(0) } else { Ok(()) }
     }
 
     /// Takes a way to a state if it is the cheapest so far.
@@ -144,20 +163,31 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
             if let Some(slot) = self.parents.get_mut(number) {
                 *slot = parent as u32;
             }
-            self.queue.push(priority, number)?;
+            if priority < self.queue.current() {
+                self.overdue.push(number as u32)?;
+            } else {
+                self.queue.push(priority, number as u32)?;
+            }
         }
         Ok(())
     }
 
     /// The next state to expand. Entries that a cheaper way has overtaken are dropped.
     #[inline]
-    pub(crate) fn next_cheapest(&mut self) -> Option<usize> {
+    pub(crate) fn next_cheapest(&mut self) -> Result<Option<usize>, Stop> {
+        if let Some(number) = self.overdue.pop() {
+            return Ok(Some(number as usize));
+        }
         loop {
-            let nodes = &self.nodes;
-            let (priority, number) = self.queue.pop(&|number| nodes[number as usize].estimate)?;
-            if self.nodes[number].cost + self.nodes[number].estimate == priority {
-                self.budget.reach(priority);
-                return Some(number);
+            if self.queue.bucket().is_empty() {
+                self.queue.advance()?;
+                let nodes = &self.nodes;
+                nearest_last(self.queue.bucket(), &|number| nodes[number as usize].estimate);
+            }
+            let Some(number) = self.queue.bucket().pop() else { return Ok(None) };
+            let node = &self.nodes[number as usize];
+            if node.cost + node.estimate == self.queue.current() {
+                return Ok(Some(number as usize));
             }
         }
     }
@@ -192,4 +222,10 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
     pub(crate) fn confirm_exhausted(&self) -> Result<(), Stop> {
         if self.overflowed { Err(Stop::overflow()) } else { Ok(()) }
     }
+}
+
+/// When a bucket's turn comes, the states that are nearest to a goal go first.
+#[inline]
+fn nearest_last(bucket: &mut [u32], estimate: &dyn Fn(u32) -> u64) {
+    bucket.sort_unstable_by_key(|&number| Reverse(estimate(number)));
 }

@@ -1,19 +1,12 @@
 //! Breadth-first search from both ends.
 
-use super::driver::{Layers, retrace};
-use super::hashed::{Edges, Forwards, HashLayers};
+use super::driver::{Layers, find_goal};
+use super::hashed::HashLayers;
+use super::states::{StateLayers, retrace};
 use crate::base::{Budget, Stop};
-use crate::search::model::unrepeatable;
-use crate::search::{Outcome, Reversible, Unit};
-
-struct Backwards<'a, C>(&'a C);
-
-impl<S: Reversible> Edges<S> for Backwards<'_, S::Context> {
-    #[inline(always)]
-    fn follow(&self, from: &S, mut emit: impl FnMut(S)) {
-        from.predecessors(self.0, |earlier, _| emit(earlier));
-    }
-}
+use crate::search::model::{Backwards, Forwards, goals_of, unrepeatable};
+use crate::search::{Outcome, Reversible, SearchState, Unit};
+use crate::store::Store;
 
 /// A shortest path from any of the starts to a goal.
 ///
@@ -24,57 +17,72 @@ pub fn bidirectional_bfs<S: Reversible<Cost = Unit>>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    bidirectional_search(starts, cx, budget)
+    bidirectional_search(Vec::from_iter(starts), cx, budget)
 }
 
 /// As [`bidirectional_bfs`], for a caller that knows only at run time that every move costs one.
 pub(crate) fn bidirectional_search<S: Reversible>(
-    starts: impl IntoIterator<Item = S>,
+    starts: Vec<S>,
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    let mut goals = Vec::new();
-    S::goals(cx, |goal| goals.push(goal));
-    let mut ahead = HashLayers::new(starts, Forwards(cx), budget)?;
-    let mut behind = HashLayers::new(goals, Backwards(cx), budget)?;
-    let mut forwards = 0;
-    let mut backwards = 0;
-    let mut meeting = ahead.layer(0).iter().find(|start| behind.store.find(start).is_some()).cloned();
-    // Whole layers have not met so far, so the first meeting lies in the newest layer of both sides.
-    let meeting = loop {
-        let front = ahead.layer(forwards).len();
-        let back = behind.layer(backwards).len();
-        match meeting {
-            Some(state) => break state,
-            None if front == 0 || back == 0 || (forwards + backwards) as u64 >= S::cost_cap(cx) => {
-                return Ok(Outcome::Impossible);
-            }
-            None => budget.reach((forwards + backwards) as u64),
-        }
-        let mut meets = |fresh: &[S], other: &crate::store::Store<S>| {
-            meeting = fresh.iter().find(|state| other.find(state).is_some()).cloned();
-            meeting.is_some()
-        };
-        if front <= back {
-            ahead.advance(|fresh| meets(fresh, &behind.store))?;
-            forwards += 1;
-        } else {
-            behind.advance(|fresh| meets(fresh, &ahead.store))?;
-            backwards += 1;
-        }
-    };
+    let ahead = HashLayers::new(starts, cx, budget)?;
+    let behind = HashLayers::new(goals_of(cx), cx, budget)?;
+    let meeting = first_held(ahead.layer(0), &behind.store);
+    let mut both = BothEnds { ahead, behind, forwards: 0, backwards: 0, meeting };
+    let depth = find_goal(&mut both, S::cost_cap(cx), budget)?;
+    let Some((depth, meeting)) = depth.zip(both.meeting.take()) else { return Ok(Outcome::Impossible) };
     if !budget.wants_witness() {
-        return Ok(Outcome::costing((forwards + backwards) as u64));
+        return Ok(Outcome::costing(depth));
     }
-    let mut states = retrace(&ahead, meeting, forwards, cx, budget)?;
-    for depth in (0..backwards).rev() {
+    let mut states = retrace(&both.ahead, meeting, both.forwards, cx, budget)?;
+    for depth in (0..both.backwards).rev() {
         let mut nearer = None;
         states[states.len() - 1].successors(cx, |_, next, _| {
-            if behind.store.find(&next).is_some_and(|number| number < behind.bounds[depth + 1]) {
+            if both.behind.store.find(&next).is_some_and(|number| number < both.behind.bounds[depth + 1]) {
                 nearer.get_or_insert(next);
             }
         });
         states.push(nearer.ok_or_else(unrepeatable)?);
     }
     Outcome::through(states, cx)
+}
+
+/// Each step adds a layer to one side. Whole layers have not met before it, so the first meeting lies in the newest layer
+/// of both.
+struct BothEnds<'a, S: SearchState> {
+    ahead: HashLayers<'a, S, Forwards>,
+    behind: HashLayers<'a, S, Backwards>,
+    forwards: usize,
+    backwards: usize,
+    meeting: Option<S>,
+}
+
+fn first_held<S: SearchState>(states: &[S], other: &Store<S>) -> Option<S> {
+    states.iter().find(|state| other.find(state).is_some()).cloned()
+}
+
+impl<S: Reversible> Layers for BothEnds<'_, S> {
+    fn count(&mut self) -> Result<u64, Stop> {
+        Ok(self.ahead.layer(self.forwards).len().min(self.behind.layer(self.backwards).len()) as u64)
+    }
+
+    fn has_goal(&mut self) -> Result<bool, Stop> {
+        Ok(self.meeting.is_some())
+    }
+
+    fn advance(&mut self) -> Result<(), Stop> {
+        let BothEnds { ahead, behind, forwards, backwards, meeting } = self;
+        let (side, depth, other): (&mut dyn StateLayers<S>, _, _) =
+            if ahead.layer(*forwards).len() <= behind.layer(*backwards).len() {
+                (ahead, forwards, &behind.store)
+            } else {
+                (behind, backwards, &ahead.store)
+            };
+        *depth += 1;
+        side.advance(&mut |fresh| {
+            *meeting = first_held(fresh, other);
+            meeting.is_some()
+        })
+    }
 }

@@ -1,11 +1,11 @@
 //! Breadth-first search with one visited bit per rank.
 
-use std::mem::take;
-
-use super::driver::{Layers, count_layers, find_goal};
-use crate::base::{Bits, Budget, Lease, Meter, Stop, accelerated};
+use super::driver::Census;
+use super::states::{StateLayers, census, shortest_path};
+use crate::base::{Bits, Budget, LeasedVec, Meter, Stop, accelerated};
+use crate::search::codec::{Class, Codec, Shaped, Space};
 use crate::search::model::rank_out_of_range;
-use crate::search::{Census, Outcome, Rank, Unit};
+use crate::search::{Outcome, Rank, Unit};
 
 /// A shortest path from any of the starts to a goal.
 ///
@@ -45,16 +45,23 @@ pub fn bitset_bfs<S: Rank<Cost = Unit>>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    bitset_search(starts, cx, budget)
+    bitset_search(Vec::from_iter(starts), cx, budget)
 }
 
 /// As [`bitset_bfs`], for a caller that knows only at run time that every move costs one.
-pub(crate) fn bitset_search<S: Rank>(
-    starts: impl IntoIterator<Item = S>,
+pub(crate) fn bitset_search<S: Rank>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
+    shortest_path(&mut BitsetLayers::new(starts, cx, budget.wants_witness(), budget)?, cx, budget)
+}
+
+/// As [`bitset_search`], over the classes of a shape.
+pub(crate) fn class_bitset_search<S: Shaped>(
+    starts: Vec<S>,
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    find_goal(&mut BitsetLayers::new(starts, cx, budget.wants_witness(), budget)?, cx, budget)
+    let space = Space::new(cx, budget)?;
+    space.ranks()?;
+    space.solve(starts, |starts: Vec<Class<S>>| bitset_search(starts, &space, budget))
 }
 
 /// The number of states at each number of moves from `start`.
@@ -65,38 +72,31 @@ pub fn bitset_census<S: Rank>(start: S, cx: &S::Context, budget: &Budget) -> Res
 }
 
 pub(crate) fn bitset_census_from<S: Rank>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
-    count_layers(&mut BitsetLayers::new(starts, cx, false, budget)?, budget)
+    census(&mut BitsetLayers::new(starts, cx, false, budget)?, budget)
 }
 
 struct BitsetLayers<'a, S: Rank> {
     visited: Bits,
-    newest: Vec<S>,
+    newest: LeasedVec<S>,
     /// The earlier layers if they are kept, else one spare list.
-    older: Vec<Vec<S>>,
+    older: LeasedVec<LeasedVec<S>>,
     keeps_layers: bool,
     /// Room for one batch of successors. It is always full of states, so that writing one needs no branch.
     batch: Vec<S>,
     cx: &'a S::Context,
     budget: &'a Budget,
     meter: Meter<'a>,
-    lease: Lease,
 }
 
 impl<'a, S: Rank> BitsetLayers<'a, S> {
-    fn new(
-        starts: impl IntoIterator<Item = S>,
-        cx: &'a S::Context,
-        keeps_layers: bool,
-        budget: &'a Budget,
-    ) -> Result<Self, Stop> {
+    fn new(starts: Vec<S>, cx: &'a S::Context, keeps_layers: bool, budget: &'a Budget) -> Result<Self, Stop> {
         let count = S::rank_count(cx);
-        let lease = budget.reserve(count / 8)?;
-        let mut visited = Bits::new(count as usize);
-        let mut newest = Vec::new();
+        let mut visited = Bits::new(count, false, budget)?;
+        let mut newest = LeasedVec::new(budget);
         for start in starts {
             match start.rank(cx) {
                 rank if rank >= count => return Err(rank_out_of_range(rank, count)),
-                rank if visited.insert(rank as usize) => newest.push(start),
+                rank if visited.insert(rank) => newest.push(start)?,
                 _ => {}
             }
         }
@@ -104,13 +104,12 @@ impl<'a, S: Rank> BitsetLayers<'a, S> {
         Ok(BitsetLayers {
             visited,
             newest,
-            older: Vec::new(),
+            older: LeasedVec::new(budget),
             keeps_layers,
             batch,
             cx,
             budget,
             meter: budget.meter(),
-            lease,
         })
     }
 }
@@ -155,14 +154,15 @@ fn spill<S>(overflow: &mut Vec<S>, state: S, is_new: bool) {
     }
 }
 
-impl<S: Rank> Layers<S> for BitsetLayers<'_, S> {
+impl<S: Rank> StateLayers<S> for BitsetLayers<'_, S> {
     fn layer(&self, depth: usize) -> &[S] {
         self.older.get(depth).filter(|_| self.keeps_layers).unwrap_or(&self.newest)
     }
 
-    fn advance(&mut self, mut enough: impl FnMut(&[S]) -> bool) -> Result<(), Stop> {
-        let BitsetLayers { visited, newest, older, keeps_layers, batch, cx, budget, meter, lease } = self;
-        let mut next = if *keeps_layers { Vec::new() } else { older.pop().unwrap_or_default() };
+    fn advance(&mut self, enough: &mut dyn FnMut(&[S]) -> bool) -> Result<(), Stop> {
+        let BitsetLayers { visited, newest, older, keeps_layers, batch, cx, budget, meter } = self;
+        let spare = if *keeps_layers { None } else { older.pop() };
+        let mut next = spare.unwrap_or_else(|| LeasedVec::new(budget));
         next.clear();
         accelerated(
             #[inline(always)]
@@ -172,11 +172,10 @@ impl<S: Rank> Layers<S> for BitsetLayers<'_, S> {
                     let fresh = expand(parents, cx, visited.words_mut(), batch)?;
                     let fresh = &batch[..fresh];
                     let held = next.capacity();
-                    budget.make_room(&mut next, fresh.len(), lease)?;
-                    if let Some(state) = fresh.first().filter(|_| next.capacity() > held) {
-                        budget.extend(lease, state.owned_bytes() * (next.capacity() - held) as u64)?;
+                    next.with_room(fresh.len())?.extend_from_slice(fresh);
+                    if next.capacity() > held {
+                        next.pay_for_heap(fresh[0].owned_bytes() * (next.capacity() - held) as u64)?;
                     }
-                    next.extend_from_slice(fresh);
                     if enough(fresh) {
                         break;
                     }
@@ -184,9 +183,6 @@ impl<S: Rank> Layers<S> for BitsetLayers<'_, S> {
                 Ok(())
             },
         )?;
-        budget.make_room(older, 1, lease)?;
-        older.push(take(newest));
-        *newest = next;
-        Ok(())
+        older.push(std::mem::replace(newest, next))
     }
 }

@@ -1,18 +1,73 @@
-//! Breadth-first search, layer by layer, whatever keeps the visited set.
+//! The one loop over layers. What is kept and what is asked are its parameters.
 
 use std::fmt;
 
-use crate::base::{Budget, Stop};
-use crate::search::model::unrepeatable;
-use crate::search::{Outcome, SearchState};
+use crate::base::{Budget, LeasedVec, Stop};
 
-/// The states at each distance from the starts, as far as they have been found.
-pub(crate) trait Layers<S> {
-    /// The newest layer, or an older one if the layers are kept.
-    fn layer(&self, depth: usize) -> &[S];
+/// What a breadth-first search keeps: a hash set, a bitset, two bits for each rank, packed keys or files.
+pub(crate) trait Layers {
+    /// The size of the newest layer. It is 0 once there is no further one.
+    fn count(&mut self) -> Result<u64, Stop>;
 
-    /// Finds the next layer. It shows each batch of new states to `enough`, and stops early when that says so.
-    fn advance(&mut self, enough: impl FnMut(&[S]) -> bool) -> Result<(), Stop>;
+    /// Whether the newest layer holds a goal. Layers that are only ever counted need not know.
+    fn has_goal(&mut self) -> Result<bool, Stop> {
+        Ok(false)
+    }
+
+    /// Finds the next layer; or only as much of it as shows a goal.
+    fn advance(&mut self) -> Result<(), Stop>;
+}
+
+/// The fewest moves to a goal, if that is at most `cap`.
+pub(crate) fn find_goal(layers: &mut dyn Layers, cap: u64, budget: &Budget) -> Result<Option<u64>, Stop> {
+    let mut found = None;
+    let mut goes_on = |depth: u64, _, layers: &mut dyn Layers| {
+        found = layers.has_goal()?.then_some(depth);
+        Ok(found.is_none() && depth < cap)
+    };
+    walk(layers, &mut goes_on, budget).map(|()| found)
+}
+
+/// The size of each layer, as far as the budget wants them. Its listener hears of each.
+pub(crate) fn take_census(layers: &mut dyn Layers, budget: &Budget) -> Result<Vec<u64>, Stop> {
+    let mut counts = LeasedVec::new(budget);
+    let mut goes_on = |depth: u64, count: u64, _: &mut dyn Layers| {
+        counts.push(count).map(|()| budget.finish_layer(depth as usize, count))
+    };
+    walk(layers, &mut goes_on, budget)?;
+    if counts.is_empty() { Err(Stop::model("a census needs a start")) } else { Ok(counts.into_parts().0) }
+}
+
+/// Finds the layers down to `last`, and shows the size of each to `see`.
+pub(crate) fn explore(
+    layers: &mut dyn Layers,
+    last: u64,
+    see: &mut dyn FnMut(u64),
+    budget: &Budget,
+) -> Result<(), Stop> {
+    let mut goes_on = |depth: u64, count: u64, _: &mut dyn Layers| {
+        see(count);
+        Ok(depth < last)
+    };
+    walk(layers, &mut goes_on, budget)
+}
+
+/// Is asked about each layer that is not empty, with its depth and its size, whether the next one is wanted.
+type Question<'a> = dyn FnMut(u64, u64, &mut dyn Layers) -> Result<bool, Stop> + 'a;
+
+fn walk(layers: &mut dyn Layers, goes_on: &mut Question, budget: &Budget) -> Result<(), Stop> {
+    for depth in 0.. {
+        let count = layers.count()?;
+        if count == 0 {
+            break;
+        }
+        budget.reach(depth);
+        if !goes_on(depth, count, layers)? {
+            break;
+        }
+        layers.advance()?;
+    }
+    Ok(())
 }
 
 /// How many states lie at each distance from a start.
@@ -40,83 +95,4 @@ impl<S> fmt::Display for Census<S> {
         }
         Ok(())
     }
-}
-
-/// Searches until a goal appears. For a witness, the layers must be kept.
-#[inline(always)]
-pub(crate) fn find_goal<S: SearchState>(
-    layers: &mut impl Layers<S>,
-    cx: &S::Context,
-    budget: &Budget,
-) -> Result<Outcome<S>, Stop> {
-    let first_goal = |states: &[S]| states.iter().find(|state| state.is_goal(cx)).cloned();
-    let mut goal = first_goal(layers.layer(0));
-    let mut depth = 0;
-    loop {
-        match goal {
-            Some(goal) if budget.wants_witness() => {
-                return Outcome::through(retrace(layers, goal, depth, cx, budget)?, cx);
-            }
-            Some(_) => return Ok(Outcome::costing(depth as u64)),
-            None if layers.layer(depth).is_empty() || depth as u64 >= S::cost_cap(cx) => {
-                return Ok(Outcome::Impossible);
-            }
-            None => {}
-        }
-        budget.reach(depth as u64);
-        layers.advance(|fresh| {
-            goal = first_goal(fresh);
-            goal.is_some()
-        })?;
-        depth += 1;
-    }
-}
-
-/// The states from a start to `end`, which lies at `depth`.
-///
-/// Each parent is found by expanding the layer before again. That is at most one more pass, and no memory per state.
-pub(crate) fn retrace<S: SearchState>(
-    layers: &impl Layers<S>,
-    end: S,
-    depth: usize,
-    cx: &S::Context,
-    budget: &Budget,
-) -> Result<Vec<S>, Stop> {
-    let mut states = vec![end];
-    for before in (0..depth).rev() {
-        let child = &states[states.len() - 1];
-        let leads_to_child = |state: &&S| {
-            let mut found = false;
-            state.successors(cx, |_, next, _| found |= next == *child);
-            found
-        };
-        let mut parent = None;
-        for batch in layers.layer(before).chunks(4096) {
-            budget.spend(0)?;
-            parent = batch.iter().find(leads_to_child);
-            if parent.is_some() {
-                break;
-            }
-        }
-        states.push(parent.ok_or_else(unrepeatable)?.clone());
-    }
-    states.reverse();
-    Ok(states)
-}
-
-/// Counts every layer. The first must not be empty.
-pub(crate) fn count_layers<S: Clone>(layers: &mut impl Layers<S>, budget: &Budget) -> Result<Census<S>, Stop> {
-    let mut census = Census { counts: Vec::new(), farthest: layers.layer(0)[0].clone() };
-    let mut lease = budget.empty_lease();
-    while let layer @ [first, ..] = layers.layer(census.counts.len()) {
-        budget.reach(census.counts.len() as u64);
-        budget.make_room(&mut census.counts, 1, &mut lease)?;
-        census.counts.push(layer.len() as u64);
-        census.farthest = first.clone();
-        if !budget.finish_layer(census.counts.len() - 1, layer.len() as u64) {
-            break;
-        }
-        layers.advance(|_| false)?;
-    }
-    Ok(census)
 }

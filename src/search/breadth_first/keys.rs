@@ -1,74 +1,45 @@
-//! Breadth-first layers of packed keys, found on every core. The model is behind `dyn`, one batch at a time.
+//! Breadth-first layers of packed keys, found on every core.
 //!
 //! Keys are spread over shards by their hashes. Each thread gathers children for every shard, and hands them over in
 //! batches. When all are in, each shard drops those that earlier layers hold. The order within a shard depends on the
 //! threads, so wherever one key is chosen, it is the least.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use crate::base::{Budget, Lease, Stop, accelerated, share_out};
-use crate::search::codec::{Moves, Shaped, Space};
+use super::driver::Layers;
+use crate::base::{Budget, LeasedVec, Stop, lock, share_out};
+use crate::search::codec::Moves;
+use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH};
+use crate::search::model::unrepeatable;
 use crate::shapes::Key;
 use crate::store::key_table::{KeyTable, Tally, hash};
 
 const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
-pub(crate) const PARENTS_PER_BATCH: usize = 64;
 const PARENTS_PER_TASK: usize = 1 << 13;
 const CHILDREN_PER_HANDOVER: usize = 1024;
 
-/// What a census counts.
+/// What the size of a layer counts.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Counting {
     States,
     Classes,
 }
 
-/// A model over the least keys of its classes.
-pub(crate) trait KeyGraph<K>: Sync {
-    /// Lists the children of all parents. `ends` gets the place at which each parent's children end.
-    fn expand(&self, parents: &[K], children: &mut Vec<K>, ends: &mut Vec<usize>) -> Result<(), Stop>;
-    fn is_goal(&self, key: K) -> bool;
-    fn members(&self, keys: &[K]) -> u64;
-}
-
-impl<S: Shaped, K: Key> KeyGraph<K> for Space<'_, S>
-where
-    S::Context: Sync,
-{
-    fn expand(&self, parents: &[K], children: &mut Vec<K>, ends: &mut Vec<usize>) -> Result<(), Stop> {
-        children.clear();
-        ends.clear();
-        accelerated(
-            #[inline(always)]
-            || {
-                for &parent in parents {
-                    self.unpack(parent).successors(
-                        self.cx,
-                        #[inline(always)]
-                        |_, child, _| children.push(self.pack(&child).unwrap_or(parent)),
-                    );
-                    ends.push(children.len());
-                }
-            },
-        );
-        self.reduce(children);
-        self.confirm()
-    }
-
-    fn is_goal(&self, key: K) -> bool {
-        self.unpack(key).is_goal(self.cx)
-    }
-
-    fn members(&self, keys: &[K]) -> u64 {
-        Space::members(self, keys)
+impl Counting {
+    #[inline]
+    pub(crate) fn of<K>(self, keys: &[K], graph: &dyn Graph<K>) -> u64 {
+        if self == Counting::States { graph.members(keys) } else { keys.len() as u64 }
     }
 }
 
-/// One shard's share of a layer.
-struct Part<K, T> {
-    entries: Vec<(K, T)>,
-    _lease: Lease,
+/// A search over keys, whatever keeps them.
+pub(crate) struct KeySearch<'a, K> {
+    pub(crate) graph: &'a dyn Graph<K>,
+    pub(crate) starts: Vec<K>,
+    pub(crate) moves: Moves,
+    pub(crate) counting: Counting,
+    pub(crate) budget: &'a Budget,
 }
 
 struct Shard<K, T> {
@@ -78,25 +49,32 @@ struct Shard<K, T> {
     seen: [KeyTable<K, ()>; 2],
 }
 
+/// Each shard's share of a layer.
+type Layer<K, T> = Vec<LeasedVec<(K, T)>>;
+
 pub(crate) struct KeyLayers<'a, K, T> {
-    graph: &'a dyn KeyGraph<K>,
-    moves: Moves,
+    search: &'a KeySearch<'a, K>,
     shards: Vec<Mutex<Shard<K, T>>>,
     /// The newest layer is last. The others are only kept for a witness.
-    layers: Vec<Vec<Part<K, T>>>,
+    layers: Vec<Layer<K, T>>,
     keeps_layers: bool,
-    budget: &'a Budget,
+    /// The least goal of the newest layer, and the sum of the tallies of all its goals.
+    pub(crate) goal: Option<(K, T)>,
 }
 
 fn shard_of<K: Key>(key: K) -> usize {
     (hash(key) >> (64 - SHARD_BITS)) as usize
 }
 
+fn keys_of<K: Key, T>(entries: &[(K, T)]) -> Vec<K> {
+    entries.iter().map(|entry| entry.0).collect()
+}
+
 impl<K: Key, T: Tally> Shard<K, T> {
     /// Takes out those arrivals that are new.
-    fn settle(&mut self, moves: Moves, budget: &Budget) -> Result<Part<K, T>, Stop> {
-        let _lease = budget.reserve_for::<(K, T)>(self.arrivals.len() as u64)?;
-        let mut entries = self.arrivals.drain();
+    fn settle(&mut self, moves: Moves, budget: &Budget) -> Result<LeasedVec<(K, T)>, Stop> {
+        let mut layer = self.arrivals.drain(budget)?;
+        let entries = layer.with_room(0)?;
         let [last, earlier] = &mut self.seen;
         if moves == Moves::Undoable {
             entries.retain(|&(key, _)| !last.contains(key) && !earlier.contains(key));
@@ -106,151 +84,151 @@ impl<K: Key, T: Tally> Shard<K, T> {
             last.make_room(entries.len(), budget)?;
             entries.retain(|&(key, _)| last.insert(key, ()));
         }
-        Ok(Part { entries, _lease })
+        Ok(layer)
     }
 }
 
 impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
-    pub(crate) fn new(
-        graph: &'a dyn KeyGraph<K>,
-        starts: &[K],
-        moves: Moves,
-        keeps_layers: bool,
-        budget: &'a Budget,
-    ) -> Result<Self, Stop> {
+    pub(crate) fn new(search: &'a KeySearch<'a, K>, keeps_layers: bool) -> Result<Self, Stop> {
+        let budget = search.budget;
         let shard = |_| {
             Mutex::new(Shard { arrivals: KeyTable::new(budget), seen: [KeyTable::new(budget), KeyTable::new(budget)] })
         };
-        let mut layers = KeyLayers {
-            graph,
-            moves,
-            shards: (0..SHARDS).map(shard).collect(),
-            layers: Vec::new(),
-            keeps_layers,
-            budget,
-        };
-        for &start in starts {
+        let shards = (0..SHARDS).map(shard).collect();
+        let mut layers = KeyLayers { search, shards, layers: Vec::new(), keeps_layers, goal: None };
+        for &start in &search.starts {
             layers.hand_over(shard_of(start), &mut vec![(start, T::ONE)])?;
         }
         layers.settle(false)?;
         Ok(layers)
     }
 
-    fn newest(&self) -> &[Part<K, T>] {
+    fn newest(&self) -> &[LeasedVec<(K, T)>] {
         &self.layers[self.layers.len() - 1]
     }
 
     /// The number of keys in the newest layer.
     pub(crate) fn len(&self) -> usize {
-        self.newest().iter().map(|part| part.entries.len()).sum()
+        self.newest().iter().map(|part| part.len()).sum()
+    }
+
+    fn is_large(&self) -> bool {
+        self.len() > PARENTS_PER_TASK
     }
 
     pub(crate) fn least(&self) -> Option<K> {
-        self.newest().iter().flat_map(|part| &part.entries).map(|&(key, _)| key).min()
-    }
-
-    /// What `look` finds in each shard of the newest layer.
-    fn survey<R: Send>(&self, look: impl Fn(&[(K, T)]) -> R + Sync) -> Result<Vec<R>, Stop> {
-        share_out(SHARDS, self.len() > PARENTS_PER_TASK, |shard| Ok(look(&self.newest()[shard].entries)))
-    }
-
-    /// The number of states in the newest layer's classes.
-    pub(crate) fn members(&self) -> Result<u64, Stop> {
-        let members = |entries: &[(K, T)]| self.graph.members(&Vec::from_iter(entries.iter().map(|&(key, _)| key)));
-        Ok(self.survey(members)?.iter().sum())
-    }
-
-    /// The goals of the newest layer.
-    pub(crate) fn goals(&self) -> Result<Vec<(K, T)>, Stop> {
-        Ok(self
-            .survey(|entries| Vec::from_iter(entries.iter().copied().filter(|&(key, _)| self.graph.is_goal(key))))?
-            .concat())
+        self.newest().iter().flat_map(|part| part.iter()).map(|&(key, _)| key).min()
     }
 
     #[inline(never)]
     fn hand_over(&self, shard: usize, children: &mut Vec<(K, T)>) -> Result<(), Stop> {
-        self.shards[shard].lock().unwrap_or_else(PoisonError::into_inner).arrivals.extend(children, self.budget)?;
+        lock(&self.shards[shard]).arrivals.extend(children, self.search.budget)?;
         children.clear();
         Ok(())
     }
 
     fn expand(&self, entries: &[(K, T)]) -> Result<(), Stop> {
-        let mut gathered: [Vec<(K, T)>; SHARDS] = Default::default();
+        let mut gathered = vec![Vec::new(); SHARDS];
         let mut parents = Vec::new();
-        let mut children = Vec::new();
-        let mut ends = Vec::new();
-        let mut meter = self.budget.meter();
+        let mut children = Children::default();
+        let mut meter = self.search.budget.meter();
         for batch in entries.chunks(PARENTS_PER_BATCH) {
             meter.tick(batch.len() as u64)?;
             parents.clear();
             parents.extend(batch.iter().map(|&(key, _)| key));
-            self.graph.expand(&parents, &mut children, &mut ends)?;
+            self.search.graph.expand(&parents, &mut children)?;
+            let Children { keys, ends, .. } = &children;
+            let gathered = &mut gathered[..SHARDS];
             if std::mem::size_of::<T>() == 0 {
-                children.iter().for_each(|&child| gathered[shard_of(child)].push((child, T::ONE)));
+                keys.iter().for_each(|&child| gathered[shard_of(child)].push((child, T::ONE)));
             } else {
-                for ((&start, &end), &(_, tally)) in [0].iter().chain(&ends).zip(&ends).zip(batch) {
-                    children[start..end].iter().for_each(|&child| gathered[shard_of(child)].push((child, tally)));
+                for ((&start, &end), &(_, tally)) in [0].iter().chain(ends).zip(ends).zip(batch) {
+                    keys[start..end].iter().for_each(|&child| gathered[shard_of(child)].push((child, tally)));
                 }
             }
-            for (shard, children) in
-                gathered.iter_mut().enumerate().filter(|(_, children)| children.len() >= CHILDREN_PER_HANDOVER)
-            {
+            self.hand_over_all(gathered, CHILDREN_PER_HANDOVER)?;
+        }
+        self.hand_over_all(&mut gathered, 1)
+    }
+
+    /// Hands over the children of each shard that has at least so many.
+    fn hand_over_all(&self, gathered: &mut [Vec<(K, T)>], least: usize) -> Result<(), Stop> {
+        for (shard, children) in gathered.iter_mut().enumerate() {
+            if children.len() >= least {
                 self.hand_over(shard, children)?;
             }
         }
-        gathered
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, children)| !children.is_empty())
-            .try_for_each(|(shard, children)| self.hand_over(shard, children))
+        Ok(())
     }
 
     fn settle(&mut self, is_large: bool) -> Result<(), Stop> {
         if !self.keeps_layers {
             self.layers.clear();
         }
-        let settle = |shard: usize| {
-            self.shards[shard].lock().unwrap_or_else(PoisonError::into_inner).settle(self.moves, self.budget)
-        };
-        let layer = share_out(SHARDS, is_large, settle)?;
+        let KeySearch { moves, budget, .. } = *self.search;
+        let layer = share_out(SHARDS, is_large, &|shard| lock(&self.shards[shard]).settle(moves, budget))?;
         self.layers.push(layer);
         Ok(())
     }
 
-    pub(crate) fn advance(&mut self) -> Result<(), Stop> {
-        let is_large = self.len() > PARENTS_PER_TASK;
-        if is_large {
-            let tasks = Vec::from_iter(self.newest().iter().flat_map(|part| part.entries.chunks(PARENTS_PER_TASK)));
-            share_out(tasks.len(), true, |task| self.expand(tasks[task]))?;
-        } else {
-            self.expand(&Vec::from_iter(self.newest().iter().flat_map(|part| &part.entries).copied()))?;
-        }
-        self.budget.spend(0)?;
-        self.settle(is_large)
-    }
-
     /// The keys from a start to `end`, which is in the newest layer. The layers must have been kept.
-    pub(crate) fn retrace(&self, end: K) -> Result<Vec<K>, Stop> {
+    pub(crate) fn retrace(&self, end: K) -> Result<Vec<u128>, Stop> {
         let mut keys = vec![end];
-        let mut children = Vec::new();
-        let mut ends = Vec::new();
+        let mut children = Children::default();
         for layer in self.layers.iter().rev().skip(1) {
             let child = keys[keys.len() - 1];
             let mut parents = Vec::new();
             for part in layer {
-                for batch in part.entries.chunks(PARENTS_PER_TASK) {
-                    self.budget.spend(0)?;
-                    self.graph.expand(&Vec::from_iter(batch.iter().map(|&(key, _)| key)), &mut children, &mut ends)?;
-                    let places = (0..children.len()).filter(|&place| children[place] == child);
-                    parents.extend(places.map(|place| batch[ends.partition_point(|&end| end <= place)].0));
+                for batch in part.chunks(PARENTS_PER_TASK) {
+                    self.search.budget.spend(0)?;
+                    self.search.graph.expand(&keys_of(batch), &mut children)?;
+                    for place in (0..children.keys.len()).filter(|&place| children.keys[place] == child) {
+                        parents.push(batch[children.ends.partition_point(|&end| end <= place)].0);
+                    }
                 }
                 if !parents.is_empty() {
                     break;
                 }
             }
-            keys.push(parents.into_iter().min().ok_or_else(crate::search::model::unrepeatable)?);
+            keys.push(parents.into_iter().min().ok_or_else(unrepeatable)?);
         }
-        keys.reverse();
-        Ok(keys)
+        Ok(keys.iter().rev().map(|&key| key.into()).collect())
+    }
+}
+
+impl<K: Key, T: Tally> Layers for KeyLayers<'_, K, T> {
+    fn count(&mut self) -> Result<u64, Stop> {
+        if self.search.counting == Counting::Classes {
+            return Ok(self.len() as u64);
+        }
+        let members = |shard: usize| Ok(self.search.graph.members(&keys_of(&self.newest()[shard])));
+        Ok(share_out::<u64, Stop>(SHARDS, self.is_large(), &members)?.iter().sum())
+    }
+
+    fn has_goal(&mut self) -> Result<bool, Stop> {
+        let goals_in = |shard: usize| {
+            Ok(Vec::from_iter(self.newest()[shard].iter().copied().filter(|&(key, _)| self.search.graph.is_goal(key))))
+        };
+        for (key, tally) in share_out::<_, Stop>(SHARDS, self.is_large(), &goals_in)?.concat() {
+            let (least, sum) = self.goal.get_or_insert((key, T::default()));
+            *least = key.min(*least);
+            sum.merge(tally);
+        }
+        Ok(self.goal.is_some())
+    }
+
+    fn advance(&mut self) -> Result<(), Stop> {
+        let is_large = self.is_large();
+        if is_large {
+            let mut tasks = Vec::new();
+            self.newest().iter().for_each(|part| tasks.extend(part.chunks(PARENTS_PER_TASK)));
+            share_out(tasks.len(), true, &|task| self.expand(tasks[task]))?;
+        } else {
+            let mut entries = Vec::new();
+            self.newest().iter().for_each(|part| entries.extend_from_slice(part));
+            self.expand(&entries)?;
+        }
+        self.search.budget.spend(0)?;
+        self.settle(is_large)
     }
 }

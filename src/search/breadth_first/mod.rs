@@ -1,16 +1,16 @@
-//! Engines that go layer by layer.
+//! Engines that go layer by layer. A new one is a new way to keep [`Layers`](driver::Layers).
 
-pub(crate) mod bidirectional;
-pub(crate) mod bitset;
-pub(crate) mod census;
-pub(crate) mod driver;
-pub(crate) mod hashed;
-pub(crate) mod key_census;
-pub(crate) mod keys;
+pub(super) mod bidirectional;
+pub(super) mod bitset;
+pub(super) mod census;
+pub(super) mod driver;
+pub(super) mod hashed;
+pub(super) mod keys;
 #[cfg(feature = "cache")]
 #[clippy::msrv = "1.89"]
-pub(crate) mod on_disk;
-pub(crate) mod packed;
-pub(crate) mod reach;
-pub(crate) mod sharded;
-pub(crate) mod two_bit;
+mod on_disk;
+pub(super) mod packed;
+pub(super) mod reach;
+pub(super) mod sharded;
+mod states;
+pub(super) mod two_bit;

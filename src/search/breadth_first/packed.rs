@@ -1,10 +1,12 @@
-//! Breadth-first search over packed keys.
+//! Shortest paths over packed keys.
 
-use super::keys::KeyLayers;
+use super::driver::find_goal;
+use super::keys::{Counting, KeyLayers, KeySearch};
 use crate::base::{Budget, Stop};
-use crate::search::codec::{Moves, Shaped, Space};
-use crate::search::{Outcome, Unit};
-use crate::shapes::{Key, Shape};
+use crate::search::codec::graph::KeyGraph;
+use crate::search::codec::{Codec, Moves, Shaped, Space};
+use crate::search::{Outcome, SearchState, Unit};
+use crate::shapes::Key;
 use crate::store::key_table::Tally;
 
 /// A shortest path from any of the starts to a goal, on every core.
@@ -20,15 +22,17 @@ pub fn packed_bfs<S: Shaped<Cost = Unit>>(
 where
     S::Context: Sync,
 {
-    packed_search(starts.into_iter().collect(), cx, budget)
+    packed_search(&Space::new(cx, budget)?, &Vec::from_iter(starts), S::MOVES, budget)
 }
 
-/// As [`packed_bfs`], for a caller that knows only at run time that every move costs one.
-pub(crate) fn packed_search<S: Shaped>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop>
-where
-    S::Context: Sync,
-{
-    Ok(find::<S, ()>(&starts, cx, budget)?.0)
+/// As [`packed_bfs`], over any codec.
+pub(crate) fn packed_search<C: Codec + Sync>(
+    codec: &C,
+    starts: &[C::State],
+    moves: Moves,
+    budget: &Budget,
+) -> Result<Outcome<C::State>, Stop> {
+    Ok(find::<C, ()>(codec, starts, moves, budget)?.0)
 }
 
 /// A shortest path to a goal, whose [`score`](Outcome::score) is the number of such paths from all the starts.
@@ -43,60 +47,59 @@ pub fn count_paths<S: Shaped<Cost = Unit>>(
 where
     S::Context: Sync,
 {
-    let (outcome, ways) = find::<S, u64>(&Vec::from_iter(starts), cx, budget)?;
+    packed_count(&Space::new(cx, budget)?, &Vec::from_iter(starts), S::MOVES, budget)
+}
+
+/// As [`count_paths`], over any codec.
+pub(crate) fn packed_count<C: Codec + Sync>(
+    codec: &C,
+    starts: &[C::State],
+    moves: Moves,
+    budget: &Budget,
+) -> Result<Outcome<C::State>, Stop> {
+    let (outcome, ways) = find::<C, u64>(codec, starts, moves, budget)?;
     Ok(outcome.scored(i64::try_from(ways).map_err(|_| Stop::overflow())?))
 }
 
-/// Layers may only be dropped as `Onward` promises if there is one start: another may lie on the way from the first.
-pub(crate) fn moves_from<S: Shaped>(starts: &[S]) -> Moves {
-    if S::MOVES == Moves::Onward && starts.len() > 1 { Moves::Any } else { S::MOVES }
-}
-
-/// The key of each start's class, once for each start that differs from the others.
-pub(crate) fn start_keys<S: Shaped, K: Key>(space: &Space<S>, starts: &[S]) -> Result<Vec<K>, Stop> {
-    let mut keys: Vec<K> = starts.iter().filter_map(|start| space.pack(start)).collect();
-    keys.sort_unstable();
-    keys.dedup();
-    space.reduce(&mut keys);
-    space.confirm().map(|()| keys)
-}
-
-fn find<S: Shaped, T: Tally>(starts: &[S], cx: &S::Context, budget: &Budget) -> Result<(Outcome<S>, T), Stop>
-where
-    S::Context: Sync,
-{
-    let space = Space::<S>::new(cx, budget)?;
-    if space.shape.bits() < 64 {
-        find_with::<S, u64, T>(&space, starts, budget)
-    } else {
-        find_with::<S, u128, T>(&space, starts, budget)
-    }
-}
-
-/// A class's tally is the sum over all its states, each of which has the moves of any other.
-fn find_with<S: Shaped, K: Key, T: Tally>(
-    space: &Space<S>,
-    starts: &[S],
+fn find<C: Codec + Sync, T: Tally>(
+    codec: &C,
+    starts: &[C::State],
+    moves: Moves,
     budget: &Budget,
-) -> Result<(Outcome<S>, T), Stop>
-where
-    S::Context: Sync,
-{
-    let moves = moves_from(starts);
-    let mut layers = KeyLayers::<K, T>::new(space, &start_keys(space, starts)?, moves, budget.wants_witness(), budget)?;
-    let mut depth = 0;
-    loop {
-        let goals = layers.goals()?;
-        let mut tally = T::default();
-        goals.iter().for_each(|&(_, ways)| tally.merge(ways));
-        match goals.iter().map(|&(key, _)| key).min() {
-            Some(goal) if budget.wants_witness() => return Ok((space.lift(starts, &layers.retrace(goal)?)?, tally)),
-            Some(_) => return Ok((Outcome::costing(depth), tally)),
-            None if layers.len() == 0 || depth >= S::cost_cap(space.cx) => return Ok((Outcome::Impossible, tally)),
-            None => {}
-        }
-        budget.reach(depth);
-        layers.advance()?;
-        depth += 1;
-    }
+) -> Result<(Outcome<C::State>, T), Stop> {
+    let graph = KeyGraph(codec);
+    let moves = moves.seen_from(starts.len());
+    let counting = Counting::Classes;
+    let cap = C::State::cost_cap(codec.context());
+    let found = if codec.bits() < 64 {
+        find_keys(&KeySearch::<u64> { graph: &graph, starts: codec.class_keys(starts)?, moves, counting, budget }, cap)?
+    } else if C::IS_SHAPE {
+        find_keys(
+            &KeySearch::<u128> { graph: &graph, starts: codec.class_keys(starts)?, moves, counting, budget },
+            cap,
+        )?
+    } else {
+        return Err(Stop::capacity("a packed search takes up to 2^63 ranks"));
+    };
+    Ok(match found {
+        Some(Found { path, tally, .. }) if budget.wants_witness() => (codec.lift(starts, &path)?, tally),
+        Some(Found { depth, tally, .. }) => (Outcome::costing(depth), tally),
+        None => (Outcome::Impossible, T::default()),
+    })
+}
+
+struct Found<T> {
+    depth: u64,
+    /// A class's tally is the sum over all its states, each of which has the moves of any other.
+    tally: T,
+    /// For a witness, the keys from a start to a goal.
+    path: Vec<u128>,
+}
+
+fn find_keys<K: Key, T: Tally>(search: &KeySearch<K>, cap: u64) -> Result<Option<Found<T>>, Stop> {
+    let budget = search.budget;
+    let mut layers = KeyLayers::new(search, budget.wants_witness())?;
+    let Some((depth, (goal, tally))) = find_goal(&mut layers, cap, budget)?.zip(layers.goal) else { return Ok(None) };
+    let path = if budget.wants_witness() { layers.retrace(goal)? } else { Vec::new() };
+    Ok(Some(Found { depth, tally, path }))
 }

@@ -1,9 +1,11 @@
 //! What can be reached in a number of moves.
 
-use super::driver::Layers;
-use super::hashed::{Forwards, HashLayers};
+use super::driver::explore;
+use super::hashed::HashLayers;
+use super::states::Watched;
 use crate::base::{Budget, Stop};
 use crate::search::SearchState;
+use crate::search::model::Forwards;
 use crate::store::Store;
 
 /// Every state that at most `moves` moves reach from a start, nearest first.
@@ -15,13 +17,8 @@ pub fn within<S: SearchState>(
     moves: u64,
     budget: &Budget,
 ) -> Result<Vec<S>, Stop> {
-    let mut layers = HashLayers::new(starts, Forwards(cx), budget)?;
-    let mut depth = 0;
-    while depth < moves && !layers.layer(depth as usize).is_empty() {
-        budget.reach(depth);
-        layers.advance(|_| false)?;
-        depth += 1;
-    }
+    let mut layers = HashLayers::<S, Forwards>::new(Vec::from_iter(starts), cx, budget)?;
+    explore(&mut Watched::counting(&mut layers), moves, &mut |_| {}, budget)?;
     Ok(layers.store.into_states())
 }
 

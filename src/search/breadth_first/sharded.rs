@@ -3,11 +3,12 @@
 //! A stretch of a layer is expanded in tasks. Then each shard goes through all children in their order, and marks those
 //! of its own that are new. So a layer has the order that one thread would give it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use super::driver::{Layers, count_layers, find_goal};
-use crate::base::{Budget, Hashing, Lease, Stop, share_out};
-use crate::search::{Census, Outcome, SearchState, Unit};
+use super::driver::Census;
+use super::states::{StateLayers, census, shortest_path};
+use crate::base::{Budget, LeasedVec, Stop, hash_of, lock, share_out};
+use crate::search::{Outcome, SearchState, Unit};
 use crate::store::Store;
 
 const SHARDS: usize = 16;
@@ -28,7 +29,11 @@ where
     S: SearchState<Cost = Unit> + Send + Sync,
     S::Context: Sync,
 {
-    find_goal(&mut ShardedLayers::new(starts.into_iter().collect(), cx, budget.wants_witness(), budget)?, cx, budget)
+    shortest_path(
+        &mut ShardedLayers::new(starts.into_iter().collect(), cx, budget.wants_witness(), budget)?,
+        cx,
+        budget,
+    )
 }
 
 /// The number of states at each number of moves from the starts, on every core, at the cost of [`parallel_bfs`].
@@ -41,12 +46,7 @@ where
     S: SearchState + Send + Sync,
     S::Context: Sync,
 {
-    let mut layers = ShardedLayers::new(starts.into_iter().collect(), cx, false, budget)?;
-    if layers.layer(0).is_empty() {
-        Err(Stop::model("a census needs a start"))
-    } else {
-        count_layers(&mut layers, budget)
-    }
+    census(&mut ShardedLayers::new(starts.into_iter().collect(), cx, false, budget)?, budget)
 }
 
 /// The children of one task.
@@ -56,16 +56,10 @@ struct Batch<S> {
     places: [Vec<usize>; SHARDS],
 }
 
-struct Layer<S> {
-    states: Vec<S>,
-    lease: Lease,
-}
-
 struct ShardedLayers<'a, S: SearchState> {
     shards: Vec<Mutex<Store<'a, S>>>,
-    hashing: Hashing,
     /// The newest layer is last. The others are only kept for a witness.
-    layers: Vec<Layer<S>>,
+    layers: Vec<LeasedVec<S>>,
     keeps_layers: bool,
     cx: &'a S::Context,
     budget: &'a Budget,
@@ -77,9 +71,8 @@ where
 {
     fn new(starts: Vec<S>, cx: &'a S::Context, keeps_layers: bool, budget: &'a Budget) -> Result<Self, Stop> {
         let shards = (0..SHARDS).map(|_| Mutex::new(Store::new(budget))).collect();
-        let mut layers =
-            ShardedLayers { shards, hashing: Hashing::default(), layers: Vec::new(), keeps_layers, cx, budget };
-        let mut first = Layer { states: Vec::new(), lease: budget.empty_lease() };
+        let mut layers = ShardedLayers { shards, layers: Vec::new(), keeps_layers, cx, budget };
+        let mut first = LeasedVec::new(budget);
         layers.add_new(vec![layers.batch_of(starts)], &mut first)?;
         layers.layers.push(first);
         Ok(layers)
@@ -88,15 +81,15 @@ where
     fn batch_of(&self, states: Vec<S>) -> Batch<S> {
         let mut places: [Vec<usize>; SHARDS] = Default::default();
         for (place, state) in states.iter().enumerate() {
-            places[(self.hashing.of(state) >> 20) as usize % SHARDS].push(place);
+            places[(hash_of(state) >> 20) as usize % SHARDS].push(place);
         }
         Batch { states, places }
     }
 
     /// Adds the states that no shard has seen to the layer.
-    fn add_new(&self, batches: Vec<Batch<S>>, layer: &mut Layer<S>) -> Result<(), Stop> {
+    fn add_new(&self, batches: Vec<Batch<S>>, layer: &mut LeasedVec<S>) -> Result<(), Stop> {
         let new_in_shard = |shard: usize| {
-            let mut store = self.shards[shard].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut store = lock(&self.shards[shard]);
             let mut new = Vec::new();
             for (number, batch) in batches.iter().enumerate() {
                 for &place in &batch.places[shard] {
@@ -109,25 +102,24 @@ where
             Ok(new)
         };
         let mut is_new = Vec::from_iter(batches.iter().map(|batch| vec![false; batch.states.len()]));
-        let new = share_out(SHARDS, batches.len() > 1, new_in_shard)?.concat();
+        let new = share_out(SHARDS, batches.len() > 1, &new_in_shard)?.concat();
         new.iter().for_each(|&(number, place)| is_new[number][place] = true);
-        self.budget.make_room(&mut layer.states, new.len(), &mut layer.lease)?;
         let children = batches.into_iter().flat_map(|batch| batch.states).zip(is_new.concat());
-        layer.states.extend(children.filter_map(|(child, is_new)| is_new.then_some(child)));
-        self.budget.extend(&mut layer.lease, new.len() as u64 * layer.states.last().map_or(0, S::owned_bytes))
+        layer.with_room(new.len())?.extend(children.filter_map(|(child, is_new)| is_new.then_some(child)));
+        layer.pay_for_heap(new.len() as u64 * layer.last().map_or(0, S::owned_bytes))
     }
 }
 
-impl<S: SearchState + Send + Sync> Layers<S> for ShardedLayers<'_, S>
+impl<S: SearchState + Send + Sync> StateLayers<S> for ShardedLayers<'_, S>
 where
     S::Context: Sync,
 {
     fn layer(&self, depth: usize) -> &[S] {
-        &self.layers[depth.min(self.layers.len() - 1)].states
+        &self.layers[depth.min(self.layers.len() - 1)]
     }
 
-    fn advance(&mut self, mut enough: impl FnMut(&[S]) -> bool) -> Result<(), Stop> {
-        let mut next = Layer { states: Vec::new(), lease: self.budget.empty_lease() };
+    fn advance(&mut self, enough: &mut dyn FnMut(&[S]) -> bool) -> Result<(), Stop> {
+        let mut next = LeasedVec::new(self.budget);
         for stretch in self.layer(usize::MAX).chunks(PARENTS_PER_TASK * TASKS_PER_STRETCH) {
             let tasks = Vec::from_iter(stretch.chunks(PARENTS_PER_TASK));
             let expand = |task: usize| {
@@ -139,10 +131,10 @@ where
                 }
                 Ok(self.batch_of(children))
             };
-            let known = next.states.len();
-            self.add_new(share_out(tasks.len(), tasks.len() > 1, expand)?, &mut next)?;
+            let known = next.len();
+            self.add_new(share_out(tasks.len(), tasks.len() > 1, &expand)?, &mut next)?;
             self.budget.spend(0)?;
-            if enough(&next.states[known..]) {
+            if enough(&next[known..]) {
                 break;
             }
         }

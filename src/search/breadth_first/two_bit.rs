@@ -1,231 +1,163 @@
-//! Breadth-first search in two bits per rank, in parallel: the engine behind large censuses and all tables.
+//! Breadth-first layers in two bits per rank, found on every core: behind large censuses and all tables.
+//!
+//! A rank's cell is 0 while it is unseen, and 3 when it is done. The layers are 1 and 2 by turns. A layer is counted as it
+//! is expanded, so the cells are always one layer ahead of what has been told.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::base::{Budget, Stop, accelerated, on_idle_threads, prefetch, zeroed};
+use super::driver::{Layers, explore};
+use super::keys::{Counting, KeySearch};
+use crate::base::{Bits, Budget, Stop, accelerated, share_out, threads};
 use crate::kit::ones;
+use crate::search::codec::Moves;
+use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH, RANKS_PER_WORD};
 use crate::search::model::rank_out_of_range;
-use crate::search::{Census, Unrank};
 
-/// A graph over the numbers below `size`.
-pub(crate) trait RankGraph: Sync {
-    fn size(&self) -> u64;
-
-    fn neighbours(&self, rank: u64, emit: impl FnMut(u64));
-
-    /// Whether each rank stands for a class, so that what `neighbours` emits is yet to be [reduced](Self::reduce).
-    #[inline(always)]
-    fn is_reduced(&self) -> bool {
-        false
-    }
-
-    /// Turns a batch of neighbours into the ranks of their classes.
-    #[inline(always)]
-    fn reduce(&self, _neighbours: &mut [u64]) {}
-
-    /// What the classes of these ranks count for. It may overwrite them.
-    fn members(&self, ranks: &mut [u64]) -> u64 {
-        ranks.len() as u64
-    }
-
-    /// Called once for each rank that is reached. Each aligned run of 32 ranks is one thread's at a time.
-    #[inline(always)]
-    fn settle(&self, _rank: u64, _depth: usize) {}
-}
-
-/// The low bit of each of the 32 cells of a word.
-const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+/// The low bit of each cell of a word.
+const LOW_BITS: usize = usize::MAX / 3;
 const WORDS_PER_TASK: usize = 2048;
-const BATCH: usize = 512;
 
-/// The number of ranks at each depth, and the lowest rank of the last layer.
-pub(crate) fn sweep(graph: &impl RankGraph, starts: &[u64], budget: &Budget) -> Result<(Vec<u64>, u64), Stop> {
-    sweep_while(graph, starts, &|_, _| true, budget)
-}
+/// Is told some ranks and their depth, once for each rank that is reached. Each aligned run of 16 ranks is one thread's at
+/// a time.
+pub(crate) type Settle<'a> = &'a (dyn Fn(&[u64], usize) + Sync);
 
-/// As [`sweep`], but it asks after each layer, with its depth and its size, whether to go on.
-pub(crate) fn sweep_while(
-    graph: &impl RankGraph,
-    starts: &[u64],
-    goes_on: &dyn Fn(usize, u64) -> bool,
-    budget: &Budget,
-) -> Result<(Vec<u64>, u64), Stop> {
-    let size = graph.size();
-    let _lease = budget.reserve(size / 4)?;
-    budget.expect(size);
-    let cells: Vec<AtomicU64> = zeroed::<u64>((size / 32 + 1) as usize).into_iter().map(AtomicU64::new).collect();
-    mark(&cells, size, &mut starts.to_vec(), 1)?;
-    let mut counts = Vec::new();
-    let mut farthest = 0;
-    loop {
-        let depth = counts.len();
-        budget.reach(depth as u64);
-        let next = AtomicUsize::new(0);
-        let layer = Mutex::new(Ok((0, u64::MAX)));
-        let work = || {
-            let own = accelerated(
-                #[inline(always)]
-                || expand_layer(graph, &cells, &next, depth, budget),
-            );
-            next.fetch_max(cells.len(), Relaxed);
-            let mut layer = layer.lock().unwrap_or_else(PoisonError::into_inner);
-            *layer = layer.clone().and_then(|(count, lowest)| own.map(|own| (count + own.0, own.1.min(lowest))));
-        };
-        if size > 1 << 18 {
-            on_idle_threads(work)
-        } else {
-            work()
-        }
-        match layer.into_inner().unwrap_or_else(PoisonError::into_inner)? {
-            (0, _) => return Ok((counts, farthest)),
-            (count, lowest) => {
-                counts.push(count);
-                farthest = lowest;
-                if !goes_on(depth, count) {
-                    return Ok((counts, farthest));
-                }
-            }
-        }
-    }
-}
-
-/// One thread's share of a layer: the number of ranks that it expanded, and the lowest.
-#[inline(always)]
-fn expand_layer(
-    graph: &impl RankGraph,
-    cells: &[AtomicU64],
-    next: &AtomicUsize,
+/// Its methods are `#[inline]`, so that they are optimised with a plugin's crate even where the library is not.
+pub(crate) struct TwoBitLayers<'a> {
+    search: &'a KeySearch<'a, u64>,
+    settle: Settle<'a>,
+    cells: Bits<AtomicUsize>,
+    ranks: u64,
     depth: usize,
-    budget: &Budget,
-) -> Result<(u64, u64), Stop> {
-    // A cell is 0 while unseen and 3 when done. The layers are 1 and 2 by turns, so the next one is `code ^ 3`.
-    let code = 1 + depth as u64 % 2;
-    let mut count = 0;
-    let mut lowest = u64::MAX;
-    let mut meter = budget.meter();
-    let mut found = Vec::with_capacity(4 * BATCH);
-    let mut classes = Vec::new();
-    loop {
-        let first = next.fetch_add(WORDS_PER_TASK, Relaxed);
-        if first >= cells.len() {
-            count += reduce(graph, cells, &mut found, &mut classes);
-            return mark(cells, graph.size(), &mut found, code ^ 3).map(|()| (count, lowest));
-        }
-        if first % (64 * WORDS_PER_TASK) == 0 {
-            budget.spend(0)?;
-        }
-        for (word, cell) in (first as u64..).zip(cells[first..].iter().take(WORDS_PER_TASK)) {
-            // The cells that hold `code` become 00 here; keep the low bit of each.
-            let difference = cell.load(Relaxed) ^ (LOW_BITS * code);
-            let current = !(difference | difference >> 1) & LOW_BITS;
-            if current == 0 {
-                continue;
-            }
-            cell.fetch_or(current * 3, Relaxed);
-            lowest = lowest.min(word * 32 + u64::from(current.trailing_zeros()) / 2);
-            meter.tick(current.count_ones().into())?;
-            for bit in ones(current) {
-                let rank = word * 32 + bit as u64 / 2;
-                if graph.is_reduced() {
-                    classes.push(rank)
-                } else {
-                    count += 1
-                }
-                graph.settle(rank, depth);
-                graph.neighbours(
-                    rank,
-                    #[inline(always)]
-                    |near| {
-                        if !graph.is_reduced() {
-                            prefetch(cells, (near / 32) as usize);
-                        }
-                        found.push(near);
-                    },
-                );
-            }
-            if found.len() >= BATCH {
-                count += reduce(graph, cells, &mut found, &mut classes);
-                mark(cells, graph.size(), &mut found, code ^ 3)?;
-            }
-        }
-    }
+    count: u64,
+    /// The lowest rank of the last layer that had one.
+    pub(crate) farthest: u64,
 }
 
-/// For a graph of classes: turns what was found into ranks, and counts the expanded classes off their list.
-#[inline(always)]
-fn reduce(graph: &impl RankGraph, cells: &[AtomicU64], found: &mut [u64], classes: &mut Vec<u64>) -> u64 {
-    if !graph.is_reduced() {
-        return 0;
-    }
-    graph.reduce(found);
-    found.iter().for_each(|&rank| prefetch(cells, (rank / 32) as usize));
-    let members = graph.members(classes);
-    classes.clear();
-    members
+/// What one thread has expanded of a layer.
+struct Share {
+    count: u64,
+    lowest: u64,
 }
 
-/// Gives the unseen ones among `ranks` this code, and empties the list.
-#[inline(always)]
-fn mark(cells: &[AtomicU64], size: u64, ranks: &mut Vec<u64>, code: u64) -> Result<(), Stop> {
-    let mut unseen = 0;
-    for at in 0..ranks.len() {
-        let rank = ranks[at];
-        if rank >= size {
-            return Err(rank_out_of_range(rank, size));
+impl<'a> TwoBitLayers<'a> {
+    #[inline]
+    pub(crate) fn new(search: &'a KeySearch<'a, u64>, ranks: u64, settle: Settle<'a>) -> Result<Self, Stop> {
+        let cells = Bits::new(ranks.saturating_mul(2), true, search.budget)?;
+        search.budget.expect(ranks);
+        let mut layers = TwoBitLayers { search, settle, cells, ranks, depth: 0, count: 0, farthest: 0 };
+        layers.mark(&mut search.starts.clone(), 1)?;
+        layers.expand_layer().map(|()| layers)
+    }
+
+    #[inline]
+    fn expand_layer(&mut self) -> Result<(), Stop> {
+        let next_word = AtomicUsize::new(0);
+        let work = |_| {
+            let share = accelerated(
+                #[inline(always)]
+                || self.expand_share(&next_word),
+            );
+            next_word.fetch_max(self.cells.words().len(), Relaxed);
+            share
+        };
+        let threads = if self.ranks > 1 << 18 { threads() } else { 1 };
+        let shares = share_out(threads, true, &work)?;
+        self.count = shares.iter().map(|share| share.count).sum();
+        if self.count > 0 {
+            self.farthest = shares.iter().fold(u64::MAX, |lowest, share| lowest.min(share.lowest));
         }
-        ranks[unseen] = rank;
-        unseen += usize::from(cells[(rank / 32) as usize].load(Relaxed) >> (rank % 32 * 2) & 3 == 0);
-    }
-    // Within a layer an unseen cell can only become `code`, so two threads that race write the same bit.
-    for &rank in &ranks[..unseen] {
-        cells[(rank / 32) as usize].fetch_or(code << (rank % 32 * 2), Relaxed);
-    }
-    ranks.clear();
-    Ok(())
-}
-
-struct Successors<'a, S: Unrank>(&'a S::Context);
-
-impl<S: Unrank> RankGraph for Successors<'_, S>
-where
-    S::Context: Sync,
-{
-    fn size(&self) -> u64 {
-        S::rank_count(self.0)
+        Ok(())
     }
 
     #[inline(always)]
-    fn neighbours(&self, rank: u64, mut emit: impl FnMut(u64)) {
-        S::unrank(rank, self.0).successors(
-            self.0,
-            #[inline(always)]
-            |_, next, _| emit(next.rank(self.0)),
-        );
+    fn expand_share(&self, next_word: &AtomicUsize) -> Result<Share, Stop> {
+        let KeySearch { graph, counting, budget, .. } = *self.search;
+        let cells = self.cells.words();
+        let code = 1 + self.depth % 2;
+        let mut share = Share { count: 0, lowest: u64::MAX };
+        let mut meter = budget.meter();
+        let mut parents = Vec::with_capacity(PARENTS_PER_BATCH + RANKS_PER_WORD as usize);
+        let mut children = Children { cells, ..Children::default() };
+        let mut expand = |parents: &mut Vec<u64>| {
+            let Some(&first) = parents.first() else { return Ok(()) };
+            meter.tick(parents.len() as u64)?;
+            share.lowest = share.lowest.min(first);
+            graph.expand(parents, &mut children)?;
+            share.count += counting.of(parents, graph);
+            (self.settle)(parents, self.depth);
+            parents.clear();
+            self.mark(&mut children.keys, code ^ 3)
+        };
+        loop {
+            let first = next_word.fetch_add(WORDS_PER_TASK, Relaxed);
+            if first >= cells.len() {
+                expand(&mut parents)?;
+                return Ok(share);
+            } else if first % (64 * WORDS_PER_TASK) == 0 {
+                budget.spend(0)?;
+            }
+            for (word, cell) in (first as u64..).zip(cells[first..].iter().take(WORDS_PER_TASK)) {
+                // The cells that hold `code` become 00 here; keep the low bit of each.
+                let difference = cell.load(Relaxed) ^ (LOW_BITS * code);
+                let current = !(difference | difference >> 1) & LOW_BITS;
+                if current == 0 {
+                    continue;
+                }
+                cell.fetch_or(current * 3, Relaxed);
+                for bit in ones(current as u64) {
+                    parents.push(word * RANKS_PER_WORD + bit as u64 / 2);
+                }
+                if parents.len() >= PARENTS_PER_BATCH {
+                    expand(&mut parents)?;
+                }
+            }
+        }
+    }
+
+    /// Gives the unseen ones among `ranks` this code.
+    #[inline(always)]
+    fn mark(&self, ranks: &mut [u64], code: usize) -> Result<(), Stop> {
+        let cells = self.cells.words();
+        let mut unseen = 0;
+        for at in 0..ranks.len() {
+            let rank = ranks[at];
+            if rank >= self.ranks {
+                return Err(rank_out_of_range(rank, self.ranks));
+            }
+            ranks[unseen] = rank;
+            let cell = cells[(rank / RANKS_PER_WORD) as usize].load(Relaxed) >> (rank % RANKS_PER_WORD * 2) & 3;
+            unseen += usize::from(cell == 0);
+        }
+        // Within a layer an unseen cell can only become `code`, so two threads that race write the same bit.
+        for &rank in &ranks[..unseen] {
+            cells[(rank / RANKS_PER_WORD) as usize].fetch_or(code << (rank % RANKS_PER_WORD * 2), Relaxed);
+        }
+        Ok(())
     }
 }
 
-/// The number of states at each number of moves from `start`, in two bits per rank and on every thread.
-///
-/// Needs [`Unrank`]. Keeps no state at all: a rank is unseen (0), done (3), or in this layer or the next (1 and 2,
-/// by turns). Each layer scans the whole table, so it suits spaces that are large and not very deep.
-pub fn two_bit_census<S: Unrank>(start: S, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop>
-where
-    S::Context: Sync,
-{
-    two_bit_census_from(vec![start], cx, budget)
+impl Layers for TwoBitLayers<'_> {
+    fn count(&mut self) -> Result<u64, Stop> {
+        Ok(self.count)
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Result<(), Stop> {
+        self.depth += 1;
+        self.expand_layer()
+    }
 }
 
-pub(crate) fn two_bit_census_from<S: Unrank>(
-    starts: Vec<S>,
-    cx: &S::Context,
+/// Tells `settle` the distance of every rank from the nearest start, and gives the number of layers.
+#[inline]
+pub(crate) fn settle_all(
+    graph: &dyn Graph<u64>,
+    ranks: u64,
+    starts: Vec<u64>,
+    settle: Settle,
     budget: &Budget,
-) -> Result<Census<S>, Stop>
-where
-    S::Context: Sync,
-{
-    let ranks: Vec<u64> = starts.iter().map(|start| start.rank(cx)).collect();
-    let (counts, farthest) =
-        sweep_while(&Successors::<S>(cx), &ranks, &|distance, count| budget.finish_layer(distance, count), budget)?;
-    Ok(Census { counts, farthest: S::unrank(farthest, cx) })
+) -> Result<usize, Stop> {
+    let search = KeySearch { graph, starts, moves: Moves::Any, counting: Counting::Classes, budget };
+    let mut layers = TwoBitLayers::new(&search, ranks, settle)?;
+    explore(&mut layers, u64::MAX, &mut |_| {}, budget).map(|()| layers.depth)
 }

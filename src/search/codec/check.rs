@@ -1,6 +1,6 @@
 //! Tests of a shape and its symmetries on a sample of the states. Each error names the state that shows the mistake.
 
-use super::{Moves, Shaped, Space};
+use super::{Codec, Moves, Shaped, Space};
 use crate::base::{Budget, HashMap, Reason, Stop};
 use crate::search::check::{moves, sample};
 

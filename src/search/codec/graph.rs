@@ -1,135 +1,186 @@
-//! A shaped model as a graph over ranks.
+//! A model as a graph over keys or ranks. It is called through `dyn`, one batch at a time, so an engine over graphs is
+//! compiled once for all models.
 
-use super::{Shaped, Space};
-use crate::base::{Budget, Stop, accelerated};
-use crate::search::breadth_first::keys::{Counting, KeyGraph};
-use crate::search::breadth_first::packed::start_keys;
-use crate::search::breadth_first::two_bit::{RankGraph, sweep_while};
-use crate::shapes::Shape;
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicUsize;
 
-/// A shaped model over the ranks of its classes' least keys.
-pub(crate) struct ClassGraph<'s, 'a, S: Shaped, F> {
-    pub(crate) space: &'s Space<'a, S>,
-    pub(crate) counting: Counting,
-    pub(crate) settle: F,
+use super::Codec;
+use crate::base::{Stop, accelerated, prefetch};
+use crate::search::SearchState;
+use crate::search::model::Edges;
+use crate::shapes::Key;
+
+/// So many parents make a call through `dyn` cheap, and their children still fit the nearest cache.
+pub(crate) const PARENTS_PER_BATCH: usize = 64;
+
+/// The ranks whose two bits lie in one word.
+pub(crate) const RANKS_PER_WORD: u64 = usize::BITS as u64 / 2;
+
+/// The children of a batch of parents.
+#[derive(Default)]
+pub(crate) struct Children<'a, K> {
+    pub(crate) keys: Vec<K>,
+    /// For each parent, the place at which its children end.
+    pub(crate) ends: Vec<usize>,
+    /// The two bits of each rank, if the engine is going to read them. They are fetched while the model works.
+    pub(crate) cells: &'a [AtomicUsize],
 }
 
-impl<S: Shaped, F: Fn(u64, usize) + Sync> ClassGraph<'_, '_, S, F>
-where
-    S::Context: Sync,
-{
-    pub(crate) fn ranks_of(&self, starts: &[S]) -> Result<Vec<u64>, Stop> {
-        Ok(start_keys::<S, u64>(self.space, starts)?.into_iter().map(|key| self.space.rank_of_key(key)).collect())
-    }
-
-    pub(crate) fn sweep_while(
-        &self,
-        starts: &[S],
-        goes_on: &dyn Fn(usize, u64) -> bool,
-        budget: &Budget,
-    ) -> Result<(Vec<u64>, u64), Stop> {
-        let swept = sweep_while(self, &self.ranks_of(starts)?, goes_on, budget);
-        self.space.confirm().and(swept)
-    }
-}
-
-impl<S: Shaped, F: Fn(u64, usize) + Sync> RankGraph for ClassGraph<'_, '_, S, F>
-where
-    S::Context: Sync,
-{
-    fn size(&self) -> u64 {
-        self.space.shape.count().unwrap_or(u64::MAX)
+impl<K> Children<'_, K> {
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.keys.clear();
+        self.ends.clear();
     }
 
     #[inline(always)]
-    fn is_reduced(&self) -> bool {
-        self.space.is_symmetric()
-    }
-
-    /// A child that does not fit is dropped, and fails the search at its end.
-    #[inline(always)]
-    fn neighbours(&self, rank: u64, mut emit: impl FnMut(u64)) {
-        let space = self.space;
-        let state = S::from_parts(space.shape.unrank(rank));
-        if self.is_reduced() {
-            state.successors(
-                space.cx,
-                #[inline(always)]
-                |_, child, _| {
-                    if let Some(key) = space.pack(&child) {
-                        emit(key);
-                    }
-                },
-            );
-        } else {
-            state.successors(
-                space.cx,
-                #[inline(always)]
-                |_, child, _| {
-                    if let Some(rank) = space.rank(&child) {
-                        emit(rank);
-                    }
-                },
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn reduce(&self, keys: &mut [u64]) {
-        self.space.reduce(keys);
-        if !self.space.is_ranked_by_key {
-            for key in keys {
-                *key = self.space.rank_of_key(*key);
-            }
-        }
-    }
-
-    fn members(&self, ranks: &mut [u64]) -> u64 {
-        if self.counting == Counting::Classes {
-            return ranks.len() as u64;
-        }
-        ranks.iter_mut().for_each(|rank| *rank = self.space.key_of_rank(*rank));
-        self.space.members(ranks)
-    }
-
-    #[inline(always)]
-    fn settle(&self, rank: u64, depth: usize) {
-        (self.settle)(rank, depth);
+    pub(crate) fn end_parent(&mut self) {
+        self.ends.push(self.keys.len());
     }
 }
 
-/// Here a key is a rank.
-impl<S: Shaped, F: Fn(u64, usize) + Sync> KeyGraph<u64> for ClassGraph<'_, '_, S, F>
-where
-    S::Context: Sync,
-{
-    fn expand(&self, parents: &[u64], children: &mut Vec<u64>, ends: &mut Vec<usize>) -> Result<(), Stop> {
+#[inline(always)]
+fn fetch(cells: &[AtomicUsize], rank: u64) {
+    if !cells.is_empty() {
+        prefetch(cells, (rank / RANKS_PER_WORD) as usize);
+    }
+}
+
+impl Children<'_, u64> {
+    #[inline(always)]
+    pub(crate) fn push_rank(&mut self, rank: u64) {
+        fetch(self.cells, rank);
+        self.keys.push(rank);
+    }
+}
+
+/// Each key stands for a class, and is its least.
+pub(crate) trait Graph<K>: Sync {
+    /// Replaces the children by those of these parents.
+    fn expand(&self, parents: &[K], children: &mut Children<K>) -> Result<(), Stop>;
+
+    fn is_goal(&self, key: K) -> bool;
+
+    /// The number of states in these classes.
+    fn members(&self, keys: &[K]) -> u64 {
+        keys.len() as u64
+    }
+}
+
+/// A model over its keys.
+pub(crate) struct KeyGraph<'c, C>(pub(crate) &'c C);
+
+impl<C: Codec + Sync, K: Key> Graph<K> for KeyGraph<'_, C> {
+    fn expand(&self, parents: &[K], children: &mut Children<K>) -> Result<(), Stop> {
+        let codec = self.0;
         children.clear();
-        ends.clear();
         accelerated(
             #[inline(always)]
             || {
                 for &parent in parents {
-                    self.neighbours(
-                        parent,
+                    codec.unpack(parent).successors(
+                        codec.context(),
                         #[inline(always)]
-                        |child| children.push(child),
+                        |_, child, _| children.keys.push(codec.pack(&child).unwrap_or(parent)),
                     );
-                    ends.push(children.len());
-                }
-                if self.is_reduced() {
-                    self.reduce(children);
+                    children.end_parent();
                 }
             },
         );
-        self.space.confirm()
+        codec.reduce(&mut children.keys);
+        codec.confirm()
+    }
+
+    fn is_goal(&self, key: K) -> bool {
+        self.0.unpack(key).is_goal(self.0.context())
+    }
+
+    fn members(&self, keys: &[K]) -> u64 {
+        self.0.members(keys)
+    }
+}
+
+/// A model over its ranks, forwards or backwards.
+pub(crate) struct RankGraph<'c, C, E> {
+    codec: &'c C,
+    edges: PhantomData<fn(E)>,
+}
+
+impl<'c, C, E> RankGraph<'c, C, E> {
+    pub(crate) fn new(codec: &'c C) -> Self {
+        RankGraph { codec, edges: PhantomData }
+    }
+}
+
+impl<C: Codec, E: Edges<C::State>> RankGraph<'_, C, E> {
+    #[inline(always)]
+    fn expand_states(&self, parents: &[u64], children: &mut Children<u64>) {
+        let codec = self.codec;
+        for &parent in parents {
+            E::follow(
+                &codec.unrank(parent),
+                codec.context(),
+                #[inline(always)]
+                |child| children.push_rank(codec.rank(&child).unwrap_or(parent)),
+            );
+            children.end_parent();
+        }
+    }
+
+    /// Symmetries work on keys, so the children are packed and reduced before they are ranked.
+    #[inline(always)]
+    fn expand_classes(&self, parents: &[u64], children: &mut Children<u64>) {
+        let codec = self.codec;
+        for &parent in parents {
+            E::follow(
+                &codec.unrank(parent),
+                codec.context(),
+                #[inline(always)]
+                |child| {
+                    if let Some(key) = codec.pack(&child) {
+                        children.keys.push(key);
+                    }
+                },
+            );
+            children.end_parent();
+        }
+        codec.reduce(&mut children.keys);
+        for key in &mut children.keys {
+            *key = codec.rank_of_key(*key);
+            fetch(children.cells, *key);
+        }
+    }
+}
+
+impl<C: Codec + Sync, E: Edges<C::State>> Graph<u64> for RankGraph<'_, C, E> {
+    fn expand(&self, parents: &[u64], children: &mut Children<u64>) -> Result<(), Stop> {
+        children.clear();
+        if C::IS_SHAPE && self.codec.is_symmetric() {
+            accelerated(
+                #[inline(always)]
+                || self.expand_classes(parents, children),
+            );
+        } else {
+            accelerated(
+                #[inline(always)]
+                || self.expand_states(parents, children),
+            );
+        }
+        self.codec.confirm()
     }
 
     fn is_goal(&self, rank: u64) -> bool {
-        S::from_parts(self.space.shape.unrank(rank)).is_goal(self.space.cx)
+        self.codec.unrank(rank).is_goal(self.codec.context())
     }
 
     fn members(&self, ranks: &[u64]) -> u64 {
-        if self.is_reduced() { RankGraph::members(self, &mut ranks.to_vec()) } else { ranks.len() as u64 }
+        if !self.codec.is_symmetric() {
+            return ranks.len() as u64;
+        }
+        let mut keys = ranks.to_vec();
+        for key in &mut keys {
+            *key = self.codec.key_of_rank(*key);
+        }
+        self.codec.members(&keys)
     }
 }

@@ -81,3 +81,15 @@ pub trait Shaped: SearchState + Debug {
         Symmetry::none()
     }
 }
+
+impl Moves {
+    /// The moves of a model that may also have said [`Undirected`](crate::Undirected), which is the same fact as `Undoable`.
+    pub(crate) fn or_undirected(self, is_undirected: bool) -> Moves {
+        if is_undirected { Moves::Undoable } else { self }
+    }
+
+    /// Layers may only be dropped as `Onward` promises if there is one start: another may lie on the way from the first.
+    pub(crate) fn seen_from(self, starts: usize) -> Moves {
+        if self == Moves::Onward && starts > 1 { Moves::Any } else { self }
+    }
+}

@@ -4,7 +4,7 @@ use std::mem::size_of;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::{Budget, Stop, on_idle_threads};
+use crate::base::{Budget, Stop, lock, on_idle_threads};
 use crate::search::{Outcome, SearchState};
 
 /// The result of [`best_sequence`]. It prints as its score, or `-1` if it has none.
@@ -73,7 +73,7 @@ where
         let depth = trail.len() - 1;
         let mut meter = budget.meter();
         let mut lease = budget.empty_lease();
-        let mut paid = 0;
+        let entry_bytes = size_of::<(S, usize)>() as u64 + trail[depth].owned_bytes();
         let mut stack = vec![(trail[depth].clone(), *left)];
         while let Some((state, to_go)) = stack.pop() {
             meter.tick(1)?;
@@ -93,13 +93,7 @@ where
                 state.successors(cx, |_, child, _| stack.push((child, to_go - 1)));
                 stack[children..].reverse();
             }
-            if stack.len() > paid {
-                budget.extend(
-                    &mut lease,
-                    (2 * stack.len() - paid) as u64 * (size_of::<(S, usize)>() as u64 + state.owned_bytes()),
-                )?;
-                paid = 2 * stack.len();
-            }
+            lease.raise_to(stack.capacity() as u64 * entry_bytes)?;
             let value = score(&state);
             trail.truncate(depth + left - to_go);
             trail.push(state);
@@ -118,6 +112,39 @@ where
         }
         best => Ok(BestSequence::scoring(best.map(|best| best.score))),
     }
+}
+
+/// As [`best_sequence`], from the best of these starts.
+pub(crate) fn best_from_all<S>(
+    starts: Vec<S>,
+    cx: &S::Context,
+    choices: usize,
+    score: impl Fn(&S) -> Option<i64> + Sync,
+    bound: impl Fn(&S, usize) -> i64 + Sync,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop>
+where
+    S: SearchState + Send + Sync,
+    S::Context: Sync,
+{
+    let mut best = BestSequence::scoring(None);
+    for start in starts {
+        let found = best_sequence(start, cx, choices, &score, &bound, budget)?;
+        best = if found.score > best.score { found } else { best };
+    }
+    Ok(best.into())
+}
+
+/// The same score, from a list of all that the moves reach: a second opinion.
+pub(crate) fn best_within<S: SearchState>(
+    starts: Vec<S>,
+    cx: &S::Context,
+    choices: usize,
+    score: impl Fn(&S) -> Option<i64>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    let reached = crate::search::within(starts, cx, choices as u64, budget)?;
+    Ok(BestSequence::scoring(reached.iter().filter_map(score).max()).into())
 }
 
 /// A part of the tree of sequences.
@@ -162,14 +189,14 @@ fn run_tasks<T: Sync, R: Send>(tasks: &[T], explore: impl Fn(&T) -> Result<R, St
             if result.is_err() {
                 next.fetch_max(tasks.len(), Relaxed);
             }
-            results.lock().unwrap_or_else(PoisonError::into_inner).push((number, result));
+            lock(&results).push((number, result));
         }
     };
     // Waking other threads takes longer than a small tree does.
     let started = std::time::Instant::now();
     work(&|| started.elapsed().as_micros() > 200);
     if next.load(Relaxed) < tasks.len() {
-        on_idle_threads(|| work(&|| false));
+        on_idle_threads(&|| work(&|| false));
     }
 
     let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);

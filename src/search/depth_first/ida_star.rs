@@ -7,18 +7,16 @@ use std::mem::{needs_drop, size_of};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-#[cfg(not(export))]
-use super::child_batch::{self, ChildBatch};
-use crate::base::{Budget, Stop, accelerated, on_idle_threads};
+use crate::base::{Budget, Stop, accelerated, lock, on_idle_threads};
 use crate::search::{Cost, Heuristic, Outcome, SearchState};
 
 #[derive(Clone)]
-struct Node<S, M> {
-    state: S,
-    parent: S,
-    memo: M,
-    cost: u64,
-    estimate: u64,
+pub(super) struct Node<S, M> {
+    pub(super) state: S,
+    pub(super) parent: S,
+    pub(super) memo: M,
+    pub(super) cost: u64,
+    pub(super) estimate: u64,
     depth: usize,
 }
 
@@ -36,25 +34,25 @@ impl<S: Clone, M: Copy> Node<S, M> {
 }
 
 /// A subtree's root, and for a witness the states before it.
-type Root<S, M> = (Node<S, M>, Vec<S>);
+pub(super) type Root<S, M> = (Node<S, M>, Vec<S>);
 
 /// What one iteration, or a part of it, found.
-struct Findings<S> {
+pub(super) struct Findings<S> {
     /// The subtree's number, the cost and for a witness the states.
-    goal: Option<(usize, u64, Vec<S>)>,
+    pub(super) goal: Option<(usize, u64, Vec<S>)>,
     /// By how much the next bound lies above the least that it could be.
-    least_excess: u64,
-    expanded: u64,
-    overflowed: bool,
+    pub(super) least_excess: u64,
+    pub(super) expanded: u64,
+    pub(super) overflowed: bool,
 }
 
-struct Iteration<'a, S: SearchState, H> {
-    cx: &'a S::Context,
-    heuristic: &'a H,
-    bound: u64,
-    budget: &'a Budget,
+pub(super) struct Iteration<'a, S: SearchState, H> {
+    pub(super) cx: &'a S::Context,
+    pub(super) heuristic: &'a H,
+    pub(super) bound: u64,
+    pub(super) budget: &'a Budget,
     /// Subtrees from this number on need no more work.
-    moot_from: AtomicUsize,
+    pub(super) moot_from: AtomicUsize,
 }
 
 /// A cheapest path from any of the starts to a goal. [`a_star`](crate::search::a_star) has an example.
@@ -107,7 +105,7 @@ where
     /// Writing a state that is then dropped pays only if that is cheaper than a mispredicted branch.
     const BRANCHLESS: bool = size_of::<S>() <= 32 && !needs_drop::<S>();
 
-    fn no_findings(&self) -> Findings<S> {
+    pub(super) fn no_findings(&self) -> Findings<S> {
         Findings { goal: None, least_excess: u64::MAX - (self.bound + 1), expanded: 0, overflowed: false }
     }
 
@@ -128,7 +126,7 @@ where
                 #[inline(always)]
                 || self.search_subtrees(&roots, &next),
             );
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut all = lock(&all);
             match (&mut *all, result) {
                 (Ok(all), Ok(own)) => {
                     all.goal = all.goal.take().into_iter().chain(own.goal).min_by_key(|goal| goal.0);
@@ -144,7 +142,7 @@ where
             }
         };
         if is_large {
-            on_idle_threads(work)
+            on_idle_threads(&work)
         } else {
             work()
         }
@@ -222,9 +220,10 @@ where
     #[inline(always)]
     fn search_subtrees(&self, roots: &[Root<S, H::Memo>], next: &AtomicUsize) -> Result<Findings<S>, Stop> {
         let witness = self.budget.wants_witness();
-        #[cfg(not(export))]
-        if H::IS_BATCHED && S::Cost::IS_UNIT && Self::BRANCHLESS && !witness {
-            return self.search_in_batches(roots, next);
+        if Self::BRANCHLESS && !witness {
+            if let Some(findings) = self.search_in_batches(roots, next) {
+                return findings;
+            }
         }
         let mut findings = self.no_findings();
         // With one node at a time, the latest node at each depth is the path.
@@ -233,10 +232,10 @@ where
         let mut active = Vec::new();
         let mut meter = self.budget.meter();
         let mut lease = self.budget.empty_lease();
-        let mut paid = 0;
         loop {
             let number = next.fetch_add(1, Relaxed);
             let Some((root, before)) = roots.get(number) else { return Ok(findings) };
+            let node_bytes = size_of::<Node<S, H::Memo>>() as u64 + 2 * root.state.owned_bytes();
             let mut trail = before.clone();
             let mut top = 0;
             let mut count = 1;
@@ -258,12 +257,7 @@ where
                     }
                     top = self.expand(node, &mut stack, top, &mut findings)?;
                 }
-                if stack.len() > paid {
-                    let more = stack.len() * 2 - paid;
-                    let each = size_of::<Node<S, H::Memo>>() as u64 + 2 * root.state.owned_bytes();
-                    self.budget.extend(&mut lease, more as u64 * each)?;
-                    paid += more;
-                }
+                lease.raise_to(stack.capacity() as u64 * node_bytes)?;
                 count = top.min(width);
                 top -= count;
                 for (active, node) in active.iter_mut().zip(&stack[top..top + count]) {
@@ -271,44 +265,6 @@ where
                 }
             }
         }
-    }
-
-    /// Without a path to tell them apart, subtrees may share the stack, which keeps every batch full.
-    #[cfg(not(export))]
-    #[inline(always)]
-    fn search_in_batches(&self, roots: &[Root<S, H::Memo>], next: &AtomicUsize) -> Result<Findings<S>, Stop> {
-        const WIDTH: usize = 48;
-        let mut findings = self.no_findings();
-        let mut batch = ChildBatch::new(self.bound, findings.least_excess);
-        let mut meter = self.budget.meter();
-        let mut lease = self.budget.empty_lease();
-        let mut paid = 0;
-        while self.moot_from.load(Relaxed) > 0 {
-            if batch.waiting() < WIDTH / 2 && next.load(Relaxed) < roots.len() {
-                if let Some((root, _)) = roots.get(next.fetch_add(1, Relaxed)).cloned() {
-                    let Node { state, parent, memo, cost, estimate, .. } = root;
-                    batch.push_root(child_batch::Node { state, parent, memo, cost, estimate });
-                }
-                continue;
-            }
-            let count = batch.waiting().min(WIDTH);
-            if count == 0 {
-                break;
-            }
-            meter.tick(count as u64)?;
-            findings.expanded += count as u64;
-            if let Some(cost) = batch.expand(WIDTH, self.cx) {
-                self.moot_from.store(0, Relaxed);
-                return Ok(Findings { goal: Some((0, cost, Vec::new())), ..findings });
-            }
-            self.heuristic.update_batch(&mut batch);
-            if batch.nodes.capacity() > paid {
-                let more = batch.nodes.capacity() - paid;
-                self.budget.extend(&mut lease, (more * size_of::<Node<S, H::Memo>>()) as u64)?;
-                paid += more;
-            }
-        }
-        Ok(Findings { least_excess: batch.least_excess, ..findings })
     }
 }
 

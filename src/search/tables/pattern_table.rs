@@ -1,27 +1,31 @@
 //! Pattern databases that follow from a shape and the model's own moves.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-use crate::base::{Budget, Lease, Stop};
-use crate::search::breadth_first::keys::Counting;
-use crate::search::codec::graph::ClassGraph;
-use crate::search::codec::{Moves, Shaped, Space};
+use super::distances::{FARTHEST, distances_from, moves_hash, probes};
+use crate::base::{Budget, LeasedVec, Stop, hash_of};
+use crate::search::codec::graph::RankGraph;
+use crate::search::codec::{Codec, Moves, Shaped, Space};
+use crate::search::model::Forwards;
 use crate::search::{Cost, Heuristic, SearchState};
 use crate::shapes::Shape;
-use crate::store::queue::BucketQueue;
+use crate::store::{Label, Queue, RankTable};
 
-/// A greater distance is kept as this one, which is still a lower bound.
-const FARTHEST: u64 = 254;
+/// The distance where there is no way: more than any path costs, and little enough to be added to others.
+const NO_WAY: u64 = 1 << 48;
+
+/// Adds the rank that each move from a rank leads to, with its cost.
+type MovesFrom<'a> = &'a dyn Fn(u64, &mut Vec<(Option<u64>, u64)>);
 
 type Index<S> = Box<dyn Fn(&S) -> Option<u64> + Send + Sync>;
 
 /// The cost to the nearest goal in a smaller space, in a byte for each rank. It is a [`Heuristic`], and several are
 /// combined by a function that takes the greatest [`distance`](Self::distance), or their sum if no move counts in two.
+///
+/// One of a million ranks or more is kept in the budget's cache, if the budget has a [name](Budget::with_table_name) for
+/// it. A plan gives it one where the key of its `built_heuristic` is `()`, a number, a text or a pair of `usize`.
 pub struct PatternTable<S> {
     /// One more than each distance; 0 where no goal can be reached.
-    entries: Vec<u8>,
+    entries: RankTable,
     index: Index<S>,
-    _lease: Lease,
 }
 
 impl<S: SearchState + 'static> PatternTable<S> {
@@ -42,22 +46,16 @@ impl<S: SearchState + 'static> PatternTable<S> {
             .count()
             .filter(|&count| count < 1 << 32)
             .ok_or_else(|| Stop::capacity("a projection has up to 2^32 ranks"))?;
-        budget.ask_for_tables(count)?;
-        let _lease = budget.reserve(count)?;
-        let rank_of =
-            |state: &S| shape.rank(&keep(state)).ok_or_else(|| Stop::model("a projection does not fit its shape"));
-        let mut moves = ReversedMoves::new(count, budget)?;
-        let mut meter = budget.meter();
-        let mut children = Vec::new();
-        for rank in 0..count {
-            meter.tick(1)?;
-            rebuild(shape.unrank(rank))
-                .successors(cx, |_, child, cost| children.push((rank_of(&child), cost.weight())));
-            children.drain(..).try_for_each(|(child, cost)| moves.add(rank, child?, cost))?;
+        let moves_from = |rank: u64, moves: &mut Vec<(Option<u64>, u64)>| {
+            let state = rebuild(shape.unrank(rank));
+            state.successors(cx, |_, child, cost| moves.push((shape.rank(&keep(&child)), cost.weight())));
+        };
+        let mut goal_ranks = Vec::new();
+        for goal in goals {
+            goal_ranks.push(shape.rank(&keep(&goal)).ok_or_else(misfit)?);
         }
-        let goals = goals.into_iter().map(|goal| rank_of(&goal)).collect::<Result<Vec<u64>, Stop>>()?;
-        let entries = moves.entries(&goals)?;
-        Ok(PatternTable { entries, index: Box::new(move |state| shape.rank(&keep(state))), _lease })
+        let entries = projected_entries(count, &goal_ranks, &moves_from, budget)?;
+        Ok(PatternTable { entries, index: Box::new(move |state| shape.rank(&keep(state))) })
     }
 
     /// The distances of a whole shaped space, such as that of the same puzzle with fewer pieces.
@@ -73,17 +71,19 @@ impl<S: SearchState + 'static> PatternTable<S> {
             return Self::projected(S::shape(cx), S::parts, S::from_parts, goals, cx, budget);
         }
         let space = Space::<S>::new(cx, budget)?.without_own_images();
-        let count = space.ranks()?;
-        budget.ask_for_tables(count / space.group.as_ref().map_or(1, |group| group.order() as u64))?;
-        let _lease = budget.reserve(count)?;
-        let entries = Vec::from_iter(vec![0u8; count as usize].into_iter().map(AtomicU8::new));
-        let settle =
-            |rank: u64, depth: usize| entries[rank as usize].store(FARTHEST.min(depth as u64) as u8 + 1, Relaxed);
-        ClassGraph { space: &space, counting: Counting::Classes, settle }.sweep_while(
-            &Vec::from_iter(goals),
-            &|_, _| true,
-            budget,
-        )?;
+        let ranks = space.ranks()?;
+        let classes = ranks / space.group.as_ref().map_or(1, |group| group.order() as u64);
+        let goals = space.class_ranks(&Vec::from_iter(goals))?;
+        let graph = RankGraph::<_, Forwards>::new(&space);
+        // Not every rank need be a state, so only the goals are asked for their moves.
+        let identity =
+            || Ok(format!("distances of {ranks} states, moves {:016x}", moves_hash(&goals, &graph, &goals)?));
+        let mut build = || {
+            budget.ask_for_tables(classes)?;
+            Ok(distances_from(goals.clone(), &graph, ranks, budget)?.0)
+        };
+        let name = budget.next_table_name();
+        let entries = Label { name: name.as_deref(), ranks, identity: &identity }.load_or_build(&mut build, budget)?;
         // The table outlives the context, which a `Space` borrows. So it keeps only what `Space::class_rank` needs.
         let Space { shape, group, .. } = space;
         let index = move |state: &S| {
@@ -92,18 +92,14 @@ impl<S: SearchState + 'static> PatternTable<S> {
             group.reduce(&mut keys);
             if shape.is_ranked_by_key() { Some(keys[0]) } else { shape.rank(&shape.unpack(keys[0])) }
         };
-        Ok(PatternTable {
-            entries: entries.into_iter().map(AtomicU8::into_inner).collect(),
-            index: Box::new(index),
-            _lease,
-        })
+        Ok(PatternTable { entries, index: Box::new(index) })
     }
 
-    /// The cost from a state's pattern to a goal's, or 254 if that is less. It is `u64::MAX` if there is no way, and 0
-    /// for a state outside the shape.
+    /// The cost from a state's pattern to a goal's, or 254 if that is less. It is 2^48 if there is no way, so that
+    /// distances may be added, and 0 for a state outside the shape.
     #[inline]
     pub fn distance(&self, state: &S) -> u64 {
-        (self.index)(state).map_or(0, |rank| u64::from(self.entries[rank as usize]).wrapping_sub(1))
+        (self.index)(state).map_or(0, |rank| u64::from(self.entries[rank as usize]).checked_sub(1).unwrap_or(NO_WAY))
     }
 }
 
@@ -112,16 +108,33 @@ impl<S: SearchState + 'static> Heuristic<S> for PatternTable<S> {
 
     #[inline]
     fn estimate(&self, state: &S, _: &S::Context) -> (u64, ()) {
-        (self.distance(state), ())
+        (Some(self.distance(state)).filter(|&distance| distance != NO_WAY).unwrap_or(u64::MAX), ())
     }
 }
 
+fn misfit() -> Stop {
+    Stop::model("a projection does not fit its shape")
+}
+
+#[inline]
+fn projected_entries(ranks: u64, goals: &[u64], moves_from: MovesFrom, budget: &Budget) -> Result<RankTable, Stop> {
+    let identity = || {
+        let mut moves = Vec::new();
+        probes(1024, ranks).for_each(|rank| moves_from(rank, &mut moves));
+        Ok(format!("costs of {ranks} states, moves {:016x}", hash_of(&(goals, moves))))
+    };
+    let mut build = || {
+        budget.ask_for_tables(ranks)?;
+        ReversedMoves::of(ranks, moves_from, budget)?.entries(goals, budget)
+    };
+    let name = budget.next_table_name();
+    Label { name: name.as_deref(), ranks, identity: &identity }.load_or_build(&mut build, budget)
+}
+
 /// For each rank, a linked list of the moves that lead to it. Links count from 1, and 0 ends a list.
-struct ReversedMoves<'a> {
-    latest: Vec<u32>,
-    arrivals: Vec<Arrival>,
-    budget: &'a Budget,
-    lease: Lease,
+struct ReversedMoves {
+    latest: LeasedVec<u32>,
+    arrivals: LeasedVec<Arrival>,
 }
 
 struct Arrival {
@@ -130,32 +143,39 @@ struct Arrival {
     cost: u8,
 }
 
-impl<'a> ReversedMoves<'a> {
-    fn new(count: u64, budget: &'a Budget) -> Result<Self, Stop> {
-        let lease = budget.reserve_for::<u32>(count)?;
-        Ok(ReversedMoves { latest: vec![0; count as usize], arrivals: Vec::new(), budget, lease })
-    }
-
-    fn add(&mut self, from: u64, to: u64, cost: u64) -> Result<(), Stop> {
-        let link =
-            u32::try_from(self.arrivals.len() + 1).map_err(|_| Stop::capacity("a projection has up to 2^32 moves"))?;
-        self.budget.make_room(&mut self.arrivals, 1, &mut self.lease)?;
-        let earlier = std::mem::replace(&mut self.latest[to as usize], link);
-        self.arrivals.push(Arrival { from: from as u32, earlier, cost: cost.min(FARTHEST) as u8 });
-        Ok(())
+impl ReversedMoves {
+    #[inline]
+    fn of(ranks: u64, moves_from: MovesFrom, budget: &Budget) -> Result<Self, Stop> {
+        let mut latest = LeasedVec::filled(ranks, 0, budget)?;
+        let mut arrivals = LeasedVec::new(budget);
+        let mut meter = budget.meter();
+        let mut moves = Vec::new();
+        for from in 0..ranks {
+            meter.tick(1)?;
+            moves_from(from, &mut moves);
+            for (to, cost) in moves.drain(..) {
+                let link = u32::try_from(arrivals.len() + 1)
+                    .map_err(|_| Stop::capacity("a projection has up to 2^32 moves"))?;
+                let earlier = std::mem::replace(&mut latest[to.ok_or_else(misfit)? as usize], link);
+                arrivals.push(Arrival { from: from as u32, earlier, cost: cost.min(FARTHEST) as u8 })?;
+            }
+        }
+        Ok(ReversedMoves { latest, arrivals })
     }
 
     /// Runs Dijkstra's algorithm backwards from the goals.
-    fn entries(&self, goals: &[u64]) -> Result<Vec<u8>, Stop> {
-        let mut entries = vec![0; self.latest.len()];
-        let mut queue = BucketQueue::new(0, self.budget);
-        let mut meter = self.budget.meter();
+    #[inline]
+    fn entries(&self, goals: &[u64], budget: &Budget) -> Result<RankTable, Stop> {
+        let mut entries = LeasedVec::filled(self.latest.len() as u64, 0, budget)?;
+        let mut queue = Queue::new(0, budget);
+        let mut meter = budget.meter();
         goals.iter().try_for_each(|&goal| queue.push(0, goal as u32))?;
-        while let Some((distance, rank)) = queue.pop() {
+        while let Some(rank) = queue.pop()? {
             if entries[rank as usize] != 0 {
                 continue;
             }
             meter.tick(1)?;
+            let distance = queue.current();
             entries[rank as usize] = distance as u8 + 1;
             let mut link = self.latest[rank as usize];
             while let Some(arrival) = self.arrivals.get((link as usize).wrapping_sub(1)) {

@@ -1,10 +1,10 @@
 //! The children of a layer, by ranges of their keys: in memory as far as they fit, and else in a file for each range.
 
 use std::mem::size_of;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::blocks::{KEYS_PER_BLOCK, KeyFile};
-use crate::base::{Budget, Lease, Stop, threads};
+use crate::base::{Budget, Lease, Stop, lock, threads};
 use crate::shapes::Key;
 use crate::store::work_folder::MOST_SHARDS;
 
@@ -46,9 +46,11 @@ impl Sizes {
         let buckets = (children >> 17).min(256).max(children / (most_to_sort / 4 * 3) + 1);
         let buckets = buckets.next_power_of_two().clamp(shards, most_buckets);
         let enough = children / buckets / 4 * 5;
-        let bucket_room = enough.min(room / 2 / (buckets + threads)).max(LEAST_BUCKET_ROOM);
         let sort_room = (enough + LEAST_SORT_ROOM).min(most_to_sort);
-        let keys = (buckets + threads) * bucket_room + threads * (sort_room + buckets * HANDOVER as u64);
+        let threads_room = threads * (sort_room + buckets * HANDOVER as u64);
+        let buckets_room = room.saturating_sub(threads_room).min(room / 2);
+        let bucket_room = enough.min(buckets_room / (buckets + threads)).max(LEAST_BUCKET_ROOM);
+        let keys = (buckets + threads) * bucket_room + threads_room;
         Ok(Sizes {
             _lease: budget.reserve_for::<K>(keys + file_room)?,
             shards: shards as usize,
@@ -62,10 +64,6 @@ impl Sizes {
 pub(crate) struct Bucket<K> {
     keys: Mutex<Vec<K>>,
     file: Mutex<KeyFile>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn sort_without_duplicates<K: Key>(keys: &mut Vec<K>) {

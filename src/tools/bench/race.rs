@@ -42,7 +42,7 @@ pub(crate) struct Course<'a> {
     pub(crate) problem: &'static str,
     pub(crate) case: &'a str,
     pub(crate) bytes: &'a [u8],
-    pub(crate) input: &'a dyn Input,
+    pub(crate) input: &'a Input<'a>,
     pub(crate) answer: Option<&'a [u8]>,
     pub(crate) limits: Limits,
 }

@@ -58,23 +58,23 @@ const COLUMNS: [&str; 19] = [
     "change_ratio",
 ];
 
-/// Text is quoted, and gets an apostrophe where a spreadsheet would take it for a formula.
+/// Text gets an apostrophe where a spreadsheet would take it for a formula.
 pub(crate) fn write_csv(out: &mut impl Write, rows: &[Measurement]) -> io::Result<()> {
-    writeln!(out, "{}", COLUMNS.join(","))?;
+    let mut csv = csv::Writer::from_writer(out as &mut dyn Write);
+    csv.write_record(COLUMNS)?;
     for row in rows {
         let mut row = serde_json::to_value(row)?;
         row["ratio_low"] = row["ratio_interval"]["low"].clone();
         row["ratio_high"] = row["ratio_interval"]["high"].clone();
         let field = |column: &str| match &row[column] {
-            Value::String(text) => format!(
-                "\"{}{}\"",
-                if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" },
-                printable(text).replace('"', "\"\"")
-            ),
+            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                format!("'{}", printable(text))
+            }
+            Value::String(text) => printable(text),
             Value::Null => String::new(),
             number => number.to_string(),
         };
-        writeln!(out, "{}", COLUMNS.map(field).join(","))?;
+        csv.write_record(COLUMNS.map(field))?;
     }
-    Ok(())
+    csv.flush()
 }

@@ -1,6 +1,6 @@
 //! Cuts the other engines out of the source, so that nothing that only they need gets into an export.
 //!
-//! In a plugin, the calls are found by the places that they noted when they ran. In `plan`, they are found by name.
+//! The calls are found by the places that they noted when they ran.
 
 use std::path::Path;
 
@@ -15,14 +15,14 @@ use crate::plugin::site::Site;
 pub(super) struct Cuts {
     /// The calls that the engine can do without.
     unwanted: Vec<Site>,
-    /// The name under which a plan's word offers the engine; `None` keeps all that are offered.
-    kind: Option<&'static str>,
+    /// The exported engine; `None` keeps all that a plan can offer.
+    pub(super) engine: Option<EngineInfo>,
+    pub(super) drops_witnesses: bool,
 }
 
 /// A name with its arguments, such as `.table(key)` or `Engine::new(..)`.
 struct Call<'a> {
     name: &'a Ident,
-    arguments: &'a Group,
     is_method: bool,
     /// Its number of tokens, from the name on.
     len: usize,
@@ -40,7 +40,7 @@ fn call_at(tokens: &[TokenTree], at: usize) -> Option<Call<'_>> {
     })?;
     let TokenTree::Group(arguments) = &tokens[last] else { return None };
     let is_method = is_mark(tokens.get(at.wrapping_sub(1)), '.');
-    (arguments.delimiter() == Delimiter::Parenthesis).then_some(Call { name, arguments, is_method, len: last + 1 - at })
+    (arguments.delimiter() == Delimiter::Parenthesis).then_some(Call { name, is_method, len: last + 1 - at })
 }
 
 /// Drops each unwanted method call, and puts an engine without a body in the place of each unwanted one.
@@ -75,10 +75,11 @@ fn path_start(before: &[TokenTree]) -> Option<&TokenTree> {
 
 impl Cuts {
     pub(super) fn leaving(engine: &EngineInfo, plugins: &[Plugin]) -> Cuts {
-        let all = plugins.iter().flat_map(|plugin| plugin.engines.iter());
-        let sites = all.flat_map(|other| other.origin.needed.iter().chain(&other.origin.spare));
+        let all = plugins.iter().flat_map(Plugin::engine_infos);
+        let of_engines = all.flat_map(|other| other.origin.needed.iter().chain(&other.origin.spare));
+        let sites = of_engines.chain(plugins.iter().flat_map(|plugin| &plugin.blueprint.words));
         let unwanted = sites.filter(|site| !engine.origin.needed.contains(site)).copied().collect();
-        Cuts { unwanted, kind: Some(engine.origin.kind) }
+        Cuts { unwanted, engine: Some(engine.clone()), drops_witnesses: false }
     }
 
     /// A plugin's file, whose path is that below its crate's root.
@@ -91,22 +92,9 @@ impl Cuts {
                 let place = (site.location.line() as usize, site.location.column() as usize);
                 start.is_some_and(|start| (start.start().line, start.start().column + 1) == place)
             };
-            sites.iter().any(|site| call.name == site.word && is_here(site))
-        })
-    }
-
-    /// A file of the library's `plan`.
-    pub(super) fn in_plan(&self, code: TokenStream) -> TokenStream {
-        without(code, &|call, _| {
-            let name = call.name.to_string();
-            let offers_another = match (call.arguments.stream().into_iter().next(), self.kind) {
-                (Some(TokenTree::Literal(offered)), Some(kind)) => offered.to_string().trim_matches('"') != kind,
-                _ => false,
-            };
-            let serves_commands = ["declare", "survey", "estimated", "word", "for_fallback", "cacheable"]
-                .iter()
-                .any(|start| name.starts_with(start));
-            call.is_method && (serves_commands || name.starts_with("offer") && offers_another)
+            // A word that is called by its path, as in `SearchPlan::shaped(plan)`, stays. The export's plan passes it over.
+            let can_go = call.is_method || call.name == "new" || call.name == "shared";
+            can_go && sites.iter().any(|site| call.name == site.word && is_here(site))
         })
     }
 }

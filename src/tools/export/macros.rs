@@ -48,7 +48,7 @@ pub(super) fn defining(tree: &Tree, path: &[String]) -> Option<String> {
 /// Whether the source itself has the `impl` of a problem trait for the type at this path.
 fn is_written_out(tree: &Tree, path: &[String]) -> bool {
     let implements = |item: &Item| {
-        let Item::Impl(syn::ItemImpl { trait_: Some((_, name, _)), self_ty, .. }) = item else { return false };
+        let Item::Impl(syn::ItemImpl { trait_: Some((name, _)), self_ty, .. }) = item else { return false };
         let subject = words(quote::quote!(#self_ty));
         name.segments.last().is_some_and(|name| name.ident.to_string().ends_with("Problem"))
             && path.last().is_some_and(|name| subject.contains(name))

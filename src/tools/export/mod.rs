@@ -12,6 +12,7 @@ mod shake;
 mod sources;
 mod tree;
 mod trial;
+mod witnesses;
 
 use std::path::Path;
 
@@ -48,7 +49,7 @@ pub(crate) struct File {
     pub(crate) trial: Trial,
 }
 
-/// The name of a plugin's type, such as `statewalk::plan::search::Search<games::Queens<8>>`, in its parts.
+/// The name of a plugin's type, such as `statewalk::plugin::plan::search::problem::Search<games::Queens<8>>`, in its parts.
 struct TypeName {
     /// `Search`, for a type that has a plan.
     wrapper: Option<&'static str>,
@@ -72,17 +73,6 @@ impl TypeName {
         let own = [self.path.rsplit("::").next().unwrap_or_default(), self.arguments].concat();
         self.wrapper.map_or(own.clone(), |wrapper| format!("statewalk::plan::{wrapper}<{own}>"))
     }
-}
-
-/// A bundled problem's public type hands everything on to the type that has its plan, so that one is exported.
-fn type_name_of(plugin: &Plugin) -> &'static str {
-    #[cfg(feature = "problems")]
-    if plugin.type_name.starts_with("statewalk::problems::")
-        && let Some(planned) = crate::problems::all().iter().find(|other| other.name() == plugin.name())
-    {
-        return planned.type_name;
-    }
-    plugin.type_name
 }
 
 /// The source that holds a plugin's type.
@@ -128,22 +118,36 @@ impl Export<'_> {
         Err(format!("{missing}; run this in its crate, or pass --source with the crate's root file"))
     }
 
+    /// The source with its entry point, and what that needs of it.
+    fn shake(&self, name: &TypeName, cuts: &Cuts) -> Result<(Located, Needs), Refusal> {
+        let mut located = self.locate(name, cuts).map_err(Refusal::Plugin)?;
+        let params = self.generator.params;
+        // The plugin's type may be private, so the entry point goes beside it.
+        let entry = format!(
+            "pub fn exported_main() {{ statewalk::program::answer_standard_input::<{}>(&{params:?}); }}",
+            name.at_home()
+        );
+        let items = &mut located.tree.0[located.home].items;
+        items.push(syn::parse_str(&entry).map_err(|error| Refusal::Plugin(error.to_string()))?);
+        let entry = items.len() - 1;
+        let needs = Needs::of(&located.tree, located.home, entry);
+        Ok((located, needs))
+    }
+
     fn bundle(&self, engine: &EngineInfo) -> Result<String, Refusal> {
         let Generator { plugin, params } = self.generator;
         if engine.origin.is_added {
             return Err(Refusal::Engine("it was added from outside the problem's own list".to_string()));
         }
-        let name = TypeName::new(type_name_of(plugin));
-        let Located { mut tree, home, path } =
-            self.locate(&name, &Cuts::leaving(engine, self.plugins)).map_err(Refusal::Plugin)?;
-        // The plugin's type may be private, so the entry point goes beside it.
-        let arguments = format!("{:?}, {:?}, &{params:?}", engine.name, engine.origin.kind);
-        let entry = format!(
-            "pub fn exported_main() {{ statewalk::program::answer_standard_input::<{}>({arguments}); }}",
-            name.at_home()
-        );
-        tree.0[home].items.push(syn::parse_str(&entry).map_err(|error| Refusal::Plugin(error.to_string()))?);
-        let needs = Needs::of(&tree, home, tree.0[home].items.len() - 1);
+        let name = TypeName::new(plugin.type_name);
+        let mut cuts = Cuts::leaving(engine, self.plugins);
+        cuts.drops_witnesses = true;
+        let mut shaken = self.shake(&name, &cuts)?;
+        if shaken.1.plugin_calls.contains("with_witness") {
+            cuts.drops_witnesses = false;
+            shaken = self.shake(&name, &cuts)?;
+        }
+        let (Located { tree, path, .. }, needs) = shaken;
         if let Some(other) = needs.crates.first() {
             return Err(Refusal::Engine(format!("it needs the crate `{other}`, and a judge has only `std`")));
         }
@@ -165,7 +169,7 @@ impl Export<'_> {
     /// The engine's file, with what became of its trial.
     fn attempt(&self, engine: usize, code: String, probes: &[Probe]) -> File {
         let mut trial = Trial::of(&code, engine, probes);
-        let name = self.generator.plugin.engines[engine].name;
+        let name = self.generator.plugin.engine_infos()[engine].name;
         if let Some(why) = &trial.refusal {
             trial.warnings.push(format!("`{name}` does not take every input within the judge's limits: {why}"));
         }
@@ -177,12 +181,12 @@ impl Export<'_> {
 
     /// The file of the first engine that works, takes every input and is short enough; or else the nearest to that.
     fn best_file(&self, candidates: &[usize], probes: &[Probe]) -> Result<File, Refusal> {
-        let engines = &self.generator.plugin.engines;
+        let engines = self.generator.plugin.engine_infos();
         let mut files = Vec::new();
         let mut too_long: Vec<(usize, String)> = Vec::new();
         let mut refusal = None;
         for &engine in candidates {
-            match self.bundle(&engines[engine]) {
+            match self.bundle(engines[engine]) {
                 Ok(code) if is_too_long(&code) => too_long.push((engine, code)),
                 Ok(code) => files.push(self.attempt(engine, code, probes)),
                 Err(Refusal::Engine(why)) => {

@@ -11,7 +11,7 @@ pub(super) struct Probe<'a> {
     /// `None` for a sample.
     pub(super) scale: Option<Scale>,
     pub(super) text: String,
-    pub(super) input: Box<dyn Input + 'a>,
+    pub(super) input: Input<'a>,
 }
 
 /// The samples, and then inputs within the judge's limits: small ones, the largest, and some of any size.
@@ -31,14 +31,15 @@ pub(super) fn probes(generator: Generator<'_>) -> Vec<Probe<'_>> {
 pub(super) fn candidates(generator: Generator, probes: &[Probe]) -> Vec<usize> {
     // Only a run shows that a game has cycles or gains, which some of its engines refuse.
     let oracle = Oracle::new(Some(generator), Limits { states: Some(20_000), ..Limits::default() });
-    let takes = |engine: usize, input: &dyn Input| {
+    let takes = |engine: usize, input: &Input| {
         let is_game = input.case_count() > 0 && input.is_game(0);
         input.fits(engine) && !(is_game && oracle.refusal(input, Selection::Engine(engine)).is_some())
     };
-    let mut engines = Vec::from_iter(0..generator.plugin.engines.len());
+    let mut engines = Vec::from_iter(0..generator.plugin.engines().count());
     engines.sort_by_cached_key(|&engine| {
-        let distances = probes.iter().map(|probe| probe.input.distance_from_choice(engine) as u128);
-        (!probes.iter().all(|probe| takes(engine, &*probe.input)), distances.max())
+        // The bits of numbers that are not negative are in their order.
+        let distances = probes.iter().map(|probe| probe.input.distance_from_choice(engine).to_bits());
+        (!probes.iter().all(|probe| takes(engine, &probe.input)), distances.max())
     });
     engines
 }

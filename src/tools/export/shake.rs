@@ -27,6 +27,8 @@ pub(super) struct Needs {
     pub(super) crates: BTreeSet<String>,
     /// The first part of every path that a plugin's kept code has.
     plugin_names: HashSet<String>,
+    /// The methods that a plugin's kept code calls.
+    pub(super) plugin_calls: HashSet<String>,
     scanned: HashSet<(usize, usize, String)>,
 }
 
@@ -141,6 +143,9 @@ impl Needs {
             for name in &path[usize::from(!is_member)..] {
                 let most = self.methods.entry(name.clone()).or_default();
                 *most = arguments.max(*most);
+                if tree.0[module].is_plugin {
+                    self.plugin_calls.insert(name.clone());
+                }
                 let has_it = |member: &TraitItem| matches!(member, TraitItem::Fn(method) if method.sig.ident == name);
                 self.suspects
                     .extend(traits.iter().filter(|entry| entry.1.items.iter().any(has_it)).map(|entry| entry.0));
@@ -196,7 +201,7 @@ impl Needs {
                 tree,
                 module,
                 &name
-                    .1
+                    .0
                     .segments
                     .iter()
                     .map(|segment| &segment.ident)
@@ -222,7 +227,7 @@ impl Needs {
     /// For an `impl` over any type: whether each trait that it asks for is needed, or is had by a type that is.
     fn meets_bounds(&self, tree: &Tree, module: usize, block: &syn::ItemImpl) -> bool {
         let is_had = |bound: &(usize, usize), module: usize, item: &Item| {
-            let Item::Impl(syn::ItemImpl { trait_: Some((_, name, _)), self_ty, .. }) = item else { return false };
+            let Item::Impl(syn::ItemImpl { trait_: Some((name, _)), self_ty, .. }) = item else { return false };
             Self::subjects(tree, module, name).contains(bound)
                 && Self::subjects(tree, module, self_ty).iter().all(|subject| self.items.contains(subject))
         };
@@ -240,7 +245,7 @@ impl Needs {
                 if !self.items.contains(&place) {
                     let subjects = [
                         Self::subjects(tree, place.0, &block.self_ty),
-                        block.trait_.as_ref().map_or(Vec::new(), |name| Self::subjects(tree, place.0, &name.1)),
+                        block.trait_.as_ref().map_or(Vec::new(), |name| Self::subjects(tree, place.0, &name.0)),
                     ];
                     // A suspect is only needed if a type that is needed has it.
                     let [types, traits] = &subjects;

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
-use syn::{Item, UseTree};
+use syn::{Item, TraitItem, UseTree};
 
 use super::conditions::{DeadCode, Features, settled};
 use super::cuts::Cuts;
 use super::package::default_features;
-use super::sources::{FEATURES, library_file};
+use super::sources::{COMMANDS_ONLY, has_feature, library_file};
+use super::witnesses::WithoutWitnesses;
 
 /// The module that an outside crate becomes.
 pub(super) const EXTERNAL: &str = "own";
@@ -101,14 +102,28 @@ fn flatten(tree: &UseTree, mut path: Vec<String>, emit: &mut impl FnMut(String, 
 
 impl Tree {
     pub(super) fn of_library(cuts: &Cuts) -> Result<Tree, String> {
-        let cut = |code: TokenStream, file: &Path| match file {
-            _ if file.starts_with("plugin/plan") => cuts.in_plan(code),
-            _ if file.starts_with("problems") => cuts.in_plugin(code, file),
-            _ => code,
+        let cut = |code: TokenStream, file: &Path| {
+            if file.starts_with("problems") { cuts.in_plugin(code, file) } else { code }
         };
-        let files = Files { read: &library_file, features: &|feature| FEATURES.contains(&feature), cut: &cut };
+        let engine = cuts.engine.as_ref();
+        let files = Files {
+            read: &|file| library_file(file, engine),
+            features: &|feature| has_feature(feature, engine),
+            cut: &cut,
+        };
         let mut tree = Tree(vec![Module::default()]);
         tree.fill(0, files.items(&["lib.rs".into()])?, Path::new(""), &files)?;
+        for module in tree.0.iter_mut().filter(|module| !module.is_plugin) {
+            for item in &mut module.items {
+                match item {
+                    Item::Trait(declared) if module.name == "problem" => declared.items.retain(|member| {
+                        !matches!(member, TraitItem::Fn(method) if COMMANDS_ONLY.iter().any(|name| method.sig.ident == name))
+                    }),
+                    _ if cuts.drops_witnesses => WithoutWitnesses.visit_item_mut(item),
+                    _ => {}
+                }
+            }
+        }
         Ok(tree)
     }
 

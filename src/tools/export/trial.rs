@@ -70,6 +70,12 @@ impl Trial {
             if slow_scales.iter().filter(|&&scale| scale == probe.scale).count() == 2 {
                 continue;
             }
+            if !probe.input.fits(engine) {
+                refusals += 1;
+                let halt = probe.input.solve(&solver.alone(), &LIMITS.budget()).err();
+                self.refusal = self.refusal.take().or(halt.map(|halt| halt.to_string()));
+                continue;
+            }
             let run = program.run_on(&[], probe.text.as_bytes(), &LIMITS).map_err(std::io::Error::other)?;
             let shown = || {
                 format!(
@@ -83,7 +89,7 @@ impl Trial {
                 Some(0) => {
                     let Ok(expected) = probe.input.solve(&solver.alone(), &LIMITS.budget()) else { continue };
                     if let Err(mismatch) =
-                        Comparison::default().judge(expected.as_bytes(), &run.output, Some(&*probe.input))
+                        Comparison::default().judge(expected.as_bytes(), &run.output, Some(&probe.input))
                     {
                         self.fault =
                             Some(format!("answers otherwise than the plugin ({}) {}", mismatch.difference, shown()));

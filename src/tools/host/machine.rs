@@ -2,10 +2,12 @@
 
 use std::fs;
 
-/// A field of a file like `/proc/meminfo`, in bytes.
-pub(crate) fn kilobyte_field(text: &str, name: &str) -> Option<u64> {
-    let line = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+use procfs_core::process::Status;
+use procfs_core::{CpuInfo, FromRead, Meminfo};
+
+/// The most bytes that this process has held.
+pub(crate) fn own_peak() -> Option<u64> {
+    Some(Status::from_file("/proc/self/status").ok()?.vmhwm? * 1024)
 }
 
 #[cfg(unix)]
@@ -25,7 +27,7 @@ fn system_limits() -> Vec<u64> {
 
 /// The bytes that all running cases may hold together: three quarters of what the process could get.
 pub(crate) fn memory_share() -> u64 {
-    let available = fs::read_to_string("/proc/meminfo").ok().and_then(|text| kilobyte_field(&text, "MemAvailable"));
+    let available = Meminfo::from_file("/proc/meminfo").ok().and_then(|memory| memory.mem_available);
     system_limits()
         .into_iter()
         .chain(super::control_groups::memory_limit("/proc/self".as_ref()))
@@ -47,16 +49,15 @@ pub(crate) fn return_freed_memory() {
 
 /// Runs `work`, and tells by how much the process's resident memory rose meanwhile, where the system can say.
 pub(crate) fn with_resident_growth<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
-    let peak = || kilobyte_field(&fs::read_to_string("/proc/self/status").ok()?, "VmHWM");
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the call only returns free pages to the system.
     unsafe {
         libc::malloc_trim(0);
     }
     // Writing 5 there resets the peak to the present size.
-    let before = fs::write("/proc/self/clear_refs", "5").ok().and_then(|()| peak());
+    let before = fs::write("/proc/self/clear_refs", "5").ok().and_then(|()| own_peak());
     let result = work();
-    (result, before.zip(peak()).map(|(before, after)| after.saturating_sub(before)))
+    (result, before.zip(own_peak()).map(|(before, after)| after.saturating_sub(before)))
 }
 
 /// Fixes glibc's mmap threshold, so that every engine of a race gets memory on the same terms. Left alone, glibc
@@ -72,10 +73,10 @@ pub(crate) fn settle_allocator() {
 
 /// The processor, memory and system, for a report.
 pub(crate) fn description() -> String {
-    let [cpu, memory] = ["/proc/cpuinfo", "/proc/meminfo"].map(|file| fs::read_to_string(file).unwrap_or_default());
-    let model = cpu.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
-    let memory = kilobyte_field(&memory, "MemTotal")
-        .map_or(String::new(), |bytes| format!(", {}", crate::base::in_units(bytes)));
+    let cpu = CpuInfo::from_file("/proc/cpuinfo").ok();
+    let model = cpu.as_ref().and_then(|cpu| cpu.model_name(0));
+    let memory = Meminfo::from_file("/proc/meminfo")
+        .map_or(String::new(), |memory| format!(", {}", crate::base::in_units(memory.mem_total)));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let build = if cfg!(debug_assertions) { " (a debug build)" } else { "" };
     let model = model.unwrap_or(std::env::consts::ARCH);

@@ -96,7 +96,7 @@ impl Batch<'_> {
             }
             lock().accept(place, Finished { number, report, is_from_journal: false, is_recorded: false })
         };
-        fan_out(numbers.len(), |work| on_every_thread(work), &|place, alone| {
+        fan_out(numbers.len(), on_every_thread, &|place, alone| {
             attempt(place, alone).unwrap_or_else(|error| {
                 lock().error.get_or_insert(error);
                 Flow::Abort

@@ -61,7 +61,7 @@ fn malformed(case: &Case, error: &InputError) -> Cut {
 
 /// A case as its plugin has read it.
 struct Parsed<'a> {
-    input: Box<dyn Input + 'a>,
+    input: Input<'a>,
     call: Call<'a>,
 }
 
@@ -212,7 +212,7 @@ impl<'a> CaseRun<'a> {
 
     fn compare(&mut self, expected: &[u8], output: &[u8], parsed: Option<&Parsed>) {
         let comparison = self.batch.comparison.over(self.rules.comparison);
-        let Err(mismatch) = comparison.judge(expected, output, parsed.map(|parsed| &*parsed.input)) else {
+        let Err(mismatch) = comparison.judge(expected, output, parsed.map(|parsed| &parsed.input)) else {
             self.report.verdict = Verdict::Accepted;
             return;
         };

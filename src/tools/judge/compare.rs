@@ -208,7 +208,7 @@ impl Comparison {
     }
 
     /// Compares an output with the expected one. Where they differ, the plugin's own judge has the last word.
-    pub(crate) fn judge(&self, expected: &[u8], found: &[u8], input: Option<&dyn Input>) -> Result<(), Mismatch> {
+    pub(crate) fn judge(&self, expected: &[u8], found: &[u8], input: Option<&Input>) -> Result<(), Mismatch> {
         if expected == found {
             return Ok(());
         }
@@ -221,8 +221,7 @@ impl Comparison {
             return Err(Mismatch { difference, remark: Some(remark) });
         }
         // A plugin judges text. Replacing the bytes that are none could make two different outputs equal.
-        let own_verdict =
-            |input: &dyn Input| input.judge(str::from_utf8(&expected).ok()?, str::from_utf8(&found).ok()?);
+        let own_verdict = |input: &Input| input.judge(str::from_utf8(&expected).ok()?, str::from_utf8(&found).ok()?);
         let remark = match input.filter(|_| self.mode != Mode::Exact).and_then(own_verdict) {
             Some(Ok(())) => return Ok(()),
             Some(Err(why)) => Some(why.chars().take(500).collect()),

@@ -31,7 +31,7 @@ impl Batch<'_> {
         if self.out.is_none() && reports.is_empty() {
             return Ok(());
         }
-        let mut claimed: HashMap<u128, (&str, &Path)> = HashMap::new();
+        let mut claimed: HashMap<u128, (&str, &Path)> = HashMap::default();
         for (case, _) in &self.cases {
             claimed.insert(identity(&case.input), ("the input", &case.input));
             if let Some(answer) = &case.answer {

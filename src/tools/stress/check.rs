@@ -59,7 +59,7 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
     }
     for sample in plugin.about.samples.iter().filter(|_| params == plugin.about.default_params()) {
         if let Finding::Fault(failure) =
-            oracle.test_engines(sample.input.as_bytes(), &*models(sample.input)?, Some(sample.answer.as_bytes()))
+            oracle.test_engines(sample.input.as_bytes(), &models(sample.input)?, Some(sample.answer.as_bytes()))
         {
             return Err(format!("the sample `{}` fails: {}", sample.name, describe(&failure)));
         }
@@ -67,10 +67,10 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
     let mut compared = false;
     let mut refusal = None;
     for (input, parsed) in small {
-        let finding = oracle.test_engines(input.text.as_bytes(), &*parsed, None);
+        let finding = oracle.test_engines(input.text.as_bytes(), &parsed, None);
         compared |= matches!(finding, Finding::Sound);
         if matches!(finding, Finding::Unchecked) && refusal.is_none() {
-            refusal = oracle.refusal(&*parsed, Selection::Auto);
+            refusal = oracle.refusal(&parsed, Selection::Auto);
         }
         if let Finding::Fault(failure) = finding {
             let shrunk = shrink(&oracle, generator, input, *failure, Duration::from_secs(3));

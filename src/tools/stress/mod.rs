@@ -16,7 +16,7 @@ use super::host::signals::interrupted;
 use super::judge::limits::Limits;
 use super::judge::process::Program;
 use crate::base::files::Error;
-use crate::input::choices::mix;
+use crate::base::mix;
 use crate::input::chooser::{Recipe, Scale};
 
 /// The longest that shrinking takes.

@@ -75,7 +75,7 @@ fn broken_reference(name: &str, why: impl std::fmt::Display, input: &[u8]) -> Er
 
 impl<'a> Oracle<'a> {
     pub(crate) fn new(plugin: Option<Generator<'a>>, limits: Limits) -> Self {
-        let engines = plugin.map_or(0, |generator| generator.plugin.engines.len());
+        let engines = plugin.map_or(0, |generator| generator.plugin.engines().count());
         let solvers =
             [Selection::Auto].into_iter().chain((0..engines).map(Selection::Engine)).map(Solver::for_trials).collect();
         let comparison = Comparison::default();
@@ -87,7 +87,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Runs one solver within the allowance. A fault is an error.
-    fn attempt(&self, input: &dyn Input, solver: usize) -> Result<Attempt, Halt> {
+    fn attempt(&self, input: &Input, solver: usize) -> Result<Attempt, Halt> {
         // Where a program is tested, the user's limits are the program's.
         let (own, states) = match self.suspect {
             Some(_) => (Limits::default(), 50 * ENGINE_STATES),
@@ -104,7 +104,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Why the engine turns the input down once it has begun, whatever the limits.
-    pub(crate) fn refusal(&self, input: &dyn Input, selection: Selection) -> Option<Stop> {
+    pub(crate) fn refusal(&self, input: &Input, selection: Selection) -> Option<Stop> {
         let solver = match selection {
             Selection::Auto => 0,
             Selection::Engine(engine) => engine + 1,
@@ -113,7 +113,7 @@ impl<'a> Oracle<'a> {
         halt.stop().filter(|stop| matches!(stop.reason(), Reason::Capacity(_))).cloned()
     }
 
-    fn parse(&self, text: &[u8]) -> Result<Option<Box<dyn Input + 'a>>, Error> {
+    fn parse(&self, text: &[u8]) -> Result<Option<Input<'a>>, Error> {
         let parse = |own: Generator<'a>| {
             own.plugin
                 .parse(text, false, own.params)
@@ -124,7 +124,7 @@ impl<'a> Oracle<'a> {
 
     /// The plugin's answer and its states, for the explorer. A fault is left for [`Oracle::test`] to report.
     pub(super) fn run_plugin(&self, text: &[u8]) -> Attempt {
-        let attempt = self.parse(text).ok().flatten().and_then(|input| self.attempt(&*input, 0).ok());
+        let attempt = self.parse(text).ok().flatten().and_then(|input| self.attempt(&input, 0).ok());
         attempt.unwrap_or(Attempt { answer: Some(b"a fault".to_vec()), states: 0 })
     }
 
@@ -132,7 +132,7 @@ impl<'a> Oracle<'a> {
         let input = self.parse(text)?;
         let name = self.plugin.map_or("", |own| own.plugin.name());
         let Some(suspect) = self.suspect else {
-            return Ok(input.map_or(Finding::Unchecked, |input| self.test_engines(text, &*input, None)));
+            return Ok(input.map_or(Finding::Unchecked, |input| self.test_engines(text, &input, None)));
         };
         let (reference, expected) = match (self.reference, &input) {
             (Some(program), _) => {
@@ -143,7 +143,7 @@ impl<'a> Oracle<'a> {
                 (program.text.as_str(), run.output)
             }
             (None, Some(input)) => {
-                let attempt = self.attempt(&**input, 0).map_err(|halt| broken_reference(name, halt, text))?;
+                let attempt = self.attempt(&input, 0).map_err(|halt| broken_reference(name, halt, text))?;
                 let Some(answer) = attempt.answer else { return Ok(Finding::Unchecked) };
                 (name, answer)
             }
@@ -151,7 +151,7 @@ impl<'a> Oracle<'a> {
         };
         let run = suspect.run_on(&[], text, &self.limits)?;
         let Some(Fault { verdict, why: details }) =
-            run.failure().or_else(|| self.mismatch(&expected, &run.output, input.as_deref()))
+            run.failure().or_else(|| self.mismatch(&expected, &run.output, input.as_ref()))
         else {
             return Ok(Finding::Sound);
         };
@@ -166,14 +166,14 @@ impl<'a> Oracle<'a> {
         })))
     }
 
-    fn mismatch(&self, expected: &[u8], found: &[u8], input: Option<&dyn Input>) -> Option<Fault> {
+    fn mismatch(&self, expected: &[u8], found: &[u8], input: Option<&Input>) -> Option<Fault> {
         let wrong = self.comparison.judge(expected, found, input).err()?;
         let remark = wrong.remark.map_or(String::new(), |remark| format!("\n{remark}"));
         Some(Fault { verdict: Verdict::WrongAnswer, why: format!("{}{remark}", wrong.difference) })
     }
 
     /// Sets every engine against the known answer, or else against the first engine that has one.
-    pub(crate) fn test_engines(&self, text: &[u8], input: &dyn Input, known: Option<&[u8]>) -> Finding {
+    pub(crate) fn test_engines(&self, text: &[u8], input: &Input, known: Option<&[u8]>) -> Finding {
         let mut trusted = known.map(|answer| ("the sample's answer", answer.to_vec()));
         let mut compared = false;
         for (engine, name) in self

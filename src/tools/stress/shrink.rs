@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::oracle::{Failure, Finding, Oracle};
 use crate::base::files::Error;
-use crate::input::choices::{Choice, Role, mix};
+use crate::base::mix;
+use crate::input::choices::{Choice, Role};
 use crate::input::chooser::{Recipe, Scale};
 use crate::tools::generate::{Generated, Generator};
 

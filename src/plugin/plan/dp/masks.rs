@@ -1,75 +1,39 @@
 //! The words for a [`MaskDp`].
 
-use std::sync::Arc;
-
-use super::{Dp, DpAnswer, DpKind, DpPlan, DpProblem};
+use super::{DpAnswer, DpKind, DpPlan, DpProblem, Masks, spelled};
 use crate::base::{Budget, Stop};
+use crate::dp::walk::Masked;
 use crate::dp::{self, CountMod, Mask, MaskDp, Periodic, Profile, Solution, SubsetDp, Transitions};
 use crate::kit::Picture;
-use crate::plugin::plan::Offer;
-use crate::plugin::plan::costs::{self, MaskSurvey};
+use crate::plugin::erased::typed;
+use crate::plugin::plan::costs::MaskSurvey;
+use crate::plugin::plan::kinds::{self, Kind};
 use crate::plugin::table_cache::SharedTable;
-use crate::plugin::{Engine, Model};
-
-/// The [kind](DpProblem::Kind) of a case that is a [`MaskDp`].
-#[non_exhaustive]
-pub struct Masks;
 
 /// The most steps for an engine that takes every one.
 const MOST_STEPS: usize = 10_000_000;
 
-type Solve<P> = fn(&<P as DpProblem>::Case, &Budget) -> Result<DpAnswer<P>, Stop>;
 type SolveByTable<P> = fn(&Transitions, &<P as DpProblem>::Case, &Budget) -> Result<DpAnswer<P>, Stop>;
 
-#[cfg(not(export))]
 fn look_at(model: &impl MaskDp) -> MaskSurvey {
     MaskSurvey { bits: model.bits().into(), steps: model.steps() as f64, period: 1.0 }
-}
-
-/// Declares the checks of any model over masks, and its census: the masks that can be reached after each step.
-#[cfg(not(export))]
-pub(super) fn declare_masks<'a>(
-    masks: impl std::ops::Deref<Target: MaskDp + Sized> + Clone + 'a,
-    model: &mut Model<'a>,
-) {
-    let checked = masks.clone();
-    model.check(move || dp::check::masks(&*checked));
-    model.count_by("sparse-dp (the masks after each step)", move |budget| {
-        let last = dp::masks_by_step(&*masks, budget)?;
-        Ok(Picture::text(format_args!("{last:#b}")))
-    });
-}
-
-/// An engine that takes every step, of masks with at most `most_bits`.
-fn stepping<P>(name: &'static str, capacity: &'static str, most_bits: u32, solve: Solve<P>) -> Offer<Dp<P>>
-where
-    P: DpProblem<Kind = Masks>,
-    P::Case: MaskDp,
-{
-    let holds = move |case: &P::Case| case.bits() <= most_bits && case.steps() <= MOST_STEPS;
-    Offer::new(Engine::new(name, solve).holding(capacity, Box::new(holds)))
 }
 
 impl<M: MaskDp + Send + Sync + 'static> DpKind<M> for Masks {
     type Step = Mask;
 
     fn with_plain_engines<P: DpProblem<Case = M, Kind = Masks>>(plan: DpPlan<P>) -> DpPlan<P> {
-        plan.offer(
-            "sparse-dp",
-            stepping::<P>("sparse-dp", "up to 64 bits and 10^7 steps", 64, |case, budget| {
-                dp::sparse_dp(case, &P::semiring(case), budget)
+        plan.offer(&kinds::SPARSE_DP, |case, budget| dp::hashed_on_threads(&Masked(case), &P::semiring(case), budget))
+            .stepping("up to 64 bits and 10^7 steps", 64)
+            .offer(&kinds::DENSE_DP, |case, budget| dp::dense_dp(case, &P::semiring(case), budget))
+            .stepping("up to 16 bits and 10^7 steps", 16)
+            .survey(|case, survey| survey.masks = look_at(case))
+            .declare(|case, model| {
+                model.check(move || dp::check::masks(case));
+                model.count_by("sparse-dp (the masks after each step)", move |budget| {
+                    Ok(Picture::text(spelled(&dp::states_by_step(&Masked(case), budget)?)))
+                });
             })
-            .estimated(costs::sparse_dp),
-        )
-        .offer(
-            "dense-dp",
-            stepping::<P>("dense-dp", "up to 16 bits and 10^7 steps", 16, |case, budget| {
-                dp::dense_dp(case, &P::semiring(case), budget)
-            })
-            .estimated(costs::dense_dp),
-        )
-        .survey(|case, survey| survey.masks = look_at(case))
-        .declare(|case, model| declare_masks(case, model))
     }
 }
 
@@ -78,40 +42,43 @@ impl<P: DpProblem<Kind = Masks>> DpPlan<P>
 where
     P::Case: MaskDp + 'static,
 {
-    fn over_transitions(&self, name: &'static str, solve: SolveByTable<P>) -> Engine<Dp<P>> {
-        let table = self.details.transitions.clone().expect("`periodic` must come before the words that skip periods");
-        Engine::over_table(name, table, solve)
+    /// Limits the last engine, which takes every step, to masks of at most `most_bits`.
+    fn stepping(self, capacity: &'static str, most_bits: u32) -> Self {
+        self.holding(capacity, move |case| case.bits() <= most_bits && case.steps() <= MOST_STEPS)
+    }
+
+    /// Adds an engine that gets the transitions of the word `periodic` at the end.
+    fn over_transitions(mut self, kind: &'static Kind, solve: SolveByTable<P>) -> Self {
+        self.list
+            .offer(kind, Box::new(move |table, case, budget| Ok(Box::new(solve(typed(table), typed(case), budget)?))));
+        self
     }
 
     /// The case is [`Periodic`]. Gives `row-dp`, over transitions that are compiled once for each `key`: cases whose
     /// keys are equal must have the same transitions. `check` tests that they repeat.
-    pub fn periodic<K: PartialEq + Send + Sync + 'static>(mut self, key: fn(&P::Case) -> K) -> Self
+    #[track_caller]
+    pub fn periodic<K: PartialEq + Send + Sync + 'static>(self, key: fn(&P::Case) -> K) -> Self
     where
         P::Case: Periodic,
     {
-        let table: Arc<SharedTable<P::Case>> = SharedTable::new("transitions", key, Transitions::compile);
-        self.details.transitions = Some(table);
-        let holds = |case: &P::Case| case.bits() <= 64 && case.steps() <= MOST_STEPS;
-        let row_dp =
-            self.over_transitions("row-dp", |rows, case, budget| dp::row_dp(case, rows, &P::semiring(case), budget));
-        let row_dp = row_dp.holding("up to 64 bits and 10^7 steps", Box::new(holds));
-        // The words that skip periods need this one, so no export may cut it out.
-        self.list.keep_in_every_export();
-        self.offer("row-dp", Offer::new(row_dp).estimated(costs::row_dp))
+        let mut plan = self.word("periodic");
+        let table = SharedTable::new(key, |_, case, budget| Transitions::compile(case, budget));
+        plan.details.transitions = Some((table, plan.list.sites()));
+        plan.over_transitions(&kinds::ROW_DP, |rows, case, budget| dp::row_dp(case, rows, &P::semiring(case), budget))
+            .stepping("up to 64 bits and 10^7 steps", 64)
             .survey(|case, survey| survey.masks.period = case.period() as f64)
             .declare(|case, model| model.check(move || dp::check::period(case)))
     }
 
-    /// After [`periodic`](Self::periodic): the forbidden bits repeat too. Gives `matrix-power`, for up to 10^18 steps.
+    /// With [`periodic`](Self::periodic): the forbidden bits repeat too. Gives `matrix-power`, for up to 10^18 steps.
     #[track_caller]
     pub fn matrix_power(self) -> Self
     where
         P::Case: Periodic,
     {
-        let engine = self.over_transitions("matrix-power", |rows, case, budget| {
+        self.word("matrix_power").over_transitions(&kinds::MATRIX_POWER, |rows, case, budget| {
             dp::matrix_power(case, rows, &P::semiring(case), budget)
-        });
-        self.word("matrix_power").offer("matrix-power", Offer::new(engine).estimated(costs::matrix_power))
+        })
     }
 
     /// As [`matrix_power`](Self::matrix_power), for a count modulo a prime. Gives `recurrence`, which takes more masks.
@@ -121,10 +88,9 @@ where
         P: DpProblem<Semiring = CountMod>,
         P::Case: Periodic,
     {
-        let engine = self.over_transitions("recurrence", |rows, case, budget| {
+        self.word("recurrence").over_transitions(&kinds::RECURRENCE, |rows, case, budget| {
             dp::recurrence(case, rows, &P::semiring(case), budget)
-        });
-        self.word("recurrence").offer("recurrence", Offer::new(engine).estimated(costs::recurrence))
+        })
     }
 
     /// The case is a [`Profile`]: it goes cell by cell. Gives `profile-dp`. `check` tests what each step touches.
@@ -134,14 +100,9 @@ where
         P::Case: Profile,
     {
         self.word("profile")
-            .offer(
-                "profile-dp",
-                stepping::<P>("profile-dp", "up to 40 bits and 10^7 steps", 40, |case, budget| {
-                    dp::narrowest_profile_dp(case, &P::semiring(case), budget)
-                })
-                .estimated(costs::profile_dp),
-            )
-            .survey(|case, survey| survey.cells = look_at(case))
+            .offer(&kinds::PROFILE_DP, |case, budget| dp::narrowest_profile_dp(case, &P::semiring(case), budget))
+            .stepping("up to 40 bits and 10^7 steps", 40)
+            .survey(|case, survey| _ = survey.cells.get_or_insert_with(|| look_at(case)))
             .declare(|case, model| model.check(move || dp::check::touches(case)))
     }
 
@@ -153,18 +114,15 @@ where
         cells: fn(&P::Case) -> M,
         witness: fn(&P::Case, Vec<Mask>) -> Vec<Mask>,
     ) -> Self {
-        let engine = Engine::new("profile-dp", move |case: &P::Case, budget| {
-            let solution = dp::narrowest_profile_dp(&cells(case), &P::semiring(case), budget)?;
-            Ok(solution.map_witness(|masks| witness(case, masks)))
-        });
         let holds = move |case: &P::Case| case.steps() <= MOST_STEPS && cells(case).bits() <= 40;
-        let offer = Offer::new(engine.holding("up to 40 bits and 10^7 steps", Box::new(holds)));
         self.word("by_cell")
-            .offer("profile-dp", offer.estimated(costs::profile_dp))
-            // The steps of a very long case cannot be counted cell by cell.
-            .survey(move |case, survey| {
-                survey.cells = if holds(case) { look_at(&cells(case)) } else { MaskSurvey::default() };
+            .offer(&kinds::CELL_PROFILE_DP, move |case, budget| {
+                let solution = dp::narrowest_profile_dp(&cells(case), &P::semiring(case), budget)?;
+                Ok(solution.map_witness(|masks| witness(case, masks)))
             })
+            .holding("up to 40 bits and 10^7 steps", holds)
+            // The steps of a very long case cannot be counted cell by cell.
+            .survey(move |case, survey| survey.cells = holds(case).then(|| look_at(&cells(case))))
             .declare(move |case, model| {
                 model.check(move || if holds(case) { dp::check::touches(&cells(case)) } else { Ok(()) });
             })
@@ -180,10 +138,8 @@ where
     where
         P::Case: SubsetDp,
     {
-        let engine =
-            Engine::new("subset-dp", move |case: &P::Case, budget| Ok(answer(case, dp::subset_dp(case, budget)?)));
         self.word("by_subsets")
-            .offer("subset-dp", Offer::new(engine).estimated(costs::subset_dp))
+            .offer(&kinds::SUBSET_DP, move |case, budget| Ok(answer(case, dp::subset_dp(case, budget)?)))
             .survey(|case, survey| survey.tour.items = case.items())
     }
 }

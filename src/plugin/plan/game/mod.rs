@@ -1,246 +1,164 @@
-//! Games: the trait, and the [`Problem`] that it gives.
+//! The words of a game's plan.
 
-#[cfg(not(export))]
 mod looks;
-mod words;
+mod problem;
 
-use std::fmt;
-use std::marker::PhantomData;
+use std::any::Any;
+use std::sync::Arc;
 
-use super::{Offer, Plan, costs};
+use looks::Looks;
+pub use problem::{GameAnswer, GameProblem, Played};
+
+use super::Plan;
+use super::kinds::{self, Kind};
+use super::list::Capacity;
 use crate::base::{Budget, Stop};
-use crate::game::{self, GameState, Play, Transpositions};
-use crate::input::{InputError, Source};
-use crate::plugin::{About, Engine, Model, Problem};
-
-/// A problem that asks what a position of a game is worth under best play.
-///
-/// ```
-/// use statewalk::prelude::*;
-///
-/// /// Take one to three matches. Whoever cannot has lost.
-/// #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-/// struct Matches(u32);
-///
-/// impl GameState for Matches {
-///     type Context = ();
-///     type Move = u32;
-///     fn moves(&self, _: &(), mut emit: impl FnMut(u32, Matches, Turn)) {
-///         (1..=self.0.min(3)).for_each(|taken| emit(taken, Matches(self.0 - taken), Turn::OTHER));
-///     }
-///     fn score(&self, _: &()) -> i64 { -1 }
-/// }
-///
-/// impl GameProblem for Matches {
-///     type Case = Matches;
-///     type State = Matches;
-///
-///     fn about() -> About {
-///         About::new("matches", "Who takes the last match")
-///     }
-///
-///     fn read(input: &mut impl Source) -> Result<Matches, InputError> {
-///         input.int("matches", 0..=1_000_000).map(Matches)
-///     }
-///
-///     fn start(matches: &Matches) -> (Matches, &()) {
-///         (matches.clone(), &())
-///     }
-///
-///     fn answer(_: &Matches, play: &Play<Matches>) -> String {
-///         if play.value.score > 0 { "first" } else { "second" }.to_string()
-///     }
-/// }
-///
-/// assert_eq!(plugin!(Matches).solve(b"100000", "auto", &Budget::unlimited())?, "second\n");
-/// # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
-/// ```
-pub trait GameProblem: Sized + 'static {
-    /// One instance, as read.
-    type Case: Send + Sync;
-    /// The model.
-    type State: GameState + Send + Sync + 'static;
-
-    /// The name, the format and the samples.
-    #[cfg(not(export))]
-    fn about() -> About;
-
-    /// Reads one case. The same function validates, generates and shrinks inputs.
-    fn read(input: &mut impl Source) -> Result<Self::Case, InputError>;
-
-    /// The position to solve, and the context.
-    fn start(case: &Self::Case) -> (Self::State, &<Self::State as GameState>::Context);
-
-    /// The answer in the judge's format, without the last line end. The default is the score.
-    fn answer(_case: &Self::Case, play: &Play<Self::State>) -> String {
-        play.value.score.to_string()
-    }
-
-    /// Adds a word for each further thing that is known of the game.
-    fn plan(plan: GamePlan<Self>) -> GamePlan<Self> {
-        plan
-    }
-
-    /// Reads a whole input. Override it where a file holds many cases: see [`Source::cases`].
-    fn read_all(input: &mut impl Source) -> Result<Vec<Self::Case>, InputError> {
-        Ok(vec![Self::read(input)?])
-    }
-
-    /// The answer with its case's number, from 1, where the format has that.
-    fn write(answer: &str, _number: usize) -> String {
-        answer.to_string()
-    }
-
-    /// Decides an output that differs from the expected one: see [`Problem::judge`].
-    #[cfg(not(export))]
-    fn judge(_case: &Self::Case, _expected: &str, _found: &str) -> Option<Result<(), String>> {
-        None
-    }
-
-    /// The answer that the input itself gives: see [`Problem::stated_answer`].
-    #[cfg(not(export))]
-    fn stated_answer(_case: &Self::Case) -> Option<String> {
-        None
-    }
-
-    /// Refuses a case for a cause that only its value shows: see [`Problem::confirm`].
-    fn confirm(_case: &Self::Case, _play: &Play<Self::State>) -> Result<(), InputError> {
-        Ok(())
-    }
-
-    /// Writes a whole input, where drawing through `read` would not do: see [`Problem::generate`].
-    #[cfg(not(export))]
-    fn generate(_dice: &mut impl Source) -> Result<Option<String>, InputError> {
-        Ok(None)
-    }
-}
+use crate::game::{
+    self, GameState, GameTable, Grundy, Heap, Impartial, OctalValues, Play, Retractable, ShapedGame, Sum,
+    Transpositions,
+};
+use crate::kit::Picture;
+use crate::plugin::erased::{of_case, typed};
+use crate::plugin::table_cache::SharedTable;
+use crate::plugin::{Blueprint, Engine};
 
 /// The plan of a [`GameProblem`].
-pub type GamePlan<P> = Plan<Played<P>, GameDetails<P>>;
+pub type GamePlan<P> = Plan<Played<P>, Looks<P>>;
 
 type Context<P> = <<P as GameProblem>::State as GameState>::Context;
 
-/// What a [`GamePlan`] knows beyond its engines.
-#[doc(hidden)]
-pub struct GameDetails<P: GameProblem> {
-    /// The kinds of engine that cannot give this problem's answer.
-    unfit: Vec<&'static str>,
-    #[cfg(not(export))]
-    looks: looks::Looks<P>,
-    problem: PhantomData<P>,
+/// Solves a position, with the engine's table if it has one.
+type Solve<P> =
+    fn(<P as GameProblem>::State, &Context<P>, &dyn Any, &Budget) -> Result<Play<<P as GameProblem>::State>, Stop>;
+
+fn blueprint<P: GameProblem>() -> Blueprint {
+    let plan = GamePlan::<P>::new(Looks::default())
+        .play_by(&kinds::MINIMAX, None, |start, cx, _, budget| game::minimax(start, cx, budget))
+        .play_by(&kinds::ALPHA_BETA, None, |start, cx, _, budget| {
+            game::alpha_beta(start, cx, &Transpositions::new(budget), budget)
+        })
+        .play_by(&kinds::RETROGRADE, None, |start, cx, _, budget| game::retrograde(start, cx, budget));
+    let plan = P::plan(plan);
+    let looks = plan.details;
+    plan.declare(move |case, model| looks.declare(case, model)).list.finish()
 }
 
-/// A case's [`Play`], with its answer in words.
-pub struct GameAnswer<G: GameState> {
-    play: Play<G>,
-    text: String,
+fn engines<P: GameProblem>() -> Vec<Engine<Played<P>>> {
+    super::engines_of(blueprint::<P>())
 }
 
-impl<G: GameState> fmt::Display for GameAnswer<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-/// A [`GameProblem`] as a [`Problem`], for what takes one: `Engine::<Played<Mine>>::new(..)`.
-pub struct Played<P>(PhantomData<P>);
-
-impl<P: GameProblem> Played<P> {
-    /// The answer of an engine that has found this play.
-    pub fn answer(case: &P::Case, play: Play<P::State>) -> GameAnswer<P::State> {
-        GameAnswer { text: P::answer(case, &play), play }
+impl<P: GameProblem> GamePlan<P> {
+    fn play_by(mut self, kind: &'static Kind, table: Option<Arc<SharedTable>>, solve: Solve<P>) -> Self {
+        self.list.offer(
+            kind,
+            Box::new(move |table, case, budget| {
+                let (start, cx) = P::start(typed(case));
+                Ok(Box::new(Played::<P>::answer(typed(case), solve(start, cx, table, budget)?)))
+            }),
+        );
+        self.list.last_engine().table = table;
+        self
     }
 
-    fn engine(
-        name: &'static str,
-        solve: impl Fn(P::State, &Context<P>, &Budget) -> Result<Play<P::State>, Stop> + Send + Sync + 'static,
-    ) -> Offer<Self> {
-        Offer::new(Engine::new(name, move |case, budget| {
-            let (start, cx) = P::start(case);
-            Ok(Self::answer(case, solve(start, cx, budget)?))
-        }))
+    /// The model has [`bounds`](game::GameState::bounds) or [`good_moves`](game::GameState::good_moves), so `auto` takes
+    /// `alpha-beta`. Cases whose keys are equal share its table, and must have the same context.
+    #[track_caller]
+    pub fn pruned<K: PartialEq + Send + Sync + 'static>(self, key: fn(&P::Case) -> K) -> Self {
+        let table = SharedTable::new(key, |_, _, budget| Ok(Transpositions::<P::State>::new(budget)));
+        self.word("pruned").play_by(&kinds::PRUNED_ALPHA_BETA, Some(table), |start, cx, table, budget| {
+            game::alpha_beta(start, cx, typed(table), budget)
+        })
     }
 
-    pub(crate) fn plan() -> GamePlan<P> {
-        let details = GameDetails {
-            unfit: Vec::new(),
-            #[cfg(not(export))]
-            looks: looks::Looks::default(),
-            problem: PhantomData,
-        };
-        P::plan(
-            Plan::new(details)
-                .offer("minimax", Self::engine("minimax", game::minimax).estimated(costs::minimax))
-                .offer(
-                    "alpha-beta",
-                    Self::engine("alpha-beta", |start, cx, budget| {
-                        game::alpha_beta(start, cx, &Transpositions::new(budget), budget)
-                    })
-                    .estimated(costs::unguided_alpha_beta)
-                    .for_fallback(),
-                )
-                .offer("retrograde", Self::engine("retrograde", game::retrograde).estimated(costs::retrograde)),
-        )
+    /// A position can come back, or the answer needs [`plies`](game::Value::plies). Leaves only the engines of retrograde
+    /// analysis.
+    pub fn cyclic(mut self) -> Self {
+        self.list.leave_out(&[&kinds::MINIMAX, &kinds::SHAPED_MINIMAX, &kinds::ALPHA_BETA, &kinds::PRUNED_ALPHA_BETA]);
+        self
     }
-}
 
-/// What `list` says of the games that an engine of this kind takes.
-#[cfg(not(export))]
-fn games_taken_by(kind: &str) -> &'static str {
-    match kind {
-        "minimax" | "shaped-minimax" | "alpha-beta" => "games without cycles",
-        "retrograde" | "table" => "games that end in 1, 0 or -1, without gains",
-        _ => "",
+    /// The game has gains, or scores beyond 1 and -1. Leaves out `retrograde`, which would refuse it.
+    pub fn scored(mut self) -> Self {
+        self.list.leave_out(&[&kinds::RETROGRADE]);
+        self
+    }
+
+    /// How to draw a position. The default is its `Debug` text.
+    #[track_caller]
+    pub fn draw(mut self, draw: fn(&P::Case, &P::State) -> Picture) -> Self {
+        self.details.draw = draw;
+        self.word("draw")
     }
 }
 
-impl<P: GameProblem> Problem for Played<P> {
-    type Case = P::Case;
-    type Answer = GameAnswer<P::State>;
-
-    fn about() -> About {
-        P::about()
+/// The words for a game that is [`Shaped`](crate::shape::Shaped).
+impl<P: GameProblem> GamePlan<P>
+where
+    P::State: ShapedGame,
+    Context<P>: Sync,
+{
+    /// Gives `shaped-minimax`, and a census over classes. `check` tests the shape and the symmetries.
+    #[track_caller]
+    pub fn shaped(mut self) -> Self {
+        self.details.count = game::shaped_census;
+        self.details.check_shape = Some(game::check::shape);
+        self.word("shaped")
+            .play_by(&kinds::SHAPED_MINIMAX, None, |start, cx, _, budget| game::shaped_minimax(start, cx, budget))
     }
 
-    fn read(input: &mut impl Source) -> Result<P::Case, InputError> {
-        P::read(input)
+    fn look_up(
+        self,
+        kind: &'static Kind,
+        name: fn(&P::Case) -> String,
+        build: fn(&str, &Context<P>, &Budget) -> Result<GameTable, Stop>,
+    ) -> Self {
+        let table = SharedTable::new(name, move |name: &String, case, budget| build(name, P::start(case).1, budget));
+        self.play_by(kind, Some(table), |start, cx, table, budget| typed::<GameTable>(table).play(start, cx, budget))
     }
 
-    fn read_all(input: &mut impl Source) -> Result<Vec<P::Case>, InputError> {
-        P::read_all(input)
+    /// Gives `table`: a [`GameTable`] of every position, which the table cache keeps under its name. Cases of the same name
+    /// must have the same context, and no other problem may use that name.
+    #[track_caller]
+    pub fn table(self, name: fn(&P::Case) -> String) -> Self {
+        self.word("table").look_up(&kinds::GAME_TABLE, name, GameTable::build::<P::State>)
     }
 
-    fn write(answer: &Self::Answer, number: usize) -> String {
-        P::write(&answer.text, number)
+    /// As [`table`](Self::table), and much sooner, for a game that is [`Retractable`]. `check` tests its retractions.
+    #[track_caller]
+    pub fn retracted_table(mut self, name: fn(&P::Case) -> String) -> Self
+    where
+        P::State: Retractable,
+    {
+        self.details.check_retractions = Some(game::check::retractions);
+        self.word("retracted_table").look_up(&kinds::RETRACTED_TABLE, name, GameTable::build_by_retracting::<P::State>)
+    }
+}
+
+/// The words for a [`Sum`] of impartial games.
+impl<G: Impartial + Send + Sync + 'static, P: GameProblem<State = Sum<G>>> GamePlan<P> {
+    /// Gives `grundy`, which solves each part by itself, in place of the engines that search the whole sum.
+    #[track_caller]
+    pub fn grundy(self) -> Self {
+        self.word("grundy").part_by_part()
     }
 
-    fn judge(case: &P::Case, expected: &str, found: &str) -> Option<Result<(), String>> {
-        P::judge(case, expected, found)
+    fn part_by_part(mut self) -> Self {
+        self.list.leave_out(&[&kinds::MINIMAX, &kinds::ALPHA_BETA, &kinds::PRUNED_ALPHA_BETA, &kinds::RETROGRADE]);
+        self.play_by(&kinds::GRUNDY, None, |start, cx, _, budget| Grundy::new(cx, budget).play(start))
     }
+}
 
-    fn stated_answer(case: &P::Case) -> Option<String> {
-        P::stated_answer(case)
-    }
-
-    fn confirm(case: &P::Case, answer: &Self::Answer) -> Result<(), InputError> {
-        P::confirm(case, &answer.play)
-    }
-
-    fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {
-        P::generate(dice)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        let Plan { mut list, details } = Self::plan();
-        list.offers.retain(|offer| !details.unfit.contains(&offer.engine.info.origin.kind));
-        #[cfg(not(export))]
-        for info in list.offers.iter_mut().map(|offer| &mut offer.engine.info).filter(|info| info.capacity.is_empty()) {
-            info.capacity = games_taken_by(info.origin.kind);
-        }
-        list.into_engines()
-    }
-
-    fn model<'a>(case: &'a P::Case, model: &mut Model<'a>) {
-        Self::plan().declare_to(case, model);
+/// The words for an octal game.
+impl<P: GameProblem<State = Sum<Heap>>> GamePlan<P> {
+    /// As [`grundy`](Self::grundy), for heaps of up to 3,000 tokens; and `periodic`, which proves the period of the values
+    /// and then takes any heap.
+    #[track_caller]
+    pub fn octal(mut self) -> Self {
+        let holds = Arc::new(of_case(|case: &P::Case| P::start(case).0.largest_heap() <= 3000));
+        self.list.limit(Capacity { engines: vec!["grundy"], words: "heaps of up to 3,000 tokens", holds, site: None });
+        self.details.is_walkable = |case| P::start(case).0.largest_heap() <= 100;
+        self.word("octal").part_by_part().play_by(&kinds::OCTAL, None, |start, game, _, budget| {
+            OctalValues::up_to(game, start.largest_heap(), budget)?.play(start, budget)
+        })
     }
 }

@@ -1,218 +1,207 @@
-//! Search problems: the trait, and the [`Problem`] that it gives.
+//! A search plan: from a case to one of its models, and from that model's outcome back to the answer.
 
-#[cfg(not(export))]
-mod declarations;
-#[cfg(not(export))]
+mod checks;
+mod facts;
+mod guides;
 mod outside;
-mod shaped;
-mod view;
+mod problem;
 mod words;
 
+use std::any::Any;
 use std::fmt::Debug;
-use std::marker::PhantomData;
+use std::sync::Arc;
 
-#[cfg(not(export))]
-use declarations::Looks;
-use view::View;
+use facts::{AnyJob, Facts, Run};
+pub use problem::{Search, SearchProblem};
+pub use words::TableOfShape;
 
-use super::Plan;
+use super::kinds::{self, Kind};
+use super::{Plan, costs};
 use crate::base::{Budget, Stop};
-use crate::input::{InputError, Source};
-use crate::plugin::site::Site;
-use crate::plugin::{About, Engine, Model, Problem};
-use crate::search::{Outcome, SearchState};
-
-/// A problem that asks for a cheapest path. Its answer is an [`Outcome`], which prints as the cost, or `-1`.
-///
-/// ```
-/// use statewalk::{About, Budget, InputError, SearchPlan, SearchProblem, SearchState, Source, Unit, plugin};
-///
-/// #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-/// struct Floor(u32);
-///
-/// impl SearchState for Floor {
-///     type Context = u32; // the floor to reach
-///     type Move = &'static str;
-///     type Cost = Unit;
-///
-///     fn successors(&self, _: &u32, mut emit: impl FnMut(&'static str, Floor, Unit)) {
-///         emit("up five", Floor((self.0 + 5).min(100)), Unit);
-///         emit("down one", Floor(self.0.saturating_sub(1)), Unit);
-///     }
-///
-///     fn is_goal(&self, wanted: &u32) -> bool {
-///         self.0 == *wanted
-///     }
-/// }
-///
-/// impl SearchProblem for Floor {
-///     type Case = u32;
-///     type State = Floor;
-///
-///     fn about() -> About {
-///         About::new("lift", "Fewest rides to a floor")
-///     }
-///
-///     fn read(input: &mut impl Source) -> Result<u32, InputError> {
-///         input.int("floor", 0..=100)
-///     }
-///
-///     fn starts(wanted: &u32) -> (Vec<Floor>, &u32) {
-///         (vec![Floor(0)], wanted)
-///     }
-///
-///     fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
-///         plan.heuristic("rides", |floor: &Floor, wanted: &u32| u64::from(wanted.saturating_sub(floor.0) / 5))
-///     }
-/// }
-///
-/// assert_eq!(plugin!(Floor).solve(b"13", "a-star", &Budget::unlimited())?, "5\n");
-/// # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
-/// ```
-pub trait SearchProblem: Sized + 'static {
-    /// One instance, as read.
-    type Case: Send + Sync;
-    /// The model.
-    type State: SearchState + Debug + Send + Sync + 'static;
-
-    /// The name, the format and the samples.
-    #[cfg(not(export))]
-    fn about() -> About;
-
-    /// Reads one case. The same function validates, generates and shrinks inputs.
-    fn read(input: &mut impl Source) -> Result<Self::Case, InputError>;
-
-    /// The states from which a path may begin, and the context of the search.
-    fn starts(case: &Self::Case) -> (Vec<Self::State>, &<Self::State as SearchState>::Context);
-
-    /// Adds a word for each further thing that the model can do.
-    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
-        plan
-    }
-
-    /// Reads a whole input. Override it where a file holds many cases: see [`Source::cases`].
-    fn read_all(input: &mut impl Source) -> Result<Vec<Self::Case>, InputError> {
-        Ok(vec![Self::read(input)?])
-    }
-
-    /// The answer in the judge's format, without the last line end. Cases are numbered from 1 in their file.
-    fn write(answer: &Outcome<Self::State>, _number: usize) -> String {
-        answer.to_string()
-    }
-
-    /// Decides an output that differs from the expected one: see [`Problem::judge`].
-    #[cfg(not(export))]
-    fn judge(_case: &Self::Case, _expected: &str, _found: &str) -> Option<Result<(), String>> {
-        None
-    }
-
-    /// Writes a whole input, where drawing through `read` would not do: see [`Problem::generate`].
-    #[cfg(not(export))]
-    fn generate(_dice: &mut impl Source) -> Result<Option<String>, InputError> {
-        Ok(None)
-    }
-}
+use crate::kit::Picture;
+use crate::plugin::erased::typed;
+use crate::plugin::model::{Draw, SearchRules};
+use crate::plugin::{Blueprint, Engine, Model};
+use crate::search::{self, Cost, Outcome, SearchState};
 
 /// The plan of a [`SearchProblem`]. `S` is another state only within [`second_model`](SearchPlan::second_model).
 pub type SearchPlan<P, S = <P as SearchProblem>::State> = Plan<Search<P>, SearchDetails<P, S>>;
 
-type Guided<S> = fn(Vec<S>, &<S as SearchState>::Context, &dyn Fn(&S) -> u64, &Budget) -> Result<Outcome<S>, Stop>;
+/// The starts and the context, if the case has this model.
+type Starts<C, S> = fn(&C) -> Option<(Vec<S>, &<S as SearchState>::Context)>;
+type Lift<P, S> = fn(&<P as SearchProblem>::Case, &S) -> <P as SearchProblem>::State;
+type Painter<P> = fn(&<P as SearchProblem>::Case, &<P as SearchProblem>::State) -> Picture;
+type Capability<C, S> = Box<dyn for<'a> Fn(&'a C, &mut SearchRules<'a, S>) + Send + Sync>;
+type SecondModel<P> =
+    Box<dyn for<'a> Fn(&'a <P as SearchProblem>::Case, Option<Painter<P>>, &mut Model<'a>) + Send + Sync>;
 
-/// What a [`SearchPlan`] knows beyond its engines.
-#[doc(hidden)]
+/// What a [`SearchPlan`] knows of one of its models.
 pub struct SearchDetails<P: SearchProblem, S: SearchState> {
-    view: View<P, S>,
-    /// The A* of a model that has a rank or a shape, and the word that said so.
-    dense_a_star: Option<(Guided<S>, Option<Site>)>,
+    starts: Starts<P::Case, S>,
+    /// Makes an engine of a search over this model.
+    run: fn(Starts<P::Case, S>, Option<Lift<P, S>>, Searcher<S>) -> Run,
+    lift: Option<Lift<P, S>>,
+    facts: Box<Facts>,
+    capabilities: Vec<Capability<P::Case, S>>,
+    second_models: Vec<SecondModel<P>>,
+    draw: Option<Painter<P>>,
     solvable: Option<fn(&P::Case) -> bool>,
-    /// Whether the problem asks for a best score rather than a path, so that no path engine may be listed.
-    is_scored: bool,
-    #[cfg(not(export))]
-    looks: Looks<P, S>,
-    /// The first heuristic, for an outside engine that asks for one.
-    #[cfg(not(export))]
-    guide: Option<outside::SharedHeuristic<S>>,
 }
 
-impl<P: SearchProblem, S: SearchState> SearchDetails<P, S> {
-    fn new(view: View<P, S>) -> Self {
+/// What an engine over one model is given.
+struct Job<'a, S: SearchState> {
+    starts: Vec<S>,
+    cx: &'a S::Context,
+    /// The engine's table or its heuristic, if it has one.
+    table: &'a dyn Any,
+    /// For an engine that takes any heuristic: the `Estimator` that reads `table`.
+    estimator: &'a dyn Any,
+    is_undirected: bool,
+    budget: &'a Budget,
+}
+
+type Searcher<S> = fn(Job<S>) -> Result<Outcome<S>, Stop>;
+
+impl<'a> AnyJob<'a> {
+    fn over<C: 'static, S: SearchState>(&self, starts: Starts<C, S>) -> Result<Job<'a, S>, Stop> {
+        let AnyJob { case, table, estimator, is_undirected, budget } = *self;
+        let (starts, cx) = starts(typed(case)).ok_or_else(no_such_model)?;
+        Ok(Job { starts, cx, table, estimator, is_undirected, budget })
+    }
+}
+
+fn no_such_model() -> Stop {
+    Stop::capacity("the case does not have this engine's model")
+}
+
+fn run_main<P: SearchProblem>(
+    starts: Starts<P::Case, P::State>,
+    _: Option<Lift<P, P::State>>,
+    search: Searcher<P::State>,
+) -> Run {
+    Arc::new(move |job| Ok(Box::new(search(job.over(starts)?)?)))
+}
+
+fn run_second<P: SearchProblem, S: SearchState + 'static>(
+    starts: Starts<P::Case, S>,
+    lift: Option<Lift<P, S>>,
+    search: Searcher<S>,
+) -> Run {
+    let lift = lift.expect("a second model has a lift");
+    Arc::new(move |job| {
+        let case = typed(job.case);
+        Ok(Box::new(search(job.over(starts)?)?.translate(P::starts(case).1, |state| lift(case, &state))?))
+    })
+}
+
+impl<P: SearchProblem, S: SearchState + Debug + 'static> SearchDetails<P, S> {
+    fn new(
+        starts: Starts<P::Case, S>,
+        run: fn(Starts<P::Case, S>, Option<Lift<P, S>>, Searcher<S>) -> Run,
+        lift: Option<Lift<P, S>>,
+    ) -> Self {
         SearchDetails {
-            view,
-            dense_a_star: None,
+            starts,
+            run,
+            lift,
+            facts: Box::default(),
+            capabilities: Vec::new(),
+            second_models: Vec::new(),
+            draw: None,
             solvable: None,
-            is_scored: false,
-            #[cfg(not(export))]
-            looks: Looks::default(),
-            #[cfg(not(export))]
-            guide: None,
         }
     }
 }
 
-/// A [`SearchProblem`] as a [`Problem`], for what takes one: `Engine::<Search<Mine>>::new(..)`.
-pub struct Search<P>(PhantomData<P>);
+/// Declares a model, if the case has it.
+fn declare<'a, C, S: SearchState + Debug + 'static>(
+    case: &'a C,
+    starts: Starts<C, S>,
+    capabilities: &[Capability<C, S>],
+    draw: Option<Draw<'a, S>>,
+    model: &mut Model<'a>,
+) {
+    let Some((starts, cx)) = starts(case).filter(|(starts, _)| !starts.is_empty()) else { return };
+    let mut rules = SearchRules::new(starts, cx);
+    rules.draw = draw;
+    rules.name = model.names();
+    for capability in capabilities {
+        capability(case, &mut rules);
+    }
+    model.add_search(rules);
+}
 
-impl<P: SearchProblem> Search<P> {
-    pub(crate) fn plan() -> SearchPlan<P> {
-        P::plan(Plan::new(SearchDetails::new(View::main())).with_plain_engines())
+impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPlan<P, S> {
+    fn erased(&self, search: Searcher<S>) -> Run {
+        (self.details.run)(self.details.starts, self.details.lift, search)
+    }
+
+    /// Adds an engine that searches this plan's model.
+    fn search_by(mut self, kind: &'static Kind, search: Searcher<S>) -> Self {
+        let run = self.erased(search);
+        self.details.facts.offer(kind, run, self.list.sites());
+        self
+    }
+
+    fn survey_model(
+        self,
+        surveyor: impl Fn(&[S], &S::Context, &mut costs::SearchSurvey) + Send + Sync + 'static,
+    ) -> Self {
+        let starts = self.details.starts;
+        self.survey(move |case, survey| {
+            if let Some((starts, cx)) = starts(case) {
+                surveyor(&starts, cx, &mut survey.search);
+            }
+        })
+    }
+
+    /// Adds to what `check` and `census` know of this model.
+    fn capable(mut self, capability: for<'a> fn(&mut SearchRules<'a, S>)) -> Self {
+        self.details.capabilities.push(Box::new(move |_, rules| capability(rules)));
+        self
     }
 }
 
-/// The same engine, but it is not run on a case that is known to have no solution.
-fn settled_by<P: SearchProblem>(
-    solvable: Option<fn(&P::Case) -> bool>,
-    mut engine: Engine<Search<P>>,
-) -> Engine<Search<P>> {
-    if let Some(solvable) = solvable {
-        engine.settle = Some(Box::new(move |case| (!solvable(case)).then_some(Outcome::Impossible)));
-    }
-    engine
+fn plain_plan<P: SearchProblem>() -> SearchPlan<P> {
+    let plan = SearchPlan::<P>::new(SearchDetails::new(|case| Some(P::starts(case)), run_main::<P>, None));
+    let plan = if <P::State as SearchState>::Cost::IS_UNIT {
+        plan.search_by(&kinds::HASH_BFS, |job| search::hash_search(job.starts, job.cx, job.budget))
+    } else {
+        plan.search_by(&kinds::BELLMAN_FORD, |job| search::bellman_ford(job.starts, job.cx, job.budget))
+    };
+    plan.search_by(&kinds::DIJKSTRA, |job| search::dijkstra(job.starts, job.cx, job.budget)).survey_model(
+        |starts, cx, survey| {
+            if let Some(start) = starts.first() {
+                start.successors(cx, |_, _, _| survey.branching += 1.0);
+            }
+            survey.cap = P::State::cost_cap(cx) as f64;
+            survey.is_weighted = !<P::State as SearchState>::Cost::IS_UNIT;
+        },
+    )
 }
 
-impl<P: SearchProblem> Problem for Search<P> {
-    type Case = P::Case;
-    type Answer = Outcome<P::State>;
+fn blueprint<P: SearchProblem>() -> Blueprint {
+    let Plan { mut list, details, .. } = P::plan(plain_plan::<P>());
+    let SearchDetails { starts, facts, capabilities, second_models, draw, solvable, .. } = details;
+    let must_ignore_moves = !list.blueprint.wants_witness && !list.blueprint.is_scored;
+    list.blueprint.declarations.push(Box::new(move |case, model| {
+        let case = typed(case);
+        // A second model is there for its speed, so it goes first, and takes the census.
+        for second in &second_models {
+            second(case, draw, model);
+        }
+        declare(
+            case,
+            starts,
+            &capabilities,
+            draw.map(|draw| Box::new(move |state: &P::State| draw(case, state)) as Draw<_>),
+            model,
+        );
+        model.check(move || checks::against_a_plain_search::<P>(case, solvable, must_ignore_moves));
+    }));
+    facts.finish(*list)
+}
 
-    fn about() -> About {
-        P::about()
-    }
-
-    fn read(input: &mut impl Source) -> Result<P::Case, InputError> {
-        P::read(input)
-    }
-
-    fn read_all(input: &mut impl Source) -> Result<Vec<P::Case>, InputError> {
-        P::read_all(input)
-    }
-
-    fn write(answer: &Self::Answer, number: usize) -> String {
-        P::write(answer, number)
-    }
-
-    fn judge(case: &P::Case, expected: &str, found: &str) -> Option<Result<(), String>> {
-        P::judge(case, expected, found)
-    }
-
-    fn generate(dice: &mut impl Source) -> Result<Option<String>, InputError> {
-        P::generate(dice)
-    }
-
-    fn engines() -> Vec<Engine<Self>> {
-        let Plan { mut list, details: SearchDetails { solvable, is_scored, .. } } = Self::plan();
-        list.offers.retain(|offer| {
-            let finds_scores = ["best-sequence", "reachable", "packed-count", "hash-count", "engine"]
-                .contains(&offer.engine.info.origin.kind);
-            (finds_scores || !is_scored) && (solvable.is_some() || !offer.needs_solvable)
-        });
-        list.into_engines().into_iter().map(|engine| settled_by::<P>(solvable, engine)).collect()
-    }
-
-    #[cfg(not(export))]
-    fn admit(engine: Engine<Self>) -> Option<Engine<Self>> {
-        Self::plan().admit(engine)
-    }
-
-    fn model<'a>(case: &'a P::Case, model: &mut Model<'a>) {
-        Self::plan().declare_to(case, model);
-    }
+fn engines<P: SearchProblem>() -> Vec<Engine<Search<P>>> {
+    super::engines_of(blueprint::<P>())
 }

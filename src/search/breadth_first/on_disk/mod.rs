@@ -7,86 +7,105 @@ mod step;
 
 use std::time::{Duration, Instant};
 
-use crate::store::key_files::scrambling::Scrambling;
 use step::Frontier;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::key_census::KeyCensus;
-use super::keys::Counting;
-use crate::base::{Budget, Stop};
-use crate::search::Census;
+use super::census::Outline;
+use super::driver::{Census, Layers, take_census};
+use super::keys::{Counting, KeySearch};
+use crate::base::Stop;
 use crate::search::codec::Moves;
+use crate::search::codec::graph::Children;
 use crate::shapes::Key;
 use crate::store::WorkFolder;
+use crate::store::key_files::scrambling::Scrambling;
 use crate::store::work_folder::{Record, Run};
 
 /// Saving waits for the disk, so layers that are quicker than this are saved a few at a time.
 const UNSAVED_WORK: Duration = Duration::from_millis(100);
 
 /// A hash of the kind of census, its starts, and the moves along a walk from them. It is part of the stored format.
-fn identity<K: Key>(census: &KeyCensus<K>) -> Result<u64, Stop> {
+fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves) -> Result<u64, Stop> {
     let mut hash = Xxh3::new();
-    let moves = match census.outline.moves {
+    let moves = match moves {
         Moves::Any => 0,
         Moves::Undoable => 1,
         Moves::Onward => 2,
     };
-    hash.update(&[census.bits as u8, moves, u8::from(census.outline.counting == Counting::Classes)]);
-    let mut choices = census.starts.clone();
+    hash.update(&[bits as u8, moves, u8::from(search.counting == Counting::Classes)]);
+    let mut children = Children::default();
     for _ in 0..2000 {
+        let choices = &mut children.keys;
         if choices.is_empty() {
-            choices.clone_from(&census.starts);
+            choices.clone_from(&search.starts);
         }
         choices.sort_unstable();
-        choices.iter().for_each(|&key| hash.update(&key.into().to_le_bytes()));
-        hash.update(&census.graph.members(&choices).to_le_bytes());
+        choices.iter().for_each(|&key: &K| hash.update(&key.into().to_le_bytes()));
+        hash.update(&search.graph.members(choices).to_le_bytes());
         let next = choices[(hash.digest() % choices.len() as u64) as usize];
-        census.graph.expand(&[next], &mut choices, &mut Vec::new())?;
+        search.graph.expand(&[next], &mut children)?;
     }
     Ok(hash.digest())
 }
 
-pub(crate) fn census<K: Key>(census: &KeyCensus<K>, folder: &WorkFolder, budget: &Budget) -> Result<Census<K>, Stop> {
-    let rules = identity(census)?;
-    let mut run = folder.enter(rules)?;
+pub(super) fn census<K: Key>(
+    search: &KeySearch<K>,
+    outline: Outline,
+    folder: &WorkFolder,
+) -> Result<Census<u128>, Stop> {
+    if search.starts.is_empty() {
+        return Err(Stop::model("a census needs a start"));
+    }
+    let keeps_shaped_moves = outline.shaped_moves != search.moves
+        && folder.rules() == Some(identity(search, outline.bits, outline.shaped_moves)?);
+    let moves = if keeps_shaped_moves { outline.shaped_moves } else { search.moves };
+    let rules = identity(search, outline.bits, moves)?;
+    let run = folder.enter(rules)?;
     let frontier = Frontier {
-        graph: census.graph,
-        scrambling: Scrambling { bits: census.bits.max(1) },
-        moves: census.outline.moves,
-        counting: census.outline.counting,
+        graph: search.graph,
+        scrambling: Scrambling { bits: outline.bits.max(1) },
+        moves,
+        counting: search.counting,
         folder: run.path,
         rules,
-        budget,
+        budget: search.budget,
     };
-    let mut record = run.saved.clone();
-    let walked = walk(&frontier, &census.starts, &mut record, &mut run);
-    let saved = run.finish(&record);
-    let layers = walked?;
-    saved?;
-    record.counts.truncate(layers);
-    Ok(Census { counts: record.counts, farthest: K::narrowed(record.specimens[layers - 1]) })
+    let mut layers = DiskLayers { frontier, record: run.saved.clone(), run, distance: 0, last_saved: Instant::now() };
+    let begun = if layers.record.counts.is_empty() {
+        layers.frontier.begin(&mut layers.record, &search.starts)
+    } else {
+        Ok(())
+    };
+    let counts = begun.and_then(|()| take_census(&mut layers, search.budget));
+    let saved = layers.run.finish(&layers.record);
+    let counts = counts?;
+    saved.map(|()| Census { farthest: layers.record.specimens[counts.len() - 1], counts })
 }
 
-/// Goes on as far as the budget wants, and gives the number of layers up to there.
-fn walk<K: Key>(frontier: &Frontier<K>, starts: &[K], record: &mut Record, run: &mut Run) -> Result<usize, Stop> {
-    let mut last_saved = Instant::now();
-    let mut distance = 0;
-    loop {
-        if record.counts.is_empty() {
-            frontier.begin(record, starts)?;
-        } else if distance == record.counts.len() && !record.sets.is_empty() {
-            frontier.advance(record)?;
-            if last_saved.elapsed() >= UNSAVED_WORK {
-                run.save(record)?;
-                last_saved = Instant::now();
-            }
-            run.tidy(&record.sets)?;
+/// The layers that the record has from earlier runs, and then new ones.
+struct DiskLayers<'a, K> {
+    frontier: Frontier<'a, K>,
+    record: Record,
+    run: Run<'a>,
+    distance: usize,
+    last_saved: Instant,
+}
+
+impl<K: Key> Layers for DiskLayers<'_, K> {
+    fn count(&mut self) -> Result<u64, Stop> {
+        Ok(self.record.counts.get(self.distance).copied().unwrap_or(0))
+    }
+
+    fn advance(&mut self) -> Result<(), Stop> {
+        self.distance += 1;
+        if self.distance < self.record.counts.len() || self.record.sets.is_empty() {
+            return Ok(());
         }
-        let Some(&count) = record.counts.get(distance) else { return Ok(distance) };
-        frontier.budget.reach(distance as u64);
-        if !frontier.budget.finish_layer(distance, count) {
-            return Ok(distance + 1);
+        self.frontier.advance(&mut self.record)?;
+        if self.last_saved.elapsed() >= UNSAVED_WORK {
+            self.run.save(&self.record)?;
+            self.last_saved = Instant::now();
         }
-        distance += 1;
+        self.run.tidy(&self.record.sets)
     }
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::base::{Budget, Reason, Stop, in_units, share_out};
-use crate::search::breadth_first::keys::{Counting, KeyGraph, PARENTS_PER_BATCH};
+use crate::search::breadth_first::keys::Counting;
 use crate::search::codec::Moves;
+use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH};
 use crate::shapes::Key;
 use crate::store::key_files::blocks::{KEYS_PER_BLOCK, KeyFile};
 use crate::store::key_files::buckets::{Bucket, HANDOVER, Sizes};
@@ -14,7 +15,7 @@ use crate::store::work_folder::{KeySet, Kind, Record, file_name};
 
 /// A model, and the folder that holds its layers.
 pub(crate) struct Frontier<'a, K> {
-    pub(crate) graph: &'a dyn KeyGraph<K>,
+    pub(crate) graph: &'a dyn Graph<K>,
     pub(crate) scrambling: Scrambling,
     pub(crate) moves: Moves,
     pub(crate) counting: Counting,
@@ -51,9 +52,9 @@ impl<K: Key> Frontier<'_, K> {
         let mut cursor = self.cursor(layer, 0, 1);
         let keys = cursor.ahead()?;
         let sample = self.unscrambled(&keys[..keys.len().min(1 + layer.len() as usize / 16).min(1024)]);
-        let mut children = Vec::new();
-        self.graph.expand(&sample, &mut children, &mut Vec::new())?;
-        Ok((layer.len() as f64 * children.len() as f64 / sample.len().max(1) as f64) as u64)
+        let mut children = Children::default();
+        self.graph.expand(&sample, &mut children)?;
+        Ok((layer.len() as f64 * children.keys.len() as f64 / sample.len().max(1) as f64) as u64)
     }
 
     fn buckets(&self, distance: usize, sizes: &Sizes) -> Vec<Bucket<K>> {
@@ -65,8 +66,7 @@ impl<K: Key> Frontier<'_, K> {
     fn expand(&self, layer: &KeySet, shard: usize, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
         let mut cursor = self.cursor(layer, shard, layer.shards.len());
         let mut gathered = vec![Vec::new(); buckets.len()];
-        let mut children = Vec::new();
-        let mut ends = Vec::new();
+        let mut children = Children::default();
         let mut spare = Vec::new();
         let mut meter = self.budget.meter();
         loop {
@@ -80,8 +80,8 @@ impl<K: Key> Frontier<'_, K> {
             cursor.pass(parents.len());
             for batch in parents.chunks(PARENTS_PER_BATCH) {
                 meter.tick(batch.len() as u64)?;
-                self.graph.expand(batch, &mut children, &mut ends)?;
-                for child in children.iter().map(|&child| self.scrambling.apply(child)) {
+                self.graph.expand(batch, &mut children)?;
+                for child in children.keys.iter().map(|&child| self.scrambling.apply(child)) {
                     let number = self.scrambling.part_of(child, buckets.len());
                     gathered[number].push(child);
                     if gathered[number].len() == HANDOVER {
@@ -158,7 +158,7 @@ impl<K: Key> Frontier<'_, K> {
     fn finish(&self, record: &mut Record, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
         let distance = record.counts.len();
         let is_large = sizes.shards > 1;
-        let shards = share_out(sizes.shards, is_large, |shard| self.settle(record, shard, buckets, sizes))?;
+        let shards = share_out(sizes.shards, is_large, &|shard| self.settle(record, shard, buckets, sizes))?;
         let Some(first) = shards.iter().find_map(|shard| shard.first) else {
             record.sets.clear();
             return Ok(());
@@ -168,7 +168,7 @@ impl<K: Key> Frontier<'_, K> {
             Moves::Onward => None,
             Moves::Undoable => record.sets.first().cloned(),
             Moves::Any => {
-                let shards = share_out(sizes.shards, is_large, |shard| self.unite(&layer, self.known(record), shard))?;
+                let shards = share_out(sizes.shards, is_large, &|shard| self.unite(&layer, self.known(record), shard))?;
                 Some(KeySet { kind: Kind::Seen, distance, shards })
             }
         };
@@ -201,7 +201,7 @@ impl<K: Key> Frontier<'_, K> {
         let buckets = self.buckets(layer.distance + 1, &sizes);
         self.budget.expect(layer.len());
         let shards = layer.shards.len();
-        let expanded = share_out(shards, shards > 1, |shard| self.expand(&layer, shard, &buckets, &sizes));
+        let expanded = share_out(shards, shards > 1, &|shard| self.expand(&layer, shard, &buckets, &sizes));
         if buckets.iter().any(Bucket::has_spilled) {
             self.budget.note("children", || "spilled to disk in the largest layers".to_string());
         }

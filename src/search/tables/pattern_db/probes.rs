@@ -3,7 +3,7 @@
 //! Each view is asked only about the children that the views before it have left within the bound.
 
 use super::{Abstraction, Images, NEARBY, PatternDb, entry};
-use crate::base::{Bytes, prefetch};
+use crate::base::prefetch;
 use crate::search::SearchState;
 use crate::search::depth_first::child_batch::ChildBatch;
 
@@ -46,7 +46,7 @@ impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     {
         let patterns = self.tables.len();
         let tables: [&[u8]; SLOTS] =
-            std::array::from_fn(|pattern| self.tables.get(pattern).map_or(&[][..], Bytes::get));
+            std::array::from_fn(|pattern| self.tables.get(pattern).map_or(&[][..], |table| table));
         let views = if VIEWS < 4 { VIEWS } else { self.views.min(4) };
         let mut probes = [[Probe::<A::Key>::default(); CHUNK]; VIEWS];
         let mut within = [0u8; CHUNK];

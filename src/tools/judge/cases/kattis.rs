@@ -94,7 +94,7 @@ impl Constants {
                 map.as_hash().into_iter().flatten().filter_map(|(name, value)| Some((scalar(name)?, value.clone()))),
             )
         };
-        let mut values = HashMap::new();
+        let mut values = HashMap::default();
         for (name, constant) in entries(&settings.document["constants"]) {
             for (spelling, value) in entries(&constant) {
                 values.extend(scalar(&value).map(|value| (format!("{name}.{spelling}"), value)));
@@ -242,7 +242,12 @@ impl Package {
         }
         let flags = settings.words("validator_flags")?.unwrap_or_default();
         set_flags(&mut rules, flags, &settings.name)?;
-        Ok(Package { location, constants: Constants::of(&settings), rules: Arc::new(rules), groups: HashMap::new() })
+        Ok(Package {
+            location,
+            constants: Constants::of(&settings),
+            rules: Arc::new(rules),
+            groups: HashMap::default(),
+        })
     }
 
     /// The rules of a group or a case: those that it inherits, with what this file changes.

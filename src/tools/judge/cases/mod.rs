@@ -96,11 +96,11 @@ pub(crate) fn discover(paths: &[PathBuf], is_plugin_input: &dyn Fn(&Path) -> boo
     let mut finder =
         Finder { found: Found::default(), packages: Packages::default(), is_plugin_input, unused: Vec::new() };
     // A shell may have named thousands of files in one folder, which is listed only once.
-    let mut named: HashMap<&Path, Vec<&Path>> = HashMap::new();
+    let mut named: HashMap<&Path, Vec<&Path>> = HashMap::default();
     for path in paths {
         named.entry(path.parent().unwrap_or(path)).or_default().push(path);
     }
-    let mut answers: HashMap<PathBuf, PathBuf> = HashMap::new();
+    let mut answers: HashMap<PathBuf, PathBuf> = HashMap::default();
     for path in paths {
         if path.metadata().map_err(Error::on("read", path))?.is_dir() {
             finder.walk(Root { folder: path, archive: None })?;

@@ -6,10 +6,15 @@
 use std::fs;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::tools::host::machine::kilobyte_field;
+use procfs_core::FromRead;
+use procfs_core::process::{SmapsRollup, Status};
 
-fn proc_file(pid: &str, name: &str) -> String {
-    fs::read_to_string(format!("/proc/{pid}/{name}")).unwrap_or_default()
+use crate::tools::host::machine;
+
+/// A process's share of the pages that it holds.
+fn proportional_bytes(pid: &String) -> Option<u64> {
+    let rollup = SmapsRollup::from_file(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    rollup.memory_map_rollup.iter().next()?.extension.map.get("Pss").copied()
 }
 
 /// The kernel lists a child under the thread that started it.
@@ -26,9 +31,9 @@ pub(super) fn resident(pid: libc::pid_t) -> Option<u64> {
     let mut sizes = Vec::new();
     let mut peak = None;
     while let Some(pid) = family.get(sizes.len()).filter(|_| sizes.len() < MOST_PROCESSES) {
-        let status = proc_file(pid, "status");
-        sizes.push(kilobyte_field(&status, "VmRSS").unwrap_or(0));
-        peak = peak.max(kilobyte_field(&status, "VmHWM"));
+        let status = Status::from_file(format!("/proc/{pid}/status")).ok();
+        sizes.push(1024 * status.as_ref().and_then(|status| status.vmrss).unwrap_or(0));
+        peak = peak.max(status.and_then(|status| Some(1024 * status.vmhwm?)));
         family.extend(children(pid));
     }
     let peak = peak?;
@@ -37,8 +42,7 @@ pub(super) fn resident(pid: libc::pid_t) -> Option<u64> {
         return Some(peak.max(sum));
     }
     // After a fork, each process counts the same pages as resident. `Pss` shares them out, but is slow to read.
-    let shares = family.iter().take(MOST_PROCESSES).map(|pid| kilobyte_field(&proc_file(pid, "smaps_rollup"), "Pss"));
-    Some(peak.max(shares.flatten().sum()))
+    Some(peak.max(family.iter().take(MOST_PROCESSES).filter_map(proportional_bytes).sum()))
 }
 
 /// The peak that `wait4` gave, if it is the child's own. On Linux it starts from the parent's peak.
@@ -47,7 +51,7 @@ pub(super) fn own_peak(usage: &libc::rusage) -> Option<u64> {
     const SLACK: u64 = 1 << 20;
     let peak = usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 };
     if peak > OURS.load(Relaxed) + SLACK {
-        OURS.fetch_max(kilobyte_field(&proc_file("self", "status"), "VmHWM").unwrap_or(0), Relaxed);
+        OURS.fetch_max(machine::own_peak().unwrap_or(0), Relaxed);
     }
     (peak > OURS.load(Relaxed) + SLACK).then_some(peak)
 }

@@ -80,8 +80,7 @@ impl Program {
     /// The file that the first word names.
     pub(crate) fn executable(&self) -> Option<PathBuf> {
         let name = Path::new(&self.words[0]);
-        let folders = std::env::var_os("PATH").filter(|_| name.components().count() == 1).unwrap_or_default();
-        std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|file| file.is_file())
+        if name.components().count() > 1 { name.is_file().then(|| name.to_path_buf()) } else { which::which(name).ok() }
     }
 
     /// Why a file that is there could be reported as missing.

@@ -1,0 +1,188 @@
+//! What the words of a search plan have said of its models, and the engines that follow from all of it.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex};
+
+use crate::base::{Budget, Stop, lock};
+use crate::plugin::Blueprint;
+use crate::plugin::erased::{AnyAnswer, AnyCase, OfCase};
+use crate::plugin::plan::kinds::{self, Kind, Standing};
+use crate::plugin::plan::list::{List, Offer};
+use crate::plugin::site::Site;
+use crate::plugin::table_cache::SharedTable;
+
+/// A `Job` before its model is known.
+#[derive(Clone, Copy)]
+pub(super) struct AnyJob<'a> {
+    pub(super) case: &'a AnyCase,
+    pub(super) table: &'a dyn Any,
+    pub(super) estimator: &'a dyn Any,
+    pub(super) is_undirected: bool,
+    pub(super) budget: &'a Budget,
+}
+
+pub(super) type Run = Arc<dyn Fn(AnyJob) -> Result<AnyAnswer, Stop> + Send + Sync>;
+pub(super) type Shared = Arc<dyn Any + Send + Sync>;
+
+/// What an engine reads beside the case.
+#[derive(Clone)]
+pub(super) enum Source {
+    Nothing,
+    Given(Shared),
+    Built(Arc<SharedTable>),
+}
+
+/// A search over one model.
+#[derive(Clone)]
+pub(super) struct Searching {
+    kind: &'static Kind,
+    name: &'static str,
+    /// The name that the author gave it or its heuristic.
+    label: &'static str,
+    run: Run,
+    pub(super) source: Source,
+    estimator: Option<Shared>,
+    sites: Vec<Site>,
+}
+
+pub(super) struct Guide {
+    pub(super) name: &'static str,
+    pub(super) source: Source,
+    pub(super) a_star: Run,
+    pub(super) ida_star: Run,
+    /// For the A* of a rank or a shape.
+    pub(super) estimator: Shared,
+    pub(super) sites: Vec<Site>,
+}
+
+/// The A* of a model that has a rank or a shape.
+pub(super) struct DenseSearch {
+    pub(super) run: Run,
+    pub(super) is_shaped: bool,
+    pub(super) sites: Vec<Site>,
+}
+
+#[derive(Default)]
+pub(super) struct Facts {
+    searches: Vec<Searching>,
+    pub(super) guides: Vec<Guide>,
+    dense: Option<DenseSearch>,
+    pub(super) is_undirected: bool,
+    /// For a second model: the cases that have it, in words and as a test.
+    pub(super) capacity: Option<(&'static str, Arc<OfCase<bool>>)>,
+    pub(super) second_models: Vec<Facts>,
+}
+
+/// A name that lives as long as the engine. A plan may be made many times in a run, so the names are kept only once.
+fn joined(prefix: &str, heuristic: &str) -> &'static str {
+    static NAMES: Mutex<Vec<&'static str>> = Mutex::new(Vec::new());
+    let name = format!("{prefix}-{heuristic}");
+    let mut names = lock(&NAMES);
+    if let Some(known) = names.iter().find(|known| **known == name) {
+        return known;
+    }
+    let name = Box::leak(name.into_boxed_str());
+    names.push(name);
+    name
+}
+
+impl Facts {
+    pub(super) fn offer(&mut self, kind: &'static Kind, run: Run, sites: Vec<Site>) -> &mut Searching {
+        self.searches.push(Searching {
+            kind,
+            name: kind.name,
+            label: "",
+            run,
+            source: Source::Nothing,
+            estimator: None,
+            sites,
+        });
+        self.searches.last_mut().expect("it has just been added")
+    }
+
+    pub(super) fn offer_method(&mut self, name: &'static str, run: Run, method: Shared, sites: Vec<Site>) {
+        let search = self.offer(&kinds::METHOD, run, sites);
+        search.name = name;
+        search.label = name;
+        search.source = Source::Given(method);
+    }
+
+    /// A shape goes before a rank, since only it has symmetries.
+    pub(super) fn offer_dense(&mut self, search: DenseSearch) {
+        if search.is_shaped || self.dense.is_none() {
+            self.dense = Some(search);
+        }
+    }
+
+    /// Adds the engines of each heuristic. The first that needs no building gives its A* the plain name.
+    fn offer_guided(&mut self, may_deepen: bool, is_name_free: &mut bool) {
+        for Guide { name, source, a_star, ida_star, estimator, sites } in std::mem::take(&mut self.guides) {
+            let is_built = matches!(source, Source::Built(_));
+            let [plain, deepening, dense] = match is_built {
+                true => [&kinds::BUILT_A_STAR, &kinds::BUILT_IDA_STAR, &kinds::BUILT_DENSE_A_STAR],
+                false => [&kinds::A_STAR, &kinds::IDA_STAR, &kinds::DENSE_A_STAR],
+            };
+            let a_star_name = if !is_built && std::mem::take(is_name_free) { "a-star" } else { joined("a-star", name) };
+            let search = Searching {
+                kind: plain,
+                name: a_star_name,
+                label: name,
+                run: a_star,
+                source,
+                estimator: Some(estimator),
+                sites,
+            };
+            // IDA* remembers no states, and so would walk in circles for ever where there is no solution.
+            if may_deepen {
+                self.searches.push(Searching {
+                    kind: deepening,
+                    name: joined("ida", name),
+                    run: ida_star,
+                    ..search.clone()
+                });
+            }
+            if let Some(DenseSearch { run, sites, .. }) = &self.dense {
+                let sites = [&search.sites[..], sites].concat();
+                self.searches.push(Searching {
+                    kind: dense,
+                    name: joined("dense", a_star_name),
+                    run: run.clone(),
+                    sites,
+                    ..search.clone()
+                });
+            }
+            self.searches.push(search);
+        }
+    }
+
+    fn list(mut self, list: &mut List, is_name_free: &mut bool) {
+        self.offer_guided(list.blueprint.settle.is_some(), is_name_free);
+        let Facts { searches, is_undirected, capacity, second_models, .. } = self;
+        for Searching { kind, name, label, run, source, estimator, sites } in searches {
+            if list.blueprint.is_scored && !kind.gives_scores {
+                continue;
+            }
+            let given = if let Source::Given(given) = &source { Some(given.clone()) } else { None };
+            let mut engine = kind.engine(Box::new(move |table, case, budget| {
+                let table = given.as_deref().map_or(table, |given| given);
+                let estimator = estimator.as_deref().map_or(&() as &dyn Any, |estimator| estimator);
+                run(AnyJob { case, table, estimator, is_undirected, budget })
+            }));
+            engine.info.name = name;
+            engine.info.origin.label = label;
+            engine.info.origin.needed = sites;
+            engine.table = if let Source::Built(table) = source { Some(table) } else { None };
+            if let Some((words, holds)) = &capacity {
+                engine.limit(words, holds.clone());
+            }
+            let is_second = capacity.is_some() && matches!(kind.standing, Standing::Said | Standing::Better);
+            list.offers.push(Offer { engine, standing: if is_second { Standing::Second } else { kind.standing } });
+        }
+        second_models.into_iter().for_each(|second| second.list(list, is_name_free));
+    }
+
+    pub(super) fn finish(self, mut list: List) -> Blueprint {
+        self.list(&mut list, &mut true);
+        list.finish()
+    }
+}

@@ -1,0 +1,97 @@
+//! The words for heuristics.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::facts::{DenseSearch, Guide, Source};
+use super::outside::SharedHeuristic;
+use super::{Job, SearchPlan, SearchProblem, Searcher};
+use crate::base::{Budget, Stop};
+use crate::plugin::erased::typed;
+use crate::plugin::table_cache::{SharedTable, named_after};
+use crate::search::{self, Heuristic, SearchState};
+
+/// Asks a heuristic whose type only it knows.
+type Estimator<S> = fn(&dyn Any, &S, &<S as SearchState>::Context) -> u64;
+
+impl<'a, S: SearchState + 'static> Job<'a, S> {
+    /// The engine's heuristic, whatever its type.
+    pub(super) fn guide(&self) -> impl Fn(&S) -> u64 + use<'a, S> {
+        let estimate: Estimator<S> = *typed(self.estimator);
+        let Job { table, cx, .. } = *self;
+        move |state| estimate(table, state, cx)
+    }
+}
+
+impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPlan<P, S> {
+    /// Keeps the A* that every heuristic is also to guide.
+    pub(super) fn guided_by_all(mut self, is_shaped: bool, search: Searcher<S>) -> Self {
+        let search = DenseSearch { run: self.erased(search), is_shaped, sites: self.list.sites() };
+        self.details.facts.offer_dense(search);
+        self
+    }
+
+    fn guide<H: Heuristic<S> + Sync + 'static>(mut self, name: &'static str, source: Source) -> Self
+    where
+        S::Context: Sync,
+    {
+        let estimator: Estimator<S> = |heuristic, state, cx| typed::<H>(heuristic).estimate(state, cx).0;
+        let guide = Guide {
+            name,
+            source,
+            a_star: self.erased(|job| search::a_star(job.starts, job.cx, typed::<H>(job.table), job.budget)),
+            ida_star: self.erased(|job| search::ida_star(job.starts, job.cx, typed::<H>(job.table), job.budget)),
+            estimator: Arc::new(estimator),
+            sites: self.list.sites(),
+        };
+        self.details.facts.guides.push(guide);
+        self
+    }
+
+    /// The model has this [`Heuristic`], such as a function `|state, context| -> u64`. Gives `a-star`; with
+    /// [`solvable`](Self::solvable) also `ida-NAME`. `check` tests that it never overestimates.
+    #[track_caller]
+    pub fn heuristic<H: Heuristic<S> + Send + Sync + 'static>(self, name: &'static str, heuristic: H) -> Self
+    where
+        S::Context: Sync,
+    {
+        let heuristic = Arc::new(heuristic);
+        let mut plan = self.word("heuristic").guide::<H>(name, Source::Given(heuristic.clone()));
+        let shared = heuristic.clone();
+        if plan.details.lift.is_none() && plan.list.blueprint.guide.is_none() {
+            let guide: SharedHeuristic<S> = Box::new(move |state, cx| shared.estimate(state, cx).0);
+            plan.list.blueprint.guide = Some(Arc::new(guide));
+        }
+        let checked = heuristic.clone();
+        plan.details.capabilities.push(Box::new(move |_, rules| {
+            let heuristic = checked.clone();
+            rules.guided::<H, _>(name, move |_| Ok(heuristic.clone()));
+        }));
+        plan.survey_model(move |starts, cx, survey| {
+            let guess = starts.iter().map(|start| heuristic.estimate(start, cx).0).min().unwrap_or(0);
+            survey.guess = Some(survey.guess.unwrap_or(0.0).max(guess as f64));
+        })
+    }
+
+    /// A heuristic that takes work to build, such as a [`PatternDb`](search::PatternDb): once for each `key`, when
+    /// that pays. Gives `a-star-NAME`; with [`solvable`](Self::solvable) also `ida-NAME`.
+    #[track_caller]
+    pub fn built_heuristic<K: PartialEq + Send + Sync + 'static, H: Heuristic<S> + Send + Sync + 'static>(
+        self,
+        name: &'static str,
+        key: fn(&P::Case) -> K,
+        build: fn(&K, &Budget) -> Result<H, Stop>,
+    ) -> Self
+    where
+        S::Context: Sync,
+    {
+        let table =
+            SharedTable::new(key, move |key, _, budget| build(key, &named_after(P::about().name, name, key, budget)));
+        let mut plan = self.word("built_heuristic").guide::<H>(name, Source::Built(table));
+        plan.details
+            .capabilities
+            .push(Box::new(move |case, rules| rules.guided::<H, H>(name, move |budget| build(&key(case), budget))));
+        plan
+    }
+}

@@ -1,0 +1,175 @@
+//! A shaped model with one state for each class, on which any engine can run.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use super::{Codec, Shaped, Space};
+use crate::base::Stop;
+use crate::search::{Outcome, Rank, Reversible, SearchState, Unrank};
+use crate::shapes::Key;
+
+impl<'a, S: Shaped + 'a> Space<'a, S> {
+    /// A state's class. It fails for a state outside the shape, and where `K` is too narrow for a key.
+    pub fn class_of<K: Key>(&self, state: &S) -> Result<Class<'a, S, K>, Stop> {
+        if self.bits() > K::WIDTH {
+            return Err(Stop::capacity("a state of this shape takes more than 64 bits"));
+        }
+        let key = self.class_key(state);
+        self.confirm().map(|()| Class::new(key.unwrap_or_default()))
+    }
+
+    /// Runs an engine on the classes of the starts. The moves of its witness then replay from a real start.
+    pub fn solve<K: Key>(
+        &self,
+        starts: Vec<S>,
+        engine: impl FnOnce(Vec<Class<'a, S, K>>) -> Result<Outcome<Class<'a, S, K>>, Stop>,
+    ) -> Result<Outcome<S>, Stop> {
+        let outcome = engine(self.classes_of(&starts)?);
+        self.lift_outcome(&starts, outcome)
+    }
+
+    fn classes_of<K: Key>(&self, states: &[S]) -> Result<Vec<Class<'a, S, K>>, Stop> {
+        let mut classes = Vec::new();
+        for state in states {
+            classes.push(self.class_of(state)?);
+        }
+        Ok(classes)
+    }
+
+    fn lift_outcome<K: Key>(
+        &self,
+        starts: &[S],
+        outcome: Result<Outcome<Class<'a, S, K>>, Stop>,
+    ) -> Result<Outcome<S>, Stop> {
+        self.confirm()?;
+        let Outcome::Solved(path) = outcome? else { return Ok(Outcome::Impossible) };
+        let mut keys = Vec::new();
+        for class in path.states() {
+            keys.push(class.key.into());
+        }
+        if keys.is_empty() { Ok(Outcome::costing(path.cost())) } else { self.lift(starts, &keys) }
+    }
+}
+
+/// The states that the symmetries map to one another, as one packed key: a model for any engine or table.
+/// It has [`Rank`] and [`Unrank`] where the shape has a count. See [`Space`].
+pub struct Class<'a, S, K = u64> {
+    pub(crate) key: K,
+    model: PhantomData<fn() -> (&'a (), S)>,
+}
+
+impl<'a, S: Shaped + 'a, K: Key> Class<'a, S, K> {
+    #[inline(always)]
+    fn new(key: K) -> Self {
+        Class { key, model: PhantomData }
+    }
+
+    /// One state of the class.
+    #[inline(always)]
+    pub fn state(&self, space: &Space<'a, S>) -> S {
+        space.unpack(self.key)
+    }
+}
+
+impl<S, K: Key> Clone for Class<'_, S, K> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Class { key: self.key, model: PhantomData }
+    }
+}
+
+impl<S, K: Key> PartialEq for Class<'_, S, K> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl<S, K: Key> Eq for Class<'_, S, K> {}
+
+impl<S, K: Key> Hash for Class<'_, S, K> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.hash(hasher);
+    }
+}
+
+impl<S, K: Key> fmt::Debug for Class<'_, S, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Class({:?})", self.key)
+    }
+}
+
+impl<'a, S: Shaped + 'a, K: Key> SearchState for Class<'a, S, K> {
+    type Context = Space<'a, S>;
+    type Move = ();
+    type Cost = S::Cost;
+
+    #[inline(always)]
+    fn successors(&self, space: &Space<'a, S>, mut emit: impl FnMut((), Self, S::Cost)) {
+        self.state(space).successors(
+            space.context(),
+            #[inline(always)]
+            |_, child, cost| {
+                if let Some(key) = space.class_key(&child) {
+                    emit((), Class::new(key), cost);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, space: &Space<'a, S>) -> bool {
+        self.state(space).is_goal(space.context())
+    }
+
+    fn cost_cap(space: &Space<'a, S>) -> u64 {
+        S::cost_cap(space.context())
+    }
+}
+
+impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
+    /// Without a count, no table can fit.
+    #[inline(always)]
+    fn rank_count(space: &Space<'a, S>) -> u64 {
+        space.ranks().unwrap_or(u64::MAX)
+    }
+
+    #[inline(always)]
+    fn rank(&self, space: &Space<'a, S>) -> u64 {
+        space.rank_of_key(self.key)
+    }
+
+    /// The last parts of a tuple tend to be the small ones that rules branch on.
+    #[inline(always)]
+    fn likeness(&self) -> usize {
+        self.key.low() as usize % 64
+    }
+}
+
+impl<'a, S: Shaped + 'a, K: Key> Unrank for Class<'a, S, K> {
+    #[inline(always)]
+    fn unrank(rank: u64, space: &Space<'a, S>) -> Self {
+        Class::new(space.key_of_rank(rank).into())
+    }
+}
+
+impl<'a, S: Shaped + Reversible + 'a, K: Key> Reversible for Class<'a, S, K> {
+    fn goals(space: &Space<'a, S>, mut emit: impl FnMut(Self)) {
+        S::goals(space.context(), |goal| {
+            if let Some(key) = space.class_key(&goal) {
+                emit(Class::new(key));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn predecessors(&self, space: &Space<'a, S>, mut emit: impl FnMut(Self, S::Cost)) {
+        self.state(space).predecessors(space.context(), |parent, cost| {
+            if let Some(key) = space.class_key(&parent) {
+                emit(Class::new(key), cost);
+            }
+        });
+    }
+}
