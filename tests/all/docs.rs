@@ -20,11 +20,11 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
         ("docs/shapes.md", "problems/hanoi/mod.rs"),
         ("docs/search.md", "src/tools/scaffold/search/mod.rs"),
         ("docs/simulation.md", "src/tools/scaffold/simulation/mod.rs"),
-        ("docs/dp.md", "src/tools/scaffold/mask_dp/mod.rs problems/hamiltonian_flights/mod.rs"),
         ("docs/games.md", "src/tools/scaffold/game/mod.rs"),
         (
-            "docs/wide-dp.md",
-            "examples/shifts.rs problems/grouping/mod.rs problems/grid_cycles/mod.rs problems/grid_cycles/floor.rs",
+            "docs/dp.md",
+            "src/tools/scaffold/mask_dp/mod.rs problems/hamiltonian_flights/mod.rs \
+             examples/shifts.rs problems/grouping/mod.rs problems/grid_cycles/mod.rs problems/grid_cycles/floor.rs",
         ),
         ("docs/benchmarks.md", "examples/outside_engine.rs"),
     ] {
