@@ -4,6 +4,7 @@
 mod bits;
 mod flood;
 mod grid;
+pub(crate) mod lehmer;
 mod matching;
 mod permutation;
 mod picture;

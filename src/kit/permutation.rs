@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::low_bits;
+use super::{lehmer, low_bits};
 
 /// `n!`, for `n` up to 20.
 #[inline(always)]
@@ -42,7 +42,7 @@ pub struct Permutation(u64);
 
 impl Permutation {
     /// Every item in its own place.
-    pub const IDENTITY: Permutation = Permutation(0xfedc_ba98_7654_3210);
+    pub const IDENTITY: Permutation = Permutation(lehmer::NIBBLES);
 
     /// Packs a list.
     ///
@@ -79,36 +79,20 @@ impl Permutation {
     /// The place of this permutation among all `n!`, in dictionary order.
     #[inline(always)]
     pub fn rank(self, n: usize) -> u64 {
-        let mut rank = 0;
-        // Nibble `v` of `smaller` counts the items below `v` that are still to come.
-        let mut smaller = Self::IDENTITY.0;
         let mut rest = self.0;
-        for radix in (2..=n as u64).rev() {
-            let shift = (rest & 15) * 4;
-            rank = rank * radix + (smaller >> shift & 15);
-            smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << shift);
+        let next_item = |_| {
+            let item = rest as u32 & 15;
             rest >>= 4;
-        }
-        rank
+            item
+        };
+        lehmer::rank(n.min(16), next_item).rank
     }
 
     /// The inverse of [`rank`](Self::rank).
     #[inline(always)]
-    pub fn unrank(n: usize, mut rank: u64) -> Self {
-        let mut digits = 0;
-        for radix in 1..=n as u64 {
-            digits = digits << 4 | (rank % radix);
-            rank /= radix;
-        }
+    pub fn unrank(n: usize, rank: u64) -> Self {
         let mut packed = Self::IDENTITY.0 & !low_bits(4 * n);
-        // `unused` lists the items still to come; each digit takes one out and the rest close up.
-        let mut unused = Self::IDENTITY.0;
-        for place in 0..n {
-            let shift = (digits >> (4 * place) & 15) * 4;
-            packed |= (unused >> shift & 15) << (4 * place);
-            let below = (1 << shift) - 1;
-            unused = unused & below | unused >> 4 & !below;
-        }
+        lehmer::unrank(n.min(16), rank, |place, item| packed |= u64::from(item) << (4 * place));
         Permutation(packed)
     }
 

@@ -4,7 +4,7 @@
 //! symmetry, side by side. So all images of a key are the union of a few rows, which is a few vector instructions.
 
 use super::{Fields, Key};
-use crate::base::{Budget, HashMap, Lease, Stop, accelerated};
+use crate::base::{Budget, HashSet, Lease, Stop, accelerated};
 
 /// Where each item goes, and what each value becomes. Those past the end of a list stay as they are.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -44,14 +44,13 @@ fn closure(generators: &[Relabelling], fields: Fields) -> Result<Vec<Relabelling
     let then =
         |first: &[usize], second: &[usize]| first.iter().map(|&at| second.get(at).copied().unwrap_or(at)).collect();
     let mut elements = vec![Relabelling { places: (0..fields.items).collect(), values: (0..fields.values).collect() }];
-    let mut known: HashMap<Relabelling, ()> = HashMap::default();
-    known.insert(elements[0].clone(), ());
+    let mut known: HashSet<Relabelling> = elements.iter().cloned().collect();
     let mut done = 0;
     while let Some(Relabelling { places, values }) = elements.get(done).cloned() {
         for generator in generators {
             let product =
                 Relabelling { places: then(&places, &generator.places), values: then(&values, &generator.values) };
-            if known.insert(product.clone(), ()).is_none() {
+            if known.insert(product.clone()) {
                 elements.push(product);
             }
         }

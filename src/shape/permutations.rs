@@ -1,7 +1,8 @@
 //! Lists that hold each of their places once. A rank is the place in the dictionary order.
 
 use super::{Digits, Fields, Items, Key, Shape};
-use crate::kit::{factorial, low_bits, ones};
+use crate::kit::lehmer::{self, Ranked};
+use crate::kit::{factorial, low_bits};
 
 /// The orders of the numbers from 0 to `len - 1`.
 pub struct Permutations<L> {
@@ -32,55 +33,32 @@ impl<L: Items> Permutations<L> {
     fn full_rank(&self, list: &L) -> Option<u64> {
         // The compiler unrolls the loop over a whole array.
         let is_whole_array = L::FIXED_LEN == Some(self.digits.len);
-        let (rank, inversions) =
+        let Ranked { rank, inversions } =
             if is_whole_array { rank_of(list.as_ref()) } else { rank_of(self.digits.items(list)?) }?;
         (self.is_odd != Some(inversions % 2 == 0)).then_some(rank)
     }
 }
 
-/// The rank and the number of inversions. Each item's digit counts the smaller ones that are still to come.
+/// `None` unless the list holds each of its places.
 #[inline(always)]
-fn rank_of(items: &[u8]) -> Option<(u64, u32)> {
-    let mut to_come = low_bits(items.len());
-    let mut rank = 0u64;
-    let mut inversions = 0;
+fn rank_of(items: &[u8]) -> Option<Ranked> {
+    let mut present = 0;
     let mut all_bits = 0;
-    for (place, &item) in items.iter().enumerate() {
-        let digit = (to_come & !(u64::MAX << (item % 64))).count_ones();
-        rank = rank.wrapping_mul((items.len() - place) as u64).wrapping_add(digit.into());
-        inversions += digit;
-        all_bits |= item;
-        to_come &= !(1 << (item % 64));
-    }
-    (to_come == 0 && all_bits < 64).then_some((rank, inversions))
+    let mut item_at = |place: usize| {
+        present |= 1u64 << (items[place] % 64);
+        all_bits |= items[place];
+        u32::from(items[place])
+    };
+    let ranked = lehmer::rank(items.len(), &mut item_at);
+    // The last item has no digit, so it has not been looked at.
+    items.len().checked_sub(1).map(item_at);
+    (present == low_bits(items.len()) && all_bits < 64).then_some(ranked)
 }
 
 /// Writes the order of this rank, and returns its number of inversions.
 #[inline(always)]
-fn write_order(mut rank: u64, items: &mut [u8]) -> u32 {
-    let len = items.len();
-    for (digit, radix) in items.iter_mut().rev().zip(1..) {
-        *digit = (rank % radix) as u8;
-        rank /= radix;
-    }
-    let inversions = items.iter().map(|&digit| u32::from(digit)).sum();
-    if len <= 16 {
-        // The items that are still to come, one in each nibble.
-        let mut to_come = 0xfedc_ba98_7654_3210u64;
-        for item in items {
-            let shift = 4 * u32::from(*item % 16);
-            let later = u64::MAX << shift;
-            *item = (to_come >> shift & 15) as u8;
-            to_come = to_come & !later | to_come >> 4 & later;
-        }
-    } else {
-        let mut to_come = low_bits(len);
-        for item in items {
-            *item = ones(to_come).nth(usize::from(*item)).unwrap_or(0) as u8;
-            to_come &= !(1 << *item);
-        }
-    }
-    inversions
+fn write_order(rank: u64, items: &mut [u8]) -> u32 {
+    lehmer::unrank(items.len(), rank, |place, item| items[place] = item as u8)
 }
 
 impl<L: Items> Shape for Permutations<L> {

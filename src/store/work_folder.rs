@@ -134,7 +134,14 @@ pub struct WorkFolder {
     /// As it is on the disk; without counts before the first layer.
     record: Mutex<Record>,
     finished_layers: usize,
-    _lock: File,
+    lock: File,
+}
+
+impl Drop for WorkFolder {
+    /// Closing would not do: a child process that another thread is starting holds the file open for a moment.
+    fn drop(&mut self) {
+        let _ = self.lock.unlock();
+    }
 }
 
 impl Budget {
@@ -195,7 +202,7 @@ impl WorkFolder {
                 format_args!("it belongs to the census of {theirs}, and this one is of {ours}"),
             ));
         }
-        Ok(WorkFolder { path, finished_layers: record.counts.len(), record: Mutex::new(record), _lock: lock })
+        Ok(WorkFolder { path, finished_layers: record.counts.len(), record: Mutex::new(record), lock })
     }
 
     /// The number of layers that earlier runs had finished when the folder was opened.

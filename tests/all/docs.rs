@@ -36,11 +36,23 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
     Desk::new().example("tutorial", "check").expect(0, "ok");
 }
 
-/// In a `console` block, each line after `$ ` is run, and the lines under it must be part of what it prints.
+fn shows(shown: &[&str], printed: &[&str]) -> bool {
+    match (shown, printed) {
+        (["...", rest @ ..], _) => (0..=printed.len()).any(|skipped| shows(rest, &printed[skipped..])),
+        ([line, rest @ ..], [first, others @ ..]) => {
+            line.strip_suffix("...").map_or(line == first, |start| first.starts_with(start)) && shows(rest, others)
+        }
+        _ => shown.is_empty() && printed.is_empty(),
+    }
+}
+
+/// In a `console` block, each line after `$ ` is run, and the lines under it must be all that it prints.
+/// A line of `...` stands for any lines, and a `...` at the end of a line for its rest.
 #[cfg(unix)]
 #[test]
 fn the_commands_in_the_manual_print_what_it_shows() {
     let mut commands = 0;
+    let mut wrong = String::new();
     for page in
         fs::read_dir(format!("{ROOT}/docs")).unwrap().filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok())
     {
@@ -49,11 +61,13 @@ fn the_commands_in_the_manual_print_what_it_shows() {
             blocks(&page, "console").iter().flat_map(|block| block.strip_prefix("$ ").unwrap().split("\n$ "))
         {
             let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
-            let ran = desk.shell(command);
-            let is_printed = shown.lines().all(|line| ran.out.contains(line) || ran.err.contains(line));
-            assert!(is_printed && (ran.code == 0 || !shown.is_empty()), "{command}: {ran:#?}");
+            let ran = desk.shell(&format!("exec 2>&1; {command}"));
+            let [shown, printed] = [shown, &ran.out].map(|text| Vec::from_iter(text.lines().map(str::trim_end)));
+            if !shows(&shown, &printed) || ran.code != 0 && shown.is_empty() {
+                wrong += &format!("$ {command}\n{}\n-- exit {}:\n{}\n", shown.join("\n"), ran.code, ran.out);
+            }
             commands += 1;
         }
     }
-    assert!(commands > 10);
+    assert!(commands > 10 && wrong.is_empty(), "{wrong}");
 }

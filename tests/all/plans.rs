@@ -19,9 +19,12 @@ fn a_plugin_without_a_plan_has_two_engines_and_every_command() {
     desk.example("knight", "list knight").expect(0, "hash-bfs").expect(0, "dijkstra");
     desk.example("knight", "trace knight far.in").expect(0, "Knight(8, 8)");
     desk.example("knight", "solve knight far.in --explain").expect(0, "6\n");
-    for command in ["check", "batch knight far.in", "validate knight far.in", "gen knight", "bench knight far.in"] {
-        desk.example("knight", command).expect(0, "");
-    }
+    desk.example("knight", "check").expect(0, "ok");
+    desk.example("knight", "batch knight far.in").expect(0, "1 AC");
+    desk.example("knight", "validate knight far.in").expect(0, "valid");
+    desk.example("knight", "bench knight far.in").expect(0, "hash-bfs").expect(0, "dijkstra");
+    desk.write("made.in", desk.example("knight", "gen knight").out);
+    assert!(desk.example("knight", "solve knight made.in").out.trim().parse::<i64>().is_ok());
 }
 
 /// A place on a line, whose goal is 0. A step down costs 3, and halving 5.

@@ -39,3 +39,18 @@ fn here_adds_a_module_and_its_entry() {
     desk.shell("cd first && statewalk new fourth --kind search --here").expect(2, "has no list");
     assert!(!desk.path("first/src/fourth").exists());
 }
+
+#[test]
+fn a_new_crate_has_the_release_settings_of_the_project() {
+    let desk = Desk::new();
+    desk.run("new first --kind search").expect(0, "cd first");
+    let settings = |manifest: &str| -> Vec<String> {
+        let lines = manifest.lines().skip_while(|line| *line != "[profile.release]");
+        lines.filter(|line| line.contains("-level") || line.contains("-units")).map(String::from).collect()
+    };
+    let mut wanted = settings(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")));
+    // Only the bundled plugins need big numbers.
+    wanted.retain(|line| !line.starts_with("num-bigint"));
+    assert!(wanted.len() > 10);
+    assert_eq!(settings(&desk.read("first/Cargo.toml")), wanted);
+}
