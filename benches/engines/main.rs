@@ -3,6 +3,7 @@
 mod dp;
 mod search;
 mod sim;
+mod stores;
 
 /// Shows each engine's peak memory (`max alloc`) beside its time.
 #[global_allocator]
