@@ -162,7 +162,9 @@ mod key_sets {
     fn key_tables(bencher: divan::Bencher) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         let budget = Budget::unlimited().without_witness();
-        bencher.bench(|| pool.install(|| assert_eq!(search::packed_bfs([Residue(1)], &(), &budget).unwrap().cost(), None)));
+        bencher.bench(|| {
+            pool.install(|| assert_eq!(search::packed_bfs([Residue(1)], &(), &budget).unwrap().cost(), None))
+        });
     }
 
     #[divan::bench]

@@ -1,48 +1,16 @@
 //! The library and the binary, used as users use them. One test program keeps linking short.
 
-mod auto;
-mod batch;
-mod bench;
-mod brute_force;
-mod census;
-mod check;
-mod commands;
-mod connected;
+mod base;
+mod cli;
 mod docs;
 mod dp;
-#[cfg(unix)]
-mod export;
-mod fuzz;
-mod games;
-mod graphs;
+mod game;
 mod input;
-#[cfg(unix)]
-mod journal;
-#[cfg(unix)]
-mod judge;
-#[cfg(unix)]
-mod layouts;
-mod limits;
-#[cfg(unix)]
-mod packages;
-mod plans;
-#[cfg(unix)]
-mod programs;
-mod scaffolds;
+mod plugin;
+mod problems;
 mod search;
-mod shapes;
+mod shape;
 mod sim;
-#[cfg(unix)]
-mod slurm;
-mod spellings;
-mod stored;
-#[cfg(unix)]
-mod stress;
+mod store;
 mod support;
-mod symmetries;
-mod tables;
-mod trace;
-mod wide;
-mod words;
-#[cfg(target_os = "linux")]
-mod writes;
+mod tools;

@@ -147,7 +147,7 @@ fn new_adds_a_folder_and_an_entry_in_the_repository_and_a_crate_elsewhere() {
     assert!(desk.read("other/Cargo.toml").contains("git = \"file:///some/where\""));
 
     desk.write("Cargo.toml", "[package]\nname = \"statewalk\"\n")
-        .write("problems/mod.rs", include_str!("../../problems/mod.rs"));
+        .write("problems/mod.rs", include_str!("../../../problems/mod.rs"));
     desk.run("new lamp --kind simulation").expect(0, "problems/lamp/mod.rs");
     let list = desk.read("problems/mod.rs");
     assert!(list.contains("\nmod lab;\nmod lamp;\npub mod life;\n"));

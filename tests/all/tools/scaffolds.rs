@@ -1,12 +1,12 @@
 //! What `new` writes compiles, and passes its sample and its check.
 
-#[path = "../../src/tools/scaffold/game/mod.rs"]
+#[path = "../../../src/tools/scaffold/game/mod.rs"]
 mod game;
-#[path = "../../src/tools/scaffold/mask_dp/mod.rs"]
+#[path = "../../../src/tools/scaffold/mask_dp/mod.rs"]
 mod mask_dp;
-#[path = "../../src/tools/scaffold/search/mod.rs"]
+#[path = "../../../src/tools/scaffold/search/mod.rs"]
 mod search;
-#[path = "../../src/tools/scaffold/simulation/mod.rs"]
+#[path = "../../../src/tools/scaffold/simulation/mod.rs"]
 mod simulation;
 
 use statewalk::plugin;

@@ -40,10 +40,10 @@ fn no_reader_panics_on_edited_samples() {
 
 #[test]
 fn no_other_parser_panics_on_edited_files() {
-    edited(include_bytes!("../stored/batch.journal"), fuzz::journal);
-    edited(&include_bytes!("../stored/sliding-2x6-by-65-1.table")[..200], fuzz::table_header);
-    let record = include_str!("../stored/census/statewalk-census.jsonl");
+    edited(include_bytes!("../../stored/batch.journal"), fuzz::journal);
+    edited(&include_bytes!("../../stored/sliding-2x6-by-65-1.table")[..200], fuzz::table_header);
+    let record = include_str!("../../stored/census/statewalk-census.jsonl");
     edited(record.lines().last().unwrap().as_bytes(), fuzz::census_folder);
-    edited(&include_bytes!("../stored/census/statewalk-census-layer-12-0-1.keys")[12..], fuzz::census_folder);
+    edited(&include_bytes!("../../stored/census/statewalk-census-layer-12-0-1.keys")[12..], fuzz::census_folder);
     edited(b"a/in/ts1_input.in.txt", fuzz::layout);
 }

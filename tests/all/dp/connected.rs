@@ -3,8 +3,8 @@
 use statewalk::dp::{Natural, WithCount};
 use statewalk::prelude::*;
 
+use super::layered::{agrees, gain_of};
 use crate::support::{Desk, Random, on_threads};
-use crate::wide::{agrees, gain_of};
 
 /// A grid whose cells, links and bends have random gains, or are refused.
 #[derive(Clone, Copy, Debug)]

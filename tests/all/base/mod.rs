@@ -1,0 +1,3 @@
+//! Limits and stops.
+
+mod limits;

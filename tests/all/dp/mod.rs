@@ -1,0 +1,5 @@
+//! The engines of dynamic programming.
+
+mod connected;
+mod layered;
+mod masks;

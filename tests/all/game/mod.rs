@@ -1,0 +1,3 @@
+//! The engines of games.
+
+mod engines;

@@ -1,0 +1,4 @@
+//! Readers.
+
+mod reading;
+mod spellings;

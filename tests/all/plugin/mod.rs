@@ -1,0 +1,6 @@
+//! Plans, `auto` and `check`.
+
+mod auto;
+mod check;
+mod plans;
+mod words;

@@ -1,0 +1,6 @@
+//! The engines of searches.
+
+mod census;
+mod graphs;
+mod puzzles;
+mod symmetries;

@@ -1,0 +1,3 @@
+//! Keys and ranks.
+
+mod keys;

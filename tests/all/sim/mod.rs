@@ -1,0 +1,3 @@
+//! The engines of simulations.
+
+mod cycles;
