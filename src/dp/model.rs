@@ -78,7 +78,7 @@ pub trait LayeredDp: Sync {
     fn accepts(&self, last: &Self::State) -> bool;
 }
 
-/// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::search::codec::Shaped) does for a search.
+/// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::shape::Shaped) does for a search.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say what its states are made of, which this engine needs",
     note = "implement `statewalk::dp::ShapedDp`, or use `dp::hashed_dp`"

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Mask;
 
-/// A DP's value and, where the budget [asked for it](crate::base::Budget::with_witness), an arrangement behind it.
+/// A DP's value and, where the budget [asked for it](crate::Budget::with_witness), an arrangement behind it.
 ///
 /// It prints as judges expect: the value, or `-1` for a best value that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@
 //! | The model adds | It gets |
 //! |---|---|
 //! | nothing | [`minimax`], [`alpha_beta`], and for a game with cycles [`retrograde`] |
-//! | [`Shaped`](crate::search::codec::Shaped) | [`shaped_minimax`], and a [`GameTable`] of every position |
+//! | [`Shaped`](crate::shape::Shaped) | [`shaped_minimax`], and a [`GameTable`] of every position |
 //! | also [`Retractable`] | the same table, much sooner |
 //! | [`Impartial`], in place of `GameState` | [`Grundy`] values, and as a [`Sum`] all of the above |
 //!

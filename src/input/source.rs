@@ -140,7 +140,7 @@ pub trait Source: Primitives + Sized {
     }
 
     /// A line with the number of cases, and then the cases: the usual body of
-    /// [`Problem::read_all`](crate::plugin::Problem::read_all). The judge allows `most`, and `solve` a million.
+    /// [`Problem::read_all`](crate::Problem::read_all). The judge allows `most`, and `solve` a million.
     fn cases<T>(
         &mut self,
         name: &'static str,
@@ -301,7 +301,7 @@ pub trait Source: Primitives + Sized {
         self.wish(name, 1, Role::Pick) == Some(1)
     }
 
-    /// The value of a parameter that the plugin declares with [`About::param`](crate::plugin::About::param).
+    /// The value of a parameter that the plugin declares with [`About::param`](crate::About::param).
     fn param(&self, name: &str) -> Result<i64, InputError> {
         self.parameter(name).ok_or_else(|| self.error(format!("the plugin declares no parameter `{name}`")))
     }

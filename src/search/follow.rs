@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::{Cost, SearchState};
 
-/// The state that these moves lead to and their total cost, for [`Problem::judge`](crate::plugin::Problem::judge).
+/// The state that these moves lead to and their total cost, for [`Problem::judge`](crate::Problem::judge).
 ///
 /// A move is named as it displays. The error says which one is not possible.
 pub fn follow<'a, S: SearchState>(

@@ -8,7 +8,7 @@
 //! | nothing | [`hash_bfs`], [`dijkstra`], [`bellman_ford`], [`distances`], [`shortest_paths`], [`within`], [`exactly`], [`best_sequence`] |
 //! | [`Rank`] | [`bitset_bfs`], [`dense_dijkstra`], [`dense_a_star`] |
 //! | `Send + Sync` | [`parallel_bfs`], [`parallel_census`] |
-//! | [`Shaped`](crate::search::codec::Shaped) | [`packed_bfs`], [`packed_census`], [`count_paths`], a [`PatternTable`], and every other engine over a [`Class`](crate::search::codec::Class) |
+//! | [`Shaped`](crate::shape::Shaped) | [`packed_bfs`], [`packed_census`], [`count_paths`], a [`PatternTable`], and every other engine over a [`Class`](crate::shape::Class) |
 //! | [`Unrank`] | [`two_bit_census`], and with [`Reversible`] a [`DistanceTable`] |
 //! | [`Reversible`], or [`Undirected`] | [`bidirectional_bfs`] |
 //! | a [`Heuristic`] | [`a_star`], [`ida_star`] |

@@ -15,7 +15,7 @@ pub enum Outcome<S: SearchState> {
     Impossible,
 }
 
-/// A path's cost and, where the budget [asked for a witness](crate::base::Budget::with_witness), its states and moves.
+/// A path's cost and, where the budget [asked for a witness](crate::Budget::with_witness), its states and moves.
 #[derive(Clone)]
 pub struct Path<S: SearchState> {
     cost: u64,

@@ -115,7 +115,7 @@ impl Record {
     }
 }
 
-/// A folder in which a census of a [`Shaped`](crate::search::codec::Shaped) model keeps its layers. The census then needs
+/// A folder in which a census of a [`Shaped`](crate::shape::Shaped) model keeps its layers. The census then needs
 /// little memory, and goes on from its last finished layer when it is run again.
 ///
 /// ```
@@ -145,7 +145,7 @@ impl Drop for WorkFolder {
 }
 
 impl Budget {
-    /// Has [`packed_census`](crate::search::breadth_first::census) and [`class_census`](crate::search::class_census) keep their
+    /// Has [`packed_census`](crate::search::packed_census) and [`class_census`](crate::search::class_census) keep their
     /// search in this folder. They use the memory that the budget allows, so give it a limit.
     pub fn with_work_folder(self, folder: WorkFolder) -> Self {
         self.with_service(folder)

@@ -5,6 +5,7 @@ mod cli;
 mod docs;
 mod dp;
 mod game;
+mod imports;
 mod input;
 mod plugin;
 mod problems;

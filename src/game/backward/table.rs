@@ -112,7 +112,7 @@ fn identity(positions: &dyn Positions) -> Result<String, Stop> {
 
 /// Whether each position of a shape is won, lost or drawn, and how far from the end: a tablebase.
 ///
-/// Needs [`Shaped`](crate::search::codec::Shaped) with a count, and a game that ends in 1, 0 or -1 and has no gains. `moves` is
+/// Needs [`Shaped`](crate::shape::Shaped) with a count, and a game that ends in 1, 0 or -1 and has no gains. `moves` is
 /// asked about every value of the shape, so it must give none for those that are no positions. Building uses every core,
 /// and four bytes for each rank. The table then keeps one, unless a distance passes 126.
 ///

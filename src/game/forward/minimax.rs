@@ -135,7 +135,7 @@ pub fn minimax<G: GameState>(start: G, cx: &G::Context, budget: &Budget) -> Resu
 
 /// As [`minimax`], with one position of each class.
 ///
-/// Needs [`Shaped`](crate::search::codec::Shaped). Keeps eight bytes for each rank, of which only the pages in use cost anything.
+/// Needs [`Shaped`](crate::shape::Shaped). Keeps eight bytes for each rank, of which only the pages in use cost anything.
 /// Where the shape has over 2^28 ranks, or they do not fit, it hashes the keys, at about 48 bytes for each class.
 pub fn shaped_minimax<G: ShapedGame>(
     start: G,

@@ -19,7 +19,7 @@ const SLOWEST_FILLING: u64 = 200;
 /// The number of states at each number of moves from the starts, on every core.
 ///
 /// Needs [`Shaped`]. It uses the symmetries that map the starts among themselves, and still counts every state. It
-/// begins by hashing keys, at the cost of [`packed_bfs`](super::packed()). If the space turns out to fill its shape
+/// begins by hashing keys, at the cost of [`packed_bfs`](crate::search::packed_bfs). If the space turns out to fill its shape
 /// well, and two bits for each rank fit in memory, it starts again with those. With a work folder in the budget, it keeps
 /// sorted layers there instead, and can be resumed.
 pub fn packed_census<S: Shaped>(

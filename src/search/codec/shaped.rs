@@ -18,7 +18,7 @@ pub enum Moves {
     Onward,
 }
 
-/// A state that says what it is made of. In a plan, that is the word [`shaped`](crate::plugin::plan::SearchPlan::shaped).
+/// A state that says what it is made of. In a plan, that is the word [`shaped`](crate::plan::SearchPlan::shaped).
 ///
 /// ```
 /// use statewalk::prelude::*;

@@ -70,8 +70,9 @@ impl<S: SearchState, M: Copy> ChildBatch<S, M> {
         self.free.append(&mut self.parents);
         self.parents.extend(self.stack.drain(self.stack.len().saturating_sub(width)..));
         self.children.clear();
-        for &parent in &self.parents {
-            let node = &self.nodes[parent];
+        let ChildBatch { parents, nodes, children, .. } = self;
+        for &parent in parents.iter() {
+            let node = &nodes[parent];
             if node.estimate == 0 && node.state.is_goal(cx) {
                 return Some(node.cost);
             }
@@ -80,9 +81,9 @@ impl<S: SearchState, M: Copy> ChildBatch<S, M> {
                 #[inline(always)]
                 |step, state, price| {
                     // Which move goes back cannot be predicted, so it is listed too, and cut off again.
-                    let len = self.children.len() + usize::from(state != node.parent);
-                    self.children.push(Child { state, step, parent, cost: node.cost + price.weight() });
-                    self.children.truncate(len);
+                    let len = children.len() + usize::from(state != node.parent);
+                    children.push(Child { state, step, parent, cost: node.cost + price.weight() });
+                    children.truncate(len);
                 },
             );
         }

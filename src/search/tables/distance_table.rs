@@ -10,7 +10,7 @@ use crate::search::model::{Backwards, goals_of, unrepeatable};
 use crate::search::{Outcome, Reversible, Unit, Unrank};
 use crate::store::RankTable;
 
-/// Every state's distance to the goal. Build it in the `prepare` step of [`Engine::shared`](crate::plugin::Engine::shared).
+/// Every state's distance to the goal. Build it in the `prepare` step of [`Engine::shared`](crate::Engine::shared).
 ///
 /// Needs unit costs, [`Unrank`] and [`Reversible`]. Answers a case by one look-up, and gives its path by walking
 /// downhill. Keeps one byte per rank, and holds distances up to 254.

@@ -70,7 +70,7 @@ fn a_baseline_shows_only_changes_beyond_the_noise() {
     let desk = Desk::new();
     desk.write("=1+1.in", plugin("lab").small_input(1, 0).unwrap());
     let bench = "bench lab =1+1.in -e combinations";
-    desk.run(&format!("{bench} --csv --save old")).expect(0, "\"lab\",\"'=1+1.in\",\"combinations\"");
+    desk.run(&format!("{bench} --csv --save old")).expect(0, "lab,'=1+1.in,combinations,");
     let mut old: serde_json::Value = serde_json::from_str(&desk.read("old")).unwrap();
     old["turns"].as_array_mut().unwrap().iter_mut().for_each(|turn| turn["seconds"] = 1000.0.into());
     desk.write("old", old.to_string())
