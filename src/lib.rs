@@ -96,15 +96,15 @@ pub mod prelude;
 /// | A part | Its shape | Its type |
 /// |---|---|---|
 /// | a number in a range | `0..=most` | a whole number |
-/// | a cell of a grid | [`Cells`] | [`Point`](crate::kit::Point) |
-/// | a direction | [`Directions`] | [`Direction`](crate::kit::Direction) |
-/// | digits in a base | [`Digits`] | `[u8; N]` or `Vec<u8>` |
-/// | a permutation: any, or of one parity | [`Permutations`] | the same |
-/// | an arrangement of like pieces | [`Arrangements`] | the same |
-/// | a subset: any, or of one size | [`Subsets`] | `u64` |
+/// | a cell of a grid | [`Cells`](shape::Cells) | [`Point`](crate::kit::Point) |
+/// | a direction | [`Directions`](shape::Directions) | [`Direction`](crate::kit::Direction) |
+/// | digits in a base | [`Digits`](shape::Digits) | `[u8; N]` or `Vec<u8>` |
+/// | a permutation: any, or of one parity | [`Permutations`](shape::Permutations) | the same |
+/// | an arrangement of like pieces | [`Arrangements`](shape::Arrangements) | the same |
+/// | a subset: any, or of one size | [`Subsets`](shape::Subsets) | `u64` |
 /// | several of these | a pair or a triple of shapes, which may nest | the same tuple |
 ///
-/// [`Shaped`] has an example.
+/// [`Shaped`](shape::Shaped) has an example.
 pub mod shape {
     pub use crate::search::codec::{Class, Moves, Shaped, Space, Symmetry};
     pub use crate::shapes::*;

@@ -37,7 +37,7 @@ pub trait MaskDp {
 /// A model whose transitions repeat: they depend on the step only through `step % period`, and all else that
 /// varies is in [`forbidden`](MaskDp::forbidden). They can be [compiled](super::Transitions) once and shared.
 ///
-/// [`matrix_power`](super::matrix_power) and [`recurrence`](super::periodic::recurrence) can skip ahead only where the forbidden
+/// [`matrix_power`](super::matrix_power) and [`recurrence`](super::recurrence) can skip ahead only where the forbidden
 /// bits repeat too.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not promise that its transitions repeat, which this engine needs",

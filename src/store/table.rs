@@ -1,5 +1,7 @@
 //! Values by rank: the one store behind every table, and the one way to get it from the cache or to build it.
 
+#![cfg_attr(not(feature = "cache"), allow(unused_variables))]
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[cfg(feature = "cache")]

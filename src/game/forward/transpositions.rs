@@ -12,7 +12,7 @@ const MOST_BYTES_PER_THREAD: u64 = 192 << 20;
 /// A table of more entries misses the cache so often that only a search of many times its size repays it.
 const CACHED_ENTRIES: usize = 1 << 15;
 
-/// What [`alpha_beta`](super::alpha_beta()) has found out, which later searches in the same context may use too.
+/// What [`alpha_beta`](crate::game::alpha_beta) has found out, which later searches in the same context may use too.
 ///
 /// Each thread that searches takes a table of its own. That starts small, and grows with the searches up to a fixed size:
 /// 192 MiB, or the thread's share of half the budget's memory. An entry holds its whole position, so no answer ever

@@ -10,7 +10,7 @@ use crate::store::Store;
 
 /// Every state that at most `moves` moves reach from a start, nearest first.
 ///
-/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](super::hashed()) keeps.
+/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](crate::search::hash_bfs) keeps.
 pub fn within<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
@@ -24,7 +24,7 @@ pub fn within<S: SearchState>(
 
 /// Every state in which some walk of exactly `moves` moves from a start ends. A walk may return to a state.
 ///
-/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](super::hashed()) keeps.
+/// Needs nothing, and counts moves whatever they cost. Keeps what [`hash_bfs`](crate::search::hash_bfs) keeps.
 pub fn exactly<S: SearchState>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,

@@ -17,9 +17,9 @@ const TASKS_PER_STRETCH: usize = 32;
 
 /// A shortest path from any of the starts to a goal, on every core.
 ///
-/// Needs unit costs, and states that threads may share. Keeps what [`hash_bfs`](super::hashed()) keeps, and the last
+/// Needs unit costs, and states that threads may share. Keeps what [`hash_bfs`](crate::search::hash_bfs) keeps, and the last
 /// two layers once more; for the path, all layers. It pays where moves take long to make. No result depends on the
-/// threads. A model that has a shape is better served by [`packed_bfs`](super::packed()).
+/// threads. A model that has a shape is better served by [`packed_bfs`](crate::search::packed_bfs).
 pub fn parallel_bfs<S>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,

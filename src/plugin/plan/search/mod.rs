@@ -30,6 +30,7 @@ pub type SearchPlan<P, S = <P as SearchProblem>::State> = Plan<Search<P>, Search
 /// The starts and the context, if the case has this model.
 type Starts<C, S> = fn(&C) -> Option<(Vec<S>, &<S as SearchState>::Context)>;
 type Lift<P, S> = fn(&<P as SearchProblem>::Case, &S) -> <P as SearchProblem>::State;
+type Erase<P, S> = fn(Starts<<P as SearchProblem>::Case, S>, Option<Lift<P, S>>, Searcher<S>) -> Run;
 type Painter<P> = fn(&<P as SearchProblem>::Case, &<P as SearchProblem>::State) -> Picture;
 type Capability<C, S> = Box<dyn for<'a> Fn(&'a C, &mut SearchRules<'a, S>) + Send + Sync>;
 type SecondModel<P> =
@@ -39,7 +40,7 @@ type SecondModel<P> =
 pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     starts: Starts<P::Case, S>,
     /// Makes an engine of a search over this model.
-    run: fn(Starts<P::Case, S>, Option<Lift<P, S>>, Searcher<S>) -> Run,
+    run: Erase<P, S>,
     lift: Option<Lift<P, S>>,
     facts: Box<Facts>,
     capabilities: Vec<Capability<P::Case, S>>,
@@ -95,11 +96,7 @@ fn run_second<P: SearchProblem, S: SearchState + 'static>(
 }
 
 impl<P: SearchProblem, S: SearchState + Debug + 'static> SearchDetails<P, S> {
-    fn new(
-        starts: Starts<P::Case, S>,
-        run: fn(Starts<P::Case, S>, Option<Lift<P, S>>, Searcher<S>) -> Run,
-        lift: Option<Lift<P, S>>,
-    ) -> Self {
+    fn new(starts: Starts<P::Case, S>, run: Erase<P, S>, lift: Option<Lift<P, S>>) -> Self {
         SearchDetails {
             starts,
             run,
