@@ -161,7 +161,7 @@ mod key_sets {
     #[divan::bench]
     fn key_tables(bencher: divan::Bencher) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let budget = Budget::unlimited().without_witness();
+        let budget = Budget::unlimited();
         bencher.bench(|| {
             pool.install(|| assert_eq!(search::packed_bfs([Residue(1)], &(), &budget).unwrap().cost(), None))
         });
