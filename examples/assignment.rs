@@ -67,7 +67,7 @@ impl DpProblem for Costs {
     }
 
     fn plan(plan: DpPlan<Self>) -> DpPlan<Self> {
-        plan.by_subsets(|_, best| Solution::new(Some(best.value.into()), best.witness.map(masks)))
+        plan.by_subsets(|_, best| Solution::new(Some(best.value), best.witness.map(masks)))
     }
 }
 

@@ -143,7 +143,7 @@ impl<'a> Oracle<'a> {
                 (program.text.as_str(), run.output)
             }
             (None, Some(input)) => {
-                let attempt = self.attempt(&input, 0).map_err(|halt| broken_reference(name, halt, text))?;
+                let attempt = self.attempt(input, 0).map_err(|halt| broken_reference(name, halt, text))?;
                 let Some(answer) = attempt.answer else { return Ok(Finding::Unchecked) };
                 (name, answer)
             }

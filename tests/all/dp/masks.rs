@@ -52,7 +52,7 @@ fn walks(model: &impl MaskDp) -> Vec<(Vec<Mask>, i64)> {
         for (masks, total) in std::mem::take(&mut walks) {
             model.transitions(step, masks.last().copied().unwrap_or(0), |to, gain| {
                 if to & model.forbidden(step) == 0 {
-                    walks.push(([&masks[..], &[to]].concat(), total + i64::from(gain)));
+                    walks.push(([&masks[..], &[to]].concat(), total + gain));
                 }
             });
         }
@@ -189,11 +189,7 @@ fn tour_engines_agree_and_their_witnesses_have_the_stated_value() {
         for solution in found {
             let total = solution.witness.map(|order| {
                 assert!(order.len() == items && (0..items).all(|item| order.contains(&item)));
-                [&[items], &order[..], &[items]]
-                    .concat()
-                    .windows(2)
-                    .map(|leg| i64::from(model.0[leg[0]][leg[1]].unwrap()))
-                    .sum()
+                [&[items], &order[..], &[items]].concat().windows(2).map(|leg| model.0[leg[0]][leg[1]].unwrap()).sum()
             });
             assert_eq!(total, solution.value.map(|best| best.0));
         }
