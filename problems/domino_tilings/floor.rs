@@ -1,5 +1,6 @@
 //! Domino tilings, row by row and cell by cell. In both models a bit says that its column's next cell is covered.
 
+use statewalk::dp::Forbidden;
 use statewalk::prelude::*;
 
 /// A floor, turned so that its short side is the mask. As a model it lays one row in each step.
@@ -37,7 +38,11 @@ impl MaskDp for Floor {
     }
 }
 
-impl Periodic for Floor {}
+impl Periodic for Floor {
+    fn forbidden_bits(&self) -> Option<Forbidden> {
+        Some(Forbidden::none())
+    }
+}
 
 struct ByCell(Floor);
 

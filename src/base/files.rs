@@ -176,3 +176,25 @@ pub(crate) fn write_scratch(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::create(path)?;
     file.write_all(bytes).and_then(|()| close(file))
 }
+
+/// A hash of a file's contents.
+pub(crate) fn hash_of_file(path: &Path) -> io::Result<u64> {
+    let mut file = File::open(path)?;
+    let mut hash = xxhash_rust::xxh3::Xxh3::new();
+    let mut block = [0; 1 << 14];
+    loop {
+        match io::Read::read(&mut file, &mut block)? {
+            0 => return Ok(hash.digest()),
+            count => hash.update(&block[..count]),
+        }
+    }
+}
+
+/// What tells this build from every other. A program that cannot read itself is another in each run.
+pub(crate) fn hash_of_this_program() -> u64 {
+    static HASH: std::sync::OnceLock<u64> = std::sync::OnceLock::new();
+    // On Linux this is the running program, even when a later build has taken its path.
+    let path = || if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };
+    let unique = |_| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+    *HASH.get_or_init(|| path().and_then(|path| hash_of_file(&path)).unwrap_or_else(unique))
+}

@@ -1,4 +1,4 @@
-//! Limits, memory and stops; hashing, bits, threads, the processor and files.
+//! Limits, memory and stops; samples, hashing, bits, threads, the processor and files.
 //!
 //! This is the engines' one door to other crates, so an export has only to replace this folder.
 
@@ -12,6 +12,7 @@ mod hashing;
 mod leased_vec;
 #[clippy::msrv = "1.89"]
 mod pages;
+pub(crate) mod sampling;
 mod stop;
 mod stop_words;
 mod text;

@@ -85,6 +85,20 @@ impl Stop {
         Stop::new(Reason::Model(mistake.into()))
     }
 
+    /// For a false declaration: what shows it, and what to write instead.
+    #[cold]
+    pub(crate) fn broken(finding: String, remedy: &str) -> Self {
+        Stop::model(format!("{finding}; {remedy}"))
+    }
+
+    /// A model's mistake, with the name of the part that has it, if that has one.
+    pub(crate) fn about(mut self, name: &str) -> Self {
+        if let (Reason::Model(mistake), false) = (&mut self.0.reason, name.is_empty()) {
+            *mistake = format!("`{name}`: {mistake}");
+        }
+        self
+    }
+
     pub(crate) fn quoting(states: u64) -> Self {
         let mut stop = Stop::capacity("its tables were not yet worth building");
         stop.0.quote = Some(states);

@@ -46,6 +46,9 @@ pub(super) struct Args {
     /// Keep the layers in this folder, and go on from those that it holds
     #[arg(long, value_name = "DIR")]
     work: Option<PathBuf>,
+    /// Go on in a folder that another build has begun: you vouch that the rules have not changed
+    #[arg(long, requires = "work")]
+    same_rules: bool,
     /// Also write a page with a chart and a table
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -110,7 +113,7 @@ impl Args {
         if let Some(distance) = folder.finished_layers().checked_sub(1) {
             say!("resuming: {} holds the census up to distance {distance}", shown(path));
         }
-        Ok(budget.with_work_folder(folder))
+        Ok(budget.with_work_folder(if self.same_rules { folder.with_same_rules() } else { folder }))
     }
 
     /// Whether the census has come to the end of its space, rather than to a depth or a limit.

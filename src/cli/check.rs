@@ -7,7 +7,7 @@ use super::options::Registry;
 use super::output::{BAD, GOOD, Out};
 use crate::base::files::Error;
 use crate::base::printable;
-use crate::tools::stress::check::first_mistake;
+use crate::tools::stress::check::{Report, first_mistake};
 
 /// Look for modelling mistakes on small inputs, and name the state that shows each
 #[derive(clap::Args)]
@@ -24,8 +24,9 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     let mut passed = true;
     for plugin in plugins {
         match first_mistake(plugin) {
-            Ok(warnings) => {
+            Ok(Report { tested, warnings }) => {
                 writeln!(out, "{} {}", out.styled(GOOD, "ok    "), plugin.name())?;
+                tested.iter().try_for_each(|line| writeln!(out, "    tested {line}"))?;
                 warnings.iter().try_for_each(|warning| writeln!(out, "    warning: {warning}"))?;
             }
             Err(mistake) => {

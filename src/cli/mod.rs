@@ -42,6 +42,9 @@ struct Cli {
     /// Threads to use, those inside an engine too [default: every core]
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    /// Test the model's declarations in every state, and not only in a sample
+    #[arg(long, global = true)]
+    verify_all: bool,
 }
 
 #[derive(Subcommand)]
@@ -108,6 +111,7 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     let cache = tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
     let pool = MemoryPool::measured_by(machine::memory_share);
     let services = Budget::unlimited().with_cancel(signals::INTERRUPTED.clone()).with_pool(pool);
+    let services = if cli.verify_all { services.with_verify_all() } else { services };
     match cache {
         Ok(cache) if !is_repeatable && !is_suite => services.with_cache(cache).serve_by_default(),
         _ => services.serve_by_default(),

@@ -24,6 +24,7 @@ mod semiring;
 mod solution;
 mod subsets;
 mod sweep;
+mod verify;
 pub(crate) mod walk;
 
 pub use connected::{ConnectedDp, Figure, Piece, bracket_dp, connected_dp};
@@ -34,6 +35,7 @@ pub use layered::{dense_dp, hashed_dp, ranked_dp, sparse_dp};
 pub(crate) use layered::{hashed_on_threads, states_by_step};
 pub use model::{Gain, LayeredDp, Mask, MaskDp, Periodic, Profile, ShapedDp};
 pub use periodic::compile::Transitions;
+pub use periodic::forbidden::Forbidden;
 pub use periodic::matrix::matrix_power;
 pub use periodic::recurrence::recurrence;
 pub use periodic::row::row_dp;

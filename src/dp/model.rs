@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::Forbidden;
 use crate::shapes::Shape;
 
 /// What one step remembers for the next, as bits.
@@ -38,7 +39,7 @@ pub trait MaskDp {
 /// varies is in [`forbidden`](MaskDp::forbidden). They can be [compiled](super::Transitions) once and shared.
 ///
 /// [`matrix_power`](super::matrix_power) and [`recurrence`](super::recurrence) can skip ahead only where the forbidden
-/// bits repeat too.
+/// bits repeat too, in all but the steps that [`forbidden_bits`](Periodic::forbidden_bits) names.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not promise that its transitions repeat, which this engine needs",
     note = "move what depends on the input into `forbidden` and implement `statewalk::Periodic`, or use `dp::sparse_dp`"
@@ -47,6 +48,12 @@ pub trait Periodic: MaskDp {
     /// The number of steps after which the transitions repeat.
     fn period(&self) -> usize {
         1
+    }
+
+    /// What [`forbidden`](MaskDp::forbidden) gives, as data. Skipping ahead is then exact, and goes over the steps that
+    /// differ too. Without it, the bits of a walk of over 2^26 steps are taken to repeat if a sample of them does.
+    fn forbidden_bits(&self) -> Option<Forbidden> {
+        None
     }
 }
 

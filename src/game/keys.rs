@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{GameState, ShapedGame};
+use super::{GameState, ShapedGame, verify};
 use crate::base::Stop;
 use crate::search::codec::{Codec, Space};
 
@@ -10,6 +10,12 @@ pub(super) trait Keys<G> {
     type Key: Clone + Eq + Hash;
 
     fn key(&self, position: &G) -> Result<Self::Key, Stop>;
+
+    /// Is shown each position whose moves are weighed.
+    #[inline(always)]
+    fn visit(&self, _position: &G) -> Result<(), Stop> {
+        Ok(())
+    }
 
     /// The positions that a key stands for.
     fn members(&self, _key: &Self::Key) -> u64 {
@@ -44,6 +50,11 @@ impl<G: ShapedGame> Keys<G> for Classes<'_, '_, G> {
         self.0.class_key(position).map(u128::to_le_bytes).ok_or_else(|| misfit(self.0))
     }
 
+    #[inline(always)]
+    fn visit(&self, position: &G) -> Result<(), Stop> {
+        verify::visit(self.0, position)
+    }
+
     fn members(&self, key: &[u8; 16]) -> u64 {
         self.0.members(&[u128::from_le_bytes(*key)])
     }
@@ -57,5 +68,10 @@ impl<G: ShapedGame> Keys<G> for Ranks<'_, '_, G> {
     #[inline(always)]
     fn key(&self, position: &G) -> Result<usize, Stop> {
         self.0.class_rank(position).map(|rank| rank as usize).ok_or_else(|| misfit(self.0))
+    }
+
+    #[inline(always)]
+    fn visit(&self, position: &G) -> Result<(), Stop> {
+        verify::visit(self.0, position)
     }
 }

@@ -19,6 +19,7 @@ mod impartial;
 mod keys;
 mod model;
 mod play;
+mod verify;
 
 pub use backward::explored::retrograde;
 pub(crate) use backward::explored::{census, shaped_census};

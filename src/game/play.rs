@@ -23,7 +23,7 @@ impl From<i64> for Value {
 
 impl Value {
     /// The value of the move that leads to a position of this value.
-    fn before(self, turn: Turn) -> Result<Value, Stop> {
+    pub(super) fn before(self, turn: Turn) -> Result<Value, Stop> {
         Ok(Value { score: turn.worth(self.score)?, plies: self.plies.map(|plies| plies + 1) })
     }
 }
@@ -115,7 +115,8 @@ impl<G: GameState> Play<G> {
                 }
             }
             let Some((ply, turn, after)) = best else {
-                let mistake = || format!("no move from {position:?} is worth {wanted}: a bound or a symmetry is wrong");
+                let mistake =
+                    || format!("no move from {position:?} is worth {wanted}: its `bounds` or a symmetry must be wrong");
                 return if is_over { Ok(()) } else { Err(Stop::model(mistake())) };
             };
             position = ply.position.clone();

@@ -13,6 +13,7 @@ pub struct About {
     pub(crate) extensions: Vec<&'static str>,
     pub(crate) params: Vec<Param>,
     pub(crate) samples: &'static [Sample],
+    pub(crate) rules_version: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +65,7 @@ impl About {
             output: "",
             params: Vec::new(),
             samples: &[],
+            rules_version: 1,
         }
     }
 
@@ -106,6 +108,12 @@ impl About {
     /// The inputs that `bench` runs by default. Their answers are for the default parameters.
     pub fn samples(self, samples: &'static [Sample]) -> Self {
         About { samples, ..self }
+    }
+
+    /// For a bundled problem whose rules have changed: its stored tables and censuses are then made again. It begins at 1.
+    #[doc(hidden)]
+    pub fn rules_version(self, rules_version: u32) -> Self {
+        About { rules_version, ..self }
     }
 
     pub(crate) fn default_params(&self) -> Vec<(&'static str, i64)> {

@@ -8,12 +8,21 @@ use super::erased::{AnyAnswer, AnyCase, OfCase, Replay, typed};
 use super::plan::costs::Survey;
 use super::site::Site;
 use super::{Model, Problem};
+use crate::base::{Budget, Stop};
+use crate::store::RulesVersion;
 
 /// Adds to what `check`, `census` and `trace` know of a case's models.
 pub(crate) type Declaration = Box<dyn for<'a> Fn(&'a AnyCase, &mut Model<'a>) + Send + Sync>;
 
 /// Adds to what the engines' estimates go by.
 pub(crate) type Surveyor = Box<dyn Fn(&AnyCase, &mut Survey) + Send + Sync>;
+
+/// What tells the cases that need no search, and so no table.
+pub(crate) struct Solvable {
+    pub(crate) holds: OfCase<bool>,
+    /// Gives "impossible", once that has been held against a table's answer or else a short search.
+    pub(crate) deny: fn(&AnyCase, Option<&dyn Any>, &Budget) -> Result<AnyAnswer, Stop>,
+}
 
 /// A problem's engines and declarations, without its types.
 #[derive(Default)]
@@ -22,8 +31,9 @@ pub struct Blueprint {
     pub(crate) surveyors: Vec<Surveyor>,
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) replay: Option<Replay>,
-    /// Answers the cases that need no search, and so no table.
-    pub(crate) settle: Option<OfCase<Option<AnyAnswer>>>,
+    pub(crate) solvable: Option<Solvable>,
+    /// For a bundled problem. What another stores belongs to the build that made it.
+    pub(crate) rules_version: Option<u32>,
     /// Whether every answer holds its witness.
     pub(crate) wants_witness: bool,
     /// Whether the problem asks for a score or a count, which an engine for its whole family does not give.
@@ -46,6 +56,14 @@ impl Blueprint {
 
     pub(crate) fn declare<'a>(&self, case: &'a AnyCase, model: &mut Model<'a>) {
         self.declarations.iter().for_each(|declaration| declaration(case, model));
+    }
+
+    /// The same budget, but what is stored under it belongs to this problem's rules.
+    pub(crate) fn storing(&self, budget: Budget) -> Budget {
+        match self.rules_version {
+            Some(version) => budget.with_service(RulesVersion(version)),
+            None => budget,
+        }
     }
 
     /// Whether an engine that was written for the problem's whole family can take part.

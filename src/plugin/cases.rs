@@ -4,7 +4,7 @@ use super::auto::{self, Choice};
 use super::erased::{AnyCase, CaseList};
 use super::guard::guarded;
 use super::halt::Halt;
-use super::model::{Counted, Model};
+use super::model::{Counted, Coverage, Model};
 use super::solver::{Call, solve_all};
 use super::{Film, Plugin};
 use crate::base::Budget;
@@ -51,6 +51,7 @@ impl Input<'_> {
 
     /// The whole output.
     pub(crate) fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
+        let budget = &budget.clone().in_batch_of(self.cases.len() * call.inputs);
         let answer = |index: usize, call: &Call| self.written(index, &*auto::solve(self.choice(index), call, budget)?);
         let output = guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)??;
         budget.check_time()?;
@@ -82,6 +83,7 @@ impl Input<'_> {
 
     /// `None` unless the case has a model.
     pub(crate) fn census(&self, case: usize, counts_classes: bool, budget: &Budget) -> Option<Result<Counted, Halt>> {
+        let budget = &self.plugin.blueprint.storing(budget.clone());
         guarded(|| Some(self.model_of(self.cases.get(case)).census(counts_classes, budget)?.map_err(Halt::from)))
             .unwrap_or_else(|panic| Some(Err(Halt::Panicked(panic))))
     }
@@ -91,11 +93,11 @@ impl Input<'_> {
         guarded(|| self.model_of(self.cases.get(case)).is_game()).unwrap_or(false)
     }
 
-    /// The first promise that a model breaks; without one, the promises that could not be tested.
-    pub(crate) fn check_models(&self, budget: &Budget) -> Result<Vec<String>, String> {
-        let mut untested = Vec::new();
-        let check_all = || self.all().try_for_each(|case| self.model_of(case).run_checks(&mut untested, budget));
-        guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?.map(|()| untested)
+    /// Fails with the first false declaration.
+    pub(crate) fn check_models(&self, coverage: &mut Coverage, is_large: bool, budget: &Budget) -> Result<(), String> {
+        let mut cases = self.all().take(if is_large { 1 } else { usize::MAX });
+        let check_all = || cases.try_for_each(|case| self.model_of(case).run_checks(coverage, is_large, budget));
+        guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?
     }
 
     /// For each case, the answer that the input states. Empty if it states none.

@@ -76,6 +76,8 @@ pub(crate) struct EngineInfo {
     pub(crate) fallback_states: Option<u64>,
     /// Whether its table may be worth keeping on disk.
     pub(crate) is_cacheable: bool,
+    /// Whether its table holds the answer to every case.
+    pub(crate) is_lookup: bool,
     pub(crate) origin: Origin,
 }
 

@@ -45,15 +45,25 @@ impl std::fmt::Display for ParseFailure {
     }
 }
 
+/// Whether every type that a problem's type is made of is the library's.
+fn is_bundled(type_name: &str) -> bool {
+    type_name.split(['<', ',', ' ']).filter(|part| part.contains("::")).all(|path| path.starts_with("statewalk::"))
+}
+
 impl Plugin {
     /// A problem with its own engines. For a problem with a plan, write [`plugin!`](crate::plugin).
     pub fn of<P: Problem>() -> Self {
+        let about = P::about();
+        let type_name = std::any::type_name::<P>();
         Plugin {
-            about: P::about(),
-            blueprint: P::blueprint(),
+            blueprint: Blueprint {
+                rules_version: is_bundled(type_name).then_some(about.rules_version),
+                ..P::blueprint()
+            },
+            about,
             format: Format::of::<P>(),
             step_names: None,
-            type_name: std::any::type_name::<P>(),
+            type_name,
             type_id: TypeId::of::<P>(),
         }
     }

@@ -1,150 +1,105 @@
-//! Tests of a model's promises on a sample of its states. Each error names the state that shows the mistake.
+//! What `check` does with a search model: the [tests of a run](super::verify), on all states near a few seeds.
+//!
+//! Each function gives the number of states that it has tested.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::fmt::Debug;
-
-use super::{Cost, Heuristic, Rank, Reversible, SearchState, Unrank};
-use crate::base::HashMap;
+use super::codec::{Codec, Moves, Shaped, Space};
+use super::verify::{Guidance, Inspector, RankWatch};
+use super::{Counting, Heuristic, Rank, SearchState};
+use crate::base::{Budget, Reason, Stop};
+use crate::store::Store;
 
 const STATES_PER_SEED: usize = 1500;
 
-pub(crate) fn moves<S: SearchState>(state: &S, cx: &S::Context) -> Vec<(S::Move, S, u64)> {
-    let mut moves = Vec::new();
-    state.successors(cx, |step, next, cost| moves.push((step, next, cost.weight())));
-    moves
-}
+/// A heuristic's test looks at two layers beyond each state.
+const GUIDED_STATES_PER_SEED: usize = 200;
 
-/// The states nearest to each seed, with their numbers.
-pub(crate) fn sample<S: SearchState>(seeds: &[S], cx: &S::Context) -> (Vec<S>, HashMap<S, usize>) {
-    let mut states = Vec::new();
-    let mut numbers: HashMap<_, _> = HashMap::default();
+/// The states nearest to each seed.
+fn sample<S: SearchState>(seeds: &[S], inspector: Inspector<S>, per_seed: usize) -> Result<Vec<S>, Stop> {
+    let budget = Budget::unlimited();
+    let mut store = Store::new(&budget);
     for seed in seeds {
-        let mut next = states.len();
-        let mut found = vec![seed.clone()];
-        let enough = states.len() + STATES_PER_SEED;
-        loop {
-            for state in found {
-                numbers.entry(state.clone()).or_insert_with(|| {
-                    states.push(state);
-                    states.len() - 1
-                });
+        let mut next = store.states().len();
+        let enough = next + per_seed;
+        store.insert(seed.clone())?;
+        while next < store.states().len() && store.states().len() < enough {
+            for (child, _) in inspector.children(&store.states()[next]) {
+                store.insert(child)?;
             }
-            if next == states.len() || states.len() >= enough {
-                break;
-            }
-            found = moves(&states[next], cx).into_iter().map(|(_, child, _)| child).collect();
             next += 1;
         }
     }
-    (states, numbers)
+    Ok(store.into_states())
 }
 
-pub(crate) fn determinism<S: SearchState + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
-    let outcomes = |state: &S| Vec::from_iter(moves(state, cx).into_iter().map(|(_, child, cost)| (child, cost)));
-    match sample(starts, cx).0.iter().find(|state| outcomes(state) != outcomes(state)) {
-        Some(state) => Err(format!("`successors` is not deterministic: two calls differ on {state:?}")),
-        None => Ok(()),
-    }
+pub(crate) fn each_near<S: SearchState>(
+    seeds: &[S],
+    inspector: Inspector<S>,
+    test: &mut dyn FnMut(&S) -> Result<(), Stop>,
+) -> Result<u64, Stop> {
+    let states = sample(seeds, inspector, STATES_PER_SEED)?;
+    states.iter().try_for_each(test).map(|()| states.len() as u64)
 }
 
-pub(crate) fn rank<S: Rank + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
-    let mut owners: HashMap<_, _> = HashMap::default();
-    for state in sample(starts, cx).0 {
-        let rank = state.rank(cx);
-        let count = S::rank_count(cx);
-        if rank >= count {
-            return Err(format!("a rank is out of range: {state:?} has rank {rank}, but `rank_count` is {count}"));
-        } else if let Some(other) = owners.insert(rank, state.clone()) {
-            return Err(format!("two ranks collide: {other:?} and {state:?} both have rank {rank}"));
+pub(crate) fn determinism<S: SearchState>(seeds: &[S], inspector: Inspector<S>) -> Result<u64, Stop> {
+    each_near(seeds, inspector, &mut |state| {
+        if inspector.children(state) == inspector.children(state) {
+            return Ok(());
         }
-    }
-    Ok(())
-}
-
-pub(crate) fn unrank<S: Unrank + Debug>(starts: &[S], cx: &S::Context) -> Result<(), String> {
-    sample(starts, cx).0.iter().try_for_each(|state| match S::unrank(state.rank(cx), cx) {
-        back if back == *state => Ok(()),
-        back => Err(format!("`unrank` is no inverse: {state:?} has rank {}, which gives {back:?}", state.rank(cx))),
+        let finding = format!("`successors` is not deterministic: two calls differ on {}", inspector.shown(state));
+        Err(Stop::broken(finding, "emit the same moves in the same order, and so not from a `HashSet`"))
     })
 }
 
-pub(crate) fn reversal<S: Reversible + Debug>(seeds: &[S], cx: &S::Context) -> Result<(), String> {
-    let mut goals = Vec::new();
-    let mirror = "predecessors do not mirror successors";
-    S::goals(cx, |goal| goals.push(goal));
-    if let Some(state) = goals.iter().find(|goal| !goal.is_goal(cx)) {
-        return Err(format!("`goals` emits {state:?}, which `is_goal` denies"));
-    }
-    let earlier = |state: &S| {
-        let mut found = Vec::new();
-        state.predecessors(cx, |before, cost| found.push((before, cost.weight())));
-        found
-    };
-    for state in sample(seeds, cx).0 {
-        if state.is_goal(cx) && !goals.contains(&state) {
-            return Err(format!("`goals` leaves out the goal {state:?}"));
-        }
-        if let Some((_, next, cost)) =
-            moves(&state, cx).iter().find(|(_, next, cost)| !earlier(next).contains(&(state.clone(), *cost)))
-        {
-            return Err(format!("{mirror}: {state:?} leads to {next:?} at cost {cost}, but is not its predecessor"));
-        }
-        let leads_here = |(before, cost): &(S, u64)| {
-            moves(before, cx).iter().any(|(_, next, price)| *next == state && price == cost)
-        };
-        if let Some((before, cost)) = earlier(&state).iter().find(|before| !leads_here(before)) {
-            return Err(format!(
-                "{mirror}: {before:?} is a predecessor of {state:?} at cost {cost}, but does not lead to it"
-            ));
-        }
-    }
-    Ok(())
+pub(crate) fn rank<S: Rank>(seeds: &[S], inspector: Inspector<S>) -> Result<u64, Stop> {
+    let budget = Budget::unlimited();
+    let mut watch = RankWatch::new(inspector, &budget);
+    each_near(seeds, inspector, &mut |state| watch.meet(state))
 }
 
-pub(crate) fn heuristic<S: SearchState + Debug>(
-    seeds: &[S],
-    cx: &S::Context,
-    heuristic: &impl Heuristic<S>,
-) -> Result<(), String> {
-    let (states, numbers) = sample(seeds, cx);
-    let full: Vec<_> = states.iter().map(|state| heuristic.estimate(state, cx)).collect();
-    let mut carried = full.clone();
-    let mut arrivals = vec![Vec::new(); states.len()];
-    for (number, state) in states.iter().enumerate() {
-        let (estimate, memo) = carried[number];
-        if estimate != 0 && state.is_goal(cx) {
-            return Err(format!("the heuristic is not 0 at the goal: it is {estimate} at {state:?}"));
-        }
-        for (step, next, cost) in moves(state, cx) {
-            let Some(&child) = numbers.get(&next) else { continue };
-            arrivals[child].push((number, cost));
-            if estimate != u64::MAX {
-                // The memo is handed on from update to update, as in a search, so that a slow drift shows too.
-                let mut memo = memo;
-                let updated = heuristic.update(&mut memo, estimate, step, &next, cx);
-                let wanted = full[child].0;
-                if updated != wanted {
-                    return Err(format!(
-                        "the heuristic's update drifts: from {state:?} to {next:?} it gives {updated}, but the full estimate is {wanted}"
-                    ));
-                }
-                carried[child].1 = memo;
-            }
-        }
+/// Tests the shape and its symmetries.
+pub(crate) fn shape<S: Shaped>(seeds: &[S], inspector: Inspector<S>) -> Result<u64, Stop> {
+    let space = Space::of(inspector, &Budget::unlimited())?;
+    let states = sample(seeds, inspector, STATES_PER_SEED)?;
+    for state in &states {
+        space.pack::<u128>(state);
     }
+    space.confirm()?;
+    let symmetries = space.pack(&states[0]).map_or(0, |key| space.images(key).len());
+    let tested = &states[..states.len().min(4000 / symmetries.max(1) + 1)];
+    tested.iter().try_for_each(|state| space.verify_symmetry(state)).map(|()| tested.len() as u64)
+}
 
-    // A way to a goal within the sample is a real one, so no estimate may exceed its cost.
-    let goals = (0..states.len()).filter(|&number| states[number].is_goal(cx));
-    let mut queue: BinaryHeap<Reverse<(u64, usize)>> = goals.map(|number| Reverse((0, number))).collect();
-    while let Some(Reverse((cost, number))) = queue.pop() {
-        if full[number].0 > cost {
-            return Err(format!(
-                "the heuristic overestimates: it is {} at {:?}, from where a goal costs {cost}",
-                full[number].0, states[number]
-            ));
-        }
-        queue.extend(arrivals[number].drain(..).map(|(earlier, price)| Reverse((cost.saturating_add(price), earlier))));
+/// A run's result, but that it may end at its limit of states.
+fn cut_short<T>(result: Result<T, Stop>) -> Result<(), Stop> {
+    match result {
+        Err(stop) if !matches!(stop.reason(), Reason::States { .. }) => Err(stop),
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+/// Tests [`Shaped::MOVES`].
+pub(crate) fn moves<S: Shaped>(seeds: &[S], inspector: Inspector<S>) -> Result<u64, Stop>
+where
+    S::Context: Sync,
+{
+    if S::MOVES == Moves::Undoable {
+        return each_near(seeds, inspector, &mut |state| inspector.undoable(state));
+    }
+    let budget = Budget::unlimited().with_verify_all().with_states(STATES_PER_SEED as u64 / 4);
+    cut_short(super::shaped_census(&seeds[..1], inspector, false, Counting::Classes, &budget)).map(|()| budget.states())
+}
+
+pub(crate) fn heuristic<S: SearchState>(
+    seeds: &[S],
+    inspector: Inspector<S>,
+    heuristic: &impl Heuristic<S>,
+) -> Result<u64, Stop> {
+    let budget = Budget::unlimited().with_verify_all().with_states(GUIDED_STATES_PER_SEED as u64);
+    let mut guidance = Guidance::new(inspector, heuristic, &budget);
+    let states = sample(seeds, inspector, GUIDED_STATES_PER_SEED)?;
+    states.iter().try_for_each(|state| guidance.test_alone(state))?;
+    guidance.probe_suspects(&budget)?;
+    // A search hands the memo on from update to update, so that a slow drift shows too.
+    cut_short(super::hash_guided(seeds[..1].to_vec(), inspector, heuristic, &budget))?;
+    Ok(states.len() as u64)
 }

@@ -1,7 +1,8 @@
 //! Shortest paths over states, and the other questions that people ask of a state space.
 //!
 //! A model implements [`SearchState`]; each further capability unlocks faster engines. Every path engine takes the
-//! starts, the context and a [`Budget`](crate::Budget), and gives an [`Outcome`] or a [`Stop`](crate::Stop).
+//! starts, the context and a [`Budget`](crate::Budget), and gives an [`Outcome`] or a [`Stop`](crate::Stop). It tests the
+//! declarations that it relies on as it runs, and a false one is a [`Reason::Model`](crate::Reason).
 //!
 //! | The model adds | It gets |
 //! |---|---|
@@ -24,12 +25,15 @@ mod heuristic;
 mod model;
 mod outcome;
 mod tables;
+pub(crate) mod verify;
 
 pub use best_first::bellman_ford::bellman_ford;
 pub(crate) use best_first::classes::{class_a_star, class_dijkstra};
 pub use best_first::dense::{dense_a_star, dense_dijkstra};
+pub(crate) use best_first::dense::{dense_cheapest, dense_guided};
 pub(crate) use best_first::distances::hash_count;
 pub use best_first::distances::{Distances, ShortestPaths, distances, shortest_paths};
+pub(crate) use best_first::hashed::hash_guided;
 pub use best_first::hashed::{a_star, dijkstra};
 pub use breadth_first::bidirectional::bidirectional_bfs;
 pub(crate) use breadth_first::bidirectional::bidirectional_search;
@@ -47,6 +51,7 @@ pub use breadth_first::reach::{exactly, within};
 pub use breadth_first::sharded::{parallel_bfs, parallel_census};
 pub use depth_first::best_sequence::{BestSequence, best_sequence};
 pub(crate) use depth_first::best_sequence::{best_from_all, best_within};
+pub(crate) use depth_first::ida_star::deepen;
 pub use depth_first::ida_star::ida_star;
 pub use follow::follow;
 pub use heuristic::{Guide, Heuristic};

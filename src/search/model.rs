@@ -144,8 +144,9 @@ impl<S: Undirected> Reversible for S {
 }
 
 #[cold]
-pub(crate) fn rank_out_of_range(rank: u64, count: u64) -> Stop {
-    Stop::model(format!("a state has rank {rank}, but `rank_count` is {count}"))
+pub(crate) fn rank_out_of_range(state: &str, rank: u64, count: u64) -> Stop {
+    let finding = format!("a rank is out of range: {state} has rank {rank}, but `rank_count` is {count}");
+    Stop::broken(finding, "`rank_count` must be more than every rank")
 }
 
 #[cold]
@@ -156,6 +157,12 @@ pub(crate) fn unrepeatable() -> Stop {
 /// The way in which a search follows the moves.
 pub(crate) trait Edges<S: SearchState> {
     fn follow(from: &S, cx: &S::Context, emit: impl FnMut(S));
+
+    /// Tests what following them from this state relies on.
+    #[cfg(not(export))]
+    fn verify(_state: &S, _inspector: &super::verify::Inspector<S>) -> Result<(), Stop> {
+        Ok(())
+    }
 }
 
 pub(crate) struct Forwards;
@@ -182,12 +189,11 @@ impl<S: Reversible> Edges<S> for Backwards {
             |earlier, _| emit(earlier),
         );
     }
-}
 
-pub(crate) fn goals_of<S: Reversible>(cx: &S::Context) -> Vec<S> {
-    let mut goals = Vec::new();
-    S::goals(cx, |goal| goals.push(goal));
-    goals
+    #[cfg(not(export))]
+    fn verify(state: &S, inspector: &super::verify::Inspector<S>) -> Result<(), Stop> {
+        inspector.reversal(state)
+    }
 }
 
 impl<'a, S: SearchState> Store<'a, S> {

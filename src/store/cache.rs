@@ -62,7 +62,8 @@ pub(crate) enum Notice {
     LargeTablesMissing,
 }
 
-/// A folder that keeps pattern tables between runs. A table that is damaged or stale is built again.
+/// A folder that keeps pattern tables between runs. A table that is damaged, or that another build of the
+/// program has made, is built again.
 ///
 /// ```no_run
 /// use statewalk::{Budget, DiskCache};
@@ -120,7 +121,7 @@ fn header_of(path: &Path, identity: Option<&str>) -> Result<Header, String> {
     file.read_exact(&mut start).map_err(|_| "it is truncated")?;
     let header = Header::parse(&start)?;
     if identity.is_some_and(|identity| identity != header.identity) {
-        Err("it was built for other rules".to_string())
+        Err("it was built for other rules, or by another build".to_string())
     } else if file.metadata().ok().map(|found| found.len()) != header.bytes.checked_add(HEADER_BYTES as u64) {
         Err("it is truncated".to_string())
     } else {

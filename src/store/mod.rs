@@ -9,6 +9,7 @@ pub(crate) mod key_files;
 pub(crate) mod key_table;
 mod numbering;
 mod queue;
+mod rules;
 mod table;
 #[cfg(feature = "cache")]
 #[clippy::msrv = "1.89"]
@@ -19,6 +20,7 @@ pub use cache::DiskCache;
 pub(crate) use numbering::IN_FLIGHT;
 pub use numbering::Store;
 pub(crate) use queue::Queue;
+pub(crate) use rules::RulesVersion;
 pub(crate) use table::{Label, RankTable};
 #[cfg(feature = "cache")]
 pub use work_folder::WorkFolder;

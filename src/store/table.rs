@@ -34,7 +34,8 @@ impl Label<'_> {
         if let Some((cache, name)) =
             budget.service::<DiskCache>().zip(self.name).filter(|_| self.ranks >= LEAST_CACHED_RANKS)
         {
-            let identity = (self.identity)()?;
+            let stamp = budget.rules_stamp().map_or(String::new(), |stamp| format!(", {stamp}"));
+            let identity = (self.identity)()? + &stamp;
             if let Some(table) = cache.load(name, &identity, budget)? {
                 budget.note("table", || format!("{name}, from the cache"));
                 return Ok(table);

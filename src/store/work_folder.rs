@@ -85,6 +85,9 @@ pub(crate) struct Record {
     pub(crate) name: String,
     /// A hash of the shape, the starts and a sample of the moves.
     pub(crate) rules: u64,
+    /// See [`Budget::rules_stamp`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) stamp: Option<String>,
     pub(crate) counts: Vec<u64>,
     /// A key of each layer.
     pub(crate) specimens: Vec<u128>,
@@ -93,6 +96,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// The same census, not yet begun.
+    pub(crate) fn emptied(&self) -> Record {
+        Record { name: self.name.clone(), rules: self.rules, stamp: self.stamp.clone(), ..Record::default() }
+    }
+
     pub(crate) fn parse(bytes: &[u8]) -> Result<Record, String> {
         let damaged = || "it is damaged".to_string();
         let (header, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
@@ -134,6 +142,7 @@ pub struct WorkFolder {
     /// As it is on the disk; without counts before the first layer.
     record: Mutex<Record>,
     finished_layers: usize,
+    has_same_rules: bool,
     lock: File,
 }
 
@@ -175,8 +184,8 @@ pub(crate) fn damage(path: &Path, why: impl Display) -> Stop {
 impl WorkFolder {
     /// Makes the folder if it is missing, and locks it until this is dropped.
     ///
-    /// `name` must tell this census from any other: only a sample of the rules is compared, so put in it whatever
-    /// tells your contexts apart. Fails with [`Reason::WorkFolder`] if the folder was begun under another name, is in
+    /// `name` must tell this census from any other of the same program, so put in it whatever tells your contexts
+    /// apart. Fails with [`Reason::WorkFolder`] if the folder was begun under another name, is in
     /// use, or is damaged.
     pub fn open(path: impl Into<PathBuf>, name: &str) -> Result<WorkFolder, Stop> {
         let path = path.into();
@@ -202,7 +211,19 @@ impl WorkFolder {
                 format_args!("it belongs to the census of {theirs}, and this one is of {ours}"),
             ));
         }
-        Ok(WorkFolder { path, finished_layers: record.counts.len(), record: Mutex::new(record), lock })
+        Ok(WorkFolder {
+            path,
+            finished_layers: record.counts.len(),
+            record: Mutex::new(record),
+            has_same_rules: false,
+            lock,
+        })
+    }
+
+    /// Goes on from layers that another build of the program has made. You vouch that its rules were the same.
+    pub fn with_same_rules(mut self) -> WorkFolder {
+        self.has_same_rules = true;
+        self
     }
 
     /// The number of layers that earlier runs had finished when the folder was opened.
@@ -216,14 +237,19 @@ impl WorkFolder {
     }
 
     /// Takes the folder for one run of a census with these rules.
-    pub(crate) fn enter(&self, rules: u64) -> Result<Run<'_>, Stop> {
+    pub(crate) fn enter(&self, rules: u64, stamp: Option<String>) -> Result<Run<'_>, Stop> {
         let record = self.record.try_lock().map_err(|_| refusal(&self.path, "another census is running in it"))?;
         let mut run = Run { path: &self.path, saved: record, has_failed: false };
         if run.saved.counts.is_empty() {
             // No file of keys may be there before a record is.
-            run.save(&Record { rules, ..run.saved.clone() })?;
+            run.save(&Record { rules, stamp, ..run.saved.clone() })?;
         } else if run.saved.rules != rules {
             return Err(refusal(&self.path, "it belongs to a census with other rules, starts or symmetries"));
+        } else if run.saved.stamp != stamp && !self.has_same_rules {
+            let why = "another build of the program has begun it, whose rules may have been others; if they were not, say --same-rules, and else begin again in an empty folder";
+            return Err(refusal(&self.path, why));
+        } else {
+            run.saved.stamp = stamp;
         }
         let is_missing = |name: &String| !self.path.join(name).exists();
         let missing = run.saved.sets.iter().flat_map(KeySet::file_names).find(is_missing);

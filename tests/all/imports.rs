@@ -24,7 +24,9 @@ fn layer_of(module: &str) -> Option<usize> {
 
 /// The first name after each `crate::` that is neither in a comment, nor in a macro that plugins expand, nor in a text.
 fn imports(source: &str) -> Vec<&str> {
-    let code = source.split("#[cfg(test)]").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
+    let code =
+        source.lines().take_while(|line| !line.starts_with("#[cfg(test)]") && !line.starts_with("#[cfg(all(test"));
+    let code = code.filter(|line| !line.trim_start().starts_with("//"));
     let mut names = Vec::new();
     for line in code {
         for (at, _) in line.match_indices("crate::").filter(|&(at, _)| !line[..at].ends_with(['$', '"'])) {

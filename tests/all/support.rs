@@ -21,6 +21,39 @@ impl Random {
     }
 }
 
+/// Where a mistake is planted on a board: in one place of a small one, or in one in a thousand of a large one, of which
+/// none is near the corner that runs start from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    Small,
+    Large,
+}
+
+impl Scale {
+    pub const BOTH: [Scale; 2] = [Scale::Small, Scale::Large];
+
+    /// The last row and column. A large board has over ten million places.
+    pub fn last(self) -> u32 {
+        if self == Scale::Small { 15 } else { 3200 }
+    }
+
+    pub fn is_flawed(self, x: u32, y: u32) -> bool {
+        let mixed = (u64::from(x) << 32 | u64::from(y)).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        let is_chosen = ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32).is_multiple_of(1000);
+        if self == Scale::Small { (x, y) == (6, 9) } else { is_chosen && x + y > 300 && x.min(y) > 0 }
+    }
+}
+
+/// Asserts that a run has stopped at a false declaration, with these parts in its message.
+#[track_caller]
+pub fn is_caught<T, E: std::fmt::Display>(result: Result<T, E>, parts: &str) {
+    let message = result.map(drop).expect_err("the mistake was not caught").to_string();
+    assert!(
+        message.starts_with("the model is wrong: ") && parts.split('*').all(|part| message.contains(part)),
+        "{message}"
+    );
+}
+
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }

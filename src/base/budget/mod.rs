@@ -56,6 +56,8 @@ struct Wishes {
     notes: bool,
     /// The distance after which a census ends.
     last_layer: u64,
+    /// The cases that share their tables with this one, itself among them.
+    cases_in_batch: u64,
 }
 
 impl Budget {
@@ -67,7 +69,7 @@ impl Budget {
     fn new(limits: Limits, services: Option<Arc<Services>>) -> Self {
         let progress = Arc::new(Progress::starting_now());
         let account = Account::new(&services, &progress);
-        let wishes = Wishes { witness: false, notes: false, last_layer: u64::MAX };
+        let wishes = Wishes { witness: false, notes: false, last_layer: u64::MAX, cases_in_batch: 1 };
         Budget { limits, wishes, progress, account, services }
     }
 
@@ -142,6 +144,10 @@ impl Budget {
         self.wishes.last_layer
     }
 
+    pub(crate) fn cases_in_batch(&self) -> u64 {
+        self.wishes.cases_in_batch
+    }
+
     pub(crate) fn memory_limit(&self) -> u64 {
         self.limits.memory
     }
@@ -162,6 +168,11 @@ impl Budget {
         self
     }
 
+    pub(crate) fn in_batch_of(mut self, cases: usize) -> Self {
+        self.wishes.cases_in_batch = cases.max(1) as u64;
+        self
+    }
+
     fn with_new_account(self) -> Self {
         Budget { account: Account::new(&self.services, &self.progress), ..self }
     }
@@ -173,7 +184,8 @@ impl Budget {
 
     /// The same clock and limits, with memory counted apart: for tables that outlive the case.
     pub(crate) fn for_tables(&self) -> Self {
-        Budget { wishes: Wishes { witness: false, ..self.wishes }, ..self.clone() }.with_new_account()
+        Budget { wishes: Wishes { witness: false, cases_in_batch: 1, ..self.wishes }, ..self.clone() }
+            .with_new_account()
     }
 
     /// The same counters without any limit, and with memory counted apart: for tables that no case is charged for.

@@ -9,6 +9,7 @@ use super::{Budget, MemoryPool};
 #[derive(Clone, Default)]
 pub(super) struct Services {
     cancel: Option<Arc<AtomicBool>>,
+    verifies_all: bool,
     pub(super) pool: Option<MemoryPool>,
     layer_listener: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
     /// Those that later folders define, such as the table cache. They are found by their types, the newest first.
@@ -22,6 +23,15 @@ impl Budget {
     /// Stops the engines with [`Reason::Interrupted`](super::Reason) soon after the flag is set, from any thread.
     pub fn with_cancel(self, flag: Arc<AtomicBool>) -> Self {
         self.with_services(|services| services.cancel = Some(flag))
+    }
+
+    /// Tests the model's declarations in every state, and not only in a sample. That takes several times as long.
+    pub fn with_verify_all(self) -> Self {
+        self.with_services(|services| services.verifies_all = true)
+    }
+
+    pub(crate) fn verifies_all(&self) -> bool {
+        self.services.as_ref().is_some_and(|services| services.verifies_all)
     }
 
     /// Draws all memory from a pool too, which other budgets may share.

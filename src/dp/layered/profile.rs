@@ -4,6 +4,7 @@ use std::mem::swap;
 
 use crate::base::{Budget, Lease, LeasedVec, Reason, Stop, accelerated};
 use crate::dp::sweep::{Method, Sweep, solve};
+use crate::dp::verify::TouchWatch;
 use crate::dp::walk::{Masked, mask_too_wide, outside};
 use crate::dp::{Gain, MAX_32, MIN_32, Mask, Profile, Semiring, Solution};
 use crate::kit::ones;
@@ -68,6 +69,13 @@ pub(crate) fn narrowest_profile_dp<R: Semiring>(
     profile_dp(model, semiring, budget)
 }
 
+#[cold]
+pub(crate) fn changes_untouched(step: usize, from: Mask, to: Mask) -> Stop {
+    let finding =
+        format!("step {step} leads from {from:#b} to {to:#b}, and so changes a bit that `touches` leaves out");
+    Stop::broken(finding, "`touches` must have every bit that the step reads or changes")
+}
+
 struct Regrouped<'m, M>(&'m M);
 
 struct Matrix<'a, M, R: Semiring> {
@@ -85,6 +93,7 @@ struct Matrix<'a, M, R: Semiring> {
     budget: &'a Budget,
     /// For what the values own.
     heap: Lease,
+    watch: TouchWatch,
 }
 
 impl<M: Profile> Method<Mask> for Regrouped<'_, M> {
@@ -101,6 +110,7 @@ impl<M: Profile> Method<Mask> for Regrouped<'_, M> {
             semiring,
             budget,
             heap: budget.empty_lease(),
+            watch: TouchWatch::new(budget),
         })
     }
 
@@ -190,7 +200,7 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
         moves.clear();
         for (from, &mask) in rows.iter().enumerate() {
             model.transitions(step, mask, |to, gain| {
-                stray = stray.or(((to ^ mask) & (!touched | outside(*model)) != 0).then_some(to));
+                stray = stray.or(((to ^ mask) & (!touched | outside(*model)) != 0).then_some((mask, to)));
                 if to & forbidden == 0 {
                     moves.push((from, to, gain));
                 }
@@ -202,8 +212,8 @@ impl<M: Profile, R: Semiring> Matrix<'_, M, R> {
         }
         next_rows.states().clone_into(rows);
         match stray {
-            Some(to) if to & outside(self.model) != 0 => Err(mask_too_wide(to, self.model.bits())),
-            Some(_) => Err(Stop::model(format!("step {step} changes a bit that `touches` leaves out"))),
+            Some((_, to)) if to & outside(self.model) != 0 => Err(mask_too_wide(to, self.model.bits())),
+            Some((from, to)) => Err(changes_untouched(step, from, to)),
             None => Ok(()),
         }
     }
@@ -222,6 +232,8 @@ impl<M: Profile, R: Semiring> Sweep<Mask, R::Value> for Matrix<'_, M, R> {
             self.regroup(step)?;
         }
         self.budget.spend(self.values.len() as u64)?;
+        self.watch
+            .visit(self.model, step, &self.rows, &self.columns, &|place| !self.semiring.is_zero(&self.values[place]))?;
         self.find_moves(step)?;
         let width = self.columns.len();
         let semiring = self.semiring;

@@ -5,7 +5,7 @@
 
 use crate::base::{Budget, HashMap, Lease, LeasedVec, Stop};
 use crate::dp::walk::mask_too_wide;
-use crate::dp::{Gain, Mask, Periodic};
+use crate::dp::{Gain, Mask, Periodic, verify};
 use crate::kit::low_bits;
 use crate::store::Store;
 
@@ -16,6 +16,7 @@ pub struct Transitions {
     pub(crate) bits: u32,
     pub(crate) phases: Vec<Phase>,
     pub(crate) largest_gain: u64,
+    pub(crate) prints: verify::Prints,
     _lease: Lease,
 }
 
@@ -52,7 +53,9 @@ impl Transitions {
     /// Finds every mask that the model can reach, and compiles the transitions between them.
     pub fn compile(model: &impl Periodic, budget: &Budget) -> Result<Self, Stop> {
         let from = |step, mask, found: &mut Vec<_>| model.transitions(step, mask, |to, gain| found.push((to, gain)));
-        Self::of(model.bits(), model.period().max(1), &from, budget)
+        let mut transitions = Self::of(model.bits(), model.period().max(1), &from, budget)?;
+        transitions.prints = verify::Prints::of(model, &transitions.phases, budget)?;
+        Ok(transitions)
     }
 
     #[inline]
@@ -69,7 +72,7 @@ impl Transitions {
             lease.grow(8 * words as u64)?;
             phases.push(phase);
         }
-        Ok(Transitions { bits, phases, largest_gain, _lease: lease })
+        Ok(Transitions { bits, phases, largest_gain, prints: verify::Prints::default(), _lease: lease })
     }
 
     /// Fails unless these could be the model's transitions.

@@ -1,7 +1,7 @@
 //! Counts after up to 10^18 equal steps, through a linear recurrence.
 
 use super::row::{Compiled, row_dp};
-use super::skipping::may_skip;
+use super::skipping::skippable;
 use crate::base::{Budget, Stop};
 use crate::dp::sweep::{Method, accepted};
 use crate::dp::walk::Masked;
@@ -12,6 +12,7 @@ use crate::dp::{CountMod, Periodic, Semiring, Solution, Transitions};
 /// Needs [`Periodic`], with forbidden bits that repeat too, and a prime modulus. With `n` masks, the counts obey a
 /// recurrence of order `n` at most. The row engine gives the first `2n`, Berlekamp and Massey's algorithm finds the
 /// shortest recurrence, and powering `x` modulo its polynomial skips ahead: `O(n^2 log steps)` time, `O(n)` memory.
+/// Where some steps [differ](Periodic::forbidden_bits), it is [`matrix_power`](crate::dp::matrix_power).
 pub fn recurrence(
     model: &impl Periodic,
     transitions: &Transitions,
@@ -26,11 +27,13 @@ pub fn recurrence(
     let period = transitions.phases.len();
     let steps = model.steps();
     let known = 2 * transitions.phases[steps % period].masks.len() + 2;
-    if steps / period < known || !may_skip(model, budget)? {
-        return row_dp(model, transitions, count, budget);
+    let forbidden = if steps / period < known { None } else { skippable(model, transitions, budget)? };
+    let Some(forbidden) = forbidden else { return row_dp(model, transitions, count, budget) };
+    if !forbidden.exceptions.is_empty() {
+        return super::matrix::matrix_power(model, transitions, count, budget);
     }
     let _lease = budget.reserve_for::<[u64; 5]>(known as u64)?;
-    let compiled = Compiled { transitions, forbidden: &|step| model.forbidden(step) };
+    let compiled = Compiled { transitions, forbidden: &|step| forbidden.usually_at(step) };
     let mut table = compiled.table(count, budget);
     let mut terms = Vec::new();
     table.load(0, &[(0, 1)])?;

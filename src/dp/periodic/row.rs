@@ -5,7 +5,7 @@ use std::mem::swap;
 use crate::base::{Budget, Lease, LeasedVec, Meter, Stop};
 use crate::dp::sweep::{Method, Sweep, solve};
 use crate::dp::walk::Masked;
-use crate::dp::{Mask, Periodic, Semiring, Solution, Transitions};
+use crate::dp::{Mask, Periodic, Semiring, Solution, Transitions, verify};
 
 /// Combines every walk of the model, through transitions that were compiled for it or for one like it.
 ///
@@ -44,6 +44,7 @@ pub fn row_dp<R: Semiring>(
     budget: &Budget,
 ) -> Result<Solution<R::Output>, Stop> {
     transitions.confirm(model)?;
+    verify::transitions(model, transitions, model.steps(), budget)?;
     solve(&Compiled { transitions, forbidden: &|step| model.forbidden(step) }, &Masked(model), semiring, budget)
 }
 

@@ -94,6 +94,7 @@ fn explore<'a, G: GameState, K: Keys<G>>(
     let mut moves = Vec::new();
     while let Some(position) = waiting.pop_front() {
         meter.tick(1)?;
+        keys.visit(&position)?;
         position.moves(cx, |_, next, turn| moves.push((next, turn)));
         graph.scores.push(if moves.is_empty() { final_score(&position, cx)? as i8 } else { 0 })?;
         waiting_lease.raise_to((waiting.len() + moves.len()).next_power_of_two() as u64 * position_bytes)?;

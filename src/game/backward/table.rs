@@ -3,7 +3,7 @@
 use super::retrograde::{Edge, Positions, analyse, edge_bit, final_score, value_of};
 use crate::base::{Budget, LeasedVec, Stop, accelerated, hash_of};
 use crate::game::keys::misfit;
-use crate::game::{GameState, Play, Retractable, ShapedGame};
+use crate::game::{GameState, Play, Retractable, ShapedGame, verify};
 use crate::search::codec::{Codec, Space};
 use crate::search::probes;
 use crate::store::{Label, RankTable};
@@ -116,8 +116,8 @@ fn identity(positions: &dyn Positions) -> Result<String, Stop> {
 /// asked about every value of the shape, so it must give none for those that are no positions. Building uses every core,
 /// and four bytes for each rank. The table then keeps one, unless a distance passes 126.
 ///
-/// Tables of a million ranks or more are kept in the budget's cache, under their name. One is used only if its size and a
-/// sample of its moves are unchanged: after a subtler change to the rules, change the name.
+/// Tables of a million ranks or more are kept in the budget's cache, under their name. That must tell the context
+/// from all others that the program has.
 pub struct GameTable {
     entries: RankTable,
     /// The bytes of an entry, the lowest first.
@@ -131,7 +131,8 @@ impl GameTable {
         <G as GameState>::Context: Sync,
     {
         let space = Space::<G>::new(cx, budget)?;
-        Self::of(name, &Ranked { count: space.ranks()?, space, retract: None }, budget)
+        let positions = Ranked { count: space.ranks()?, space, retract: None };
+        Self::of(name, &positions, &|| verify::before_building(&positions.space, budget), budget)
     }
 
     /// Looks at a position only when one of its moves has just been decided.
@@ -144,12 +145,19 @@ impl GameTable {
         <G as GameState>::Context: Sync,
     {
         let space = Space::<G>::new(cx, budget)?;
-        Self::of(name, &Ranked { count: space.ranks()?, space, retract: Some(retract) }, budget)
+        let positions = Ranked { count: space.ranks()?, space, retract: Some(retract) };
+        Self::of(name, &positions, &|| verify::before_retracting(&positions.space, budget), budget)
     }
 
-    fn of(name: &str, positions: &dyn Positions, budget: &Budget) -> Result<Self, Stop> {
+    fn of(
+        name: &str,
+        positions: &dyn Positions,
+        verify: &dyn Fn() -> Result<(), Stop>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let ranks = positions.count().max(1);
         let mut build = || {
+            verify()?;
             let entries = analyse(positions, budget)?;
             let width = entries.iter().fold(1, |all, entry| all | entry).ilog2() as usize / 8 + 1;
             let mut bytes = LeasedVec::filled(width as u64 * ranks, 0, budget)?;
@@ -172,13 +180,16 @@ impl GameTable {
     ) -> Result<Play<G>, Stop> {
         let space = Space::<G>::new(cx, budget)?;
         if space.ranks()?.checked_mul(self.width as u64) != Some(self.entries.len() as u64) {
-            return Err(Stop::model("the table is of another shape: cases of one name must have the same context"));
+            return Err(Stop::model(
+                "the table is of another shape: its name is its key, so cases of one name must have the same context",
+            ));
         }
         let mut value = |position: &G| {
             let rank = space.class_rank(position).ok_or_else(|| misfit(&space))? as usize;
             let bytes = &self.entries[rank * self.width..][..self.width];
             Ok(value_of(bytes.iter().rev().fold(0, |entry, &byte| entry << 8 | u32::from(byte))))
         };
+        verify::table(&space, &start, &mut value, budget)?;
         Play::new(start, cx, &mut value, budget)
     }
 }

@@ -5,6 +5,7 @@ use std::mem::size_of;
 use super::transpositions::Table;
 use crate::base::{Budget, HashSet, Lease, Stop, accelerated, hashed_heap_bytes};
 use crate::game::model::{MOST_SCORE, checked, cycle_at};
+use crate::game::verify::BoundsWatch;
 use crate::game::{GameState, Play, Transpositions, Turn};
 
 #[derive(Clone)]
@@ -35,11 +36,12 @@ struct Search<'a, G: GameState> {
     /// At this depth, the stack is paid for again and searched for a cycle.
     next_check: usize,
     lease: Lease,
+    watch: BoundsWatch,
 }
 
 /// The bar for the position after a move, which it must pass, or not pass, for the move to pass this one.
 #[inline(always)]
-fn bar_after(turn: Turn, bar: i64) -> Result<i64, Stop> {
+pub(crate) fn bar_after(turn: Turn, bar: i64) -> Result<i64, Stop> {
     let rest = checked(bar.saturating_sub(turn.gain))?;
     Ok(if turn.moves_again { rest } else { -rest - 1 })
 }
@@ -107,6 +109,7 @@ impl<G: GameState> Search<'_, G> {
             Child { hash: self.table.hash_of(start), position: start.clone(), turn: Turn::AGAIN, promise: 0 };
         loop {
             meter.tick(1)?;
+            self.watch.visit(&node.position, bar, self.cx, self.table)?;
             let mut turn = node.turn;
             let mut settled = self.enter(node, bar)?;
             while let Some(bound) = settled.take() {
@@ -115,6 +118,7 @@ impl<G: GameState> Search<'_, G> {
                 if frame.best > frame.bar || self.waiting.len() == frame.first_child {
                     let Frame { node, bar, mut bounds, best, first_child } = self.frames.pop().expect("it is there");
                     self.waiting.truncate(first_child);
+                    self.watch.leave(&node.position, bar, best, self.cx, self.table)?;
                     // A result above the bar is a lower bound, and any other is an upper one.
                     bounds[usize::from(best <= bar)] = best;
                     self.table.store(node.position, node.hash, bounds, budget);
@@ -150,7 +154,12 @@ impl<G: GameState> Search<'_, G> {
                 upper = last;
             }
         }
-        if lower == upper { Ok(lower) } else { Err(Stop::model(format!("a bound is wrong at or after {start:?}"))) }
+        if lower == upper {
+            return Ok(lower);
+        }
+        let finding =
+            format!("by the `bounds` at and after {start:?}, it is worth at least {lower} and at most {upper}");
+        Err(Stop::broken(finding, "--verify-all looks for the position whose bounds are too narrow"))
     }
 }
 
@@ -165,9 +174,12 @@ pub fn alpha_beta<G: GameState>(
     transpositions: &Transpositions<G>,
     budget: &Budget,
 ) -> Result<Play<G>, Stop> {
+    transpositions.specimens.verify(&start, cx, budget)?;
+    let watch = BoundsWatch::new(&start, cx, budget)?;
     transpositions.with_table(&start.clone(), budget, |table| {
         let lease = budget.empty_lease();
-        let mut search = Search { table, cx, budget, frames: Vec::new(), waiting: Vec::new(), next_check: 128, lease };
+        let mut search =
+            Search { table, cx, budget, frames: Vec::new(), waiting: Vec::new(), next_check: 128, lease, watch };
         Play::new(start, cx, &mut |position| search.score(position).map(Into::into), budget)
     })
 }

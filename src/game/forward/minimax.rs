@@ -106,6 +106,7 @@ impl<G: GameState, K: Keys<G>, M: Memo<K::Key>> Minimax<'_, G, K, M> {
                 } else {
                     *entry = OPEN;
                     meter.tick(1)?;
+                    keys.visit(&position)?;
                     let first_move = waiting.len();
                     position.moves(cx, |_, next, turn| waiting.push((next, turn)));
                     let best = if waiting.len() == first_move { checked(position.score(cx))? } else { i64::MIN };

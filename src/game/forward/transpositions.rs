@@ -3,9 +3,12 @@
 use std::mem::size_of;
 use std::sync::Mutex;
 
-use crate::base::{Budget, Lease, Stop, hash_of, hashed_heap_bytes, lock, prefer_large_pages, prefetch, threads};
+use crate::base::{
+    Budget, Lease, Reason, Stop, hash_of, hashed_heap_bytes, lock, prefer_large_pages, prefetch, threads,
+};
 use crate::game::GameState;
 use crate::game::model::MOST_SCORE;
+use crate::game::verify::Specimens;
 
 const MOST_BYTES_PER_THREAD: u64 = 192 << 20;
 
@@ -20,13 +23,14 @@ const CACHED_ENTRIES: usize = 1 << 15;
 pub struct Transpositions<G> {
     idle: Mutex<Vec<Table<G>>>,
     bytes_per_table: u64,
+    pub(super) specimens: Specimens<G>,
 }
 
 impl<G: GameState> Transpositions<G> {
     /// Nothing is known yet.
     pub fn new(budget: &Budget) -> Self {
         let bytes_per_table = (budget.memory_left() / 2 / threads() as u64).min(MOST_BYTES_PER_THREAD);
-        Transpositions { idle: Mutex::default(), bytes_per_table }
+        Transpositions { idle: Mutex::default(), bytes_per_table, specimens: Specimens::new() }
     }
 
     pub(crate) fn with_table<T>(
@@ -40,7 +44,10 @@ impl<G: GameState> Transpositions<G> {
         let mut table = taken.map_or_else(|| Table::new(start, self.bytes_per_table, budget), Ok)?;
         table.stores = 0;
         let result = search(&mut table);
-        idle().push(table);
+        // A false declaration has left false bounds in it.
+        if !result.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::Model(_))) {
+            idle().push(table);
+        }
         result
     }
 }

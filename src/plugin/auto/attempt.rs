@@ -53,6 +53,7 @@ impl<'a> Attempts<'a> {
         let charge = call.solver.table_charge;
         let own = if charge == TableCharge::Free { budget.for_free_tables() } else { budget.for_tables() };
         let own = own.allowing_tables(most_states);
+        let own = if choice.engine(engine).info.origin.is_added { own } else { choice.blueprint.storing(own) };
         let started = Instant::now();
         let states = budget.states();
         let shared = choice.engine(engine).table.as_ref().expect("an engine with a slot has a table");

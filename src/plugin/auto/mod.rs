@@ -84,20 +84,23 @@ pub(crate) fn solve(choice: Choice, call: &Call, budget: &Budget) -> Result<AnyA
     let with_witness = choice.blueprint.wants_witness.then(|| budget.clone().with_witness());
     let budget = with_witness.as_ref().unwrap_or(budget);
     let mut attempts = Attempts::new(choice, call, budget);
-    let settled = || choice.blueprint.settle.as_ref().and_then(|settle| settle(choice.case));
     match call.solver.selection {
         Selection::Engine(engine) => {
             budget.note("engine", || choice.engine(engine).info.name.to_string());
-            let answer = choice.holds(engine).then(settled).flatten().map_or_else(|| attempts.run(engine, budget), Ok);
+            let answer = choice
+                .holds(engine)
+                .then(|| attempts.denied())
+                .flatten()
+                .unwrap_or_else(|| attempts.run(engine, budget));
             answer.map_err(|halt| match halt {
                 Halt::Stopped(stop) => choice.advise(stop, engine).into(),
                 other => other,
             })
         }
-        Selection::Auto => match settled() {
+        Selection::Auto => match attempts.denied() {
             Some(answer) => {
                 budget.note("engine", || "none (the case needs no search)".to_string());
-                Ok(answer)
+                answer
             }
             None => attempts.choose(),
         },
@@ -120,6 +123,21 @@ pub(crate) fn prepare(choice: Choice, call: &Call, budget: &Budget) -> Result<()
 }
 
 impl Attempts<'_> {
+    /// The answer, if the plan's `solvable` denies the case.
+    fn denied(&self) -> Option<Result<AnyAnswer, Halt>> {
+        let Choice { blueprint, case, .. } = self.choice;
+        let solvable = blueprint.solvable.as_ref().filter(|solvable| !(solvable.holds)(case))?;
+        let has_table = |&engine: &usize| {
+            self.choice.engine(engine).info.is_lookup
+                && self.choice.holds(engine)
+                && self.slot(engine).and_then(|slot| slot.built()).is_some_and(|built| built.table.is_ok())
+        };
+        // A table that cannot take the case is no witness: its shape may hold only the states that have a solution.
+        let by_table =
+            (0..blueprint.engines.len()).find(has_table).and_then(|engine| self.run(engine, self.budget).ok());
+        Some((solvable.deny)(case, by_table.as_deref().map(|answer| answer as _), self.budget).map_err(Halt::from))
+    }
+
     fn choose(&mut self) -> Result<AnyAnswer, Halt> {
         let mut ranking = self.choice.candidates();
         ranking.sort_by(|a, b| a.estimate.nanos.total_cmp(&b.estimate.nanos));

@@ -1,10 +1,12 @@
 //! A case's models with their capabilities, for the commands that look at the rules rather than the answer.
 
+mod coverage;
 mod search;
 mod simulation;
 
 use std::any::Any;
 
+pub(crate) use coverage::{Coverage, Subject};
 pub use search::SearchModel;
 use search::{AnySearch, Method};
 pub(crate) use search::{Draw, SearchRules};
@@ -19,8 +21,15 @@ use crate::search::{Counting, has_work_folder};
 type Counter<'a> = Box<dyn Fn(&Budget) -> Result<Picture, Stop> + 'a>;
 /// Counts positions, or their classes.
 type GameCounter<'a> = Box<dyn Fn(bool, &Budget) -> Result<[u64; 3], Stop> + 'a>;
-type Check<'a> = Box<dyn Fn() -> Result<(), String> + 'a>;
 type OwnReplay<'a> = Box<dyn Fn(&dyn Any, &mut Film) + 'a>;
+
+/// A test of a declaration, which gives the number of states or cases that it has seen.
+struct Check<'a> {
+    subject: Subject,
+    test: Box<dyn Fn() -> Result<u64, Stop> + 'a>,
+    /// Whether it is as quick on an input of real size.
+    takes_any_size: bool,
+}
 
 /// What a census gives at its end.
 pub(crate) enum Counted {
@@ -86,9 +95,14 @@ impl<'a> Model<'a> {
         self.step_names?.downcast_ref().copied()
     }
 
-    /// Adds a test of a promise.
-    pub(crate) fn check(&mut self, check: impl Fn() -> Result<(), String> + 'a) {
-        self.checks.push(Box::new(check));
+    /// Adds a test of a declaration.
+    pub(crate) fn check(&mut self, subject: impl Into<Subject>, test: impl Fn() -> Result<u64, Stop> + 'a) {
+        self.checks.push(Check { subject: subject.into(), test: Box::new(test), takes_any_size: false });
+    }
+
+    /// Adds one that is run on inputs of real size too.
+    pub(crate) fn check_at_any_size(&mut self, subject: &str, test: impl Fn() -> Result<u64, Stop> + 'a) {
+        self.checks.push(Check { subject: subject.into(), test: Box::new(test), takes_any_size: true });
     }
 
     pub(crate) fn count_by(&mut self, engine: &'static str, count: impl Fn(&Budget) -> Result<Picture, Stop> + 'a) {
@@ -108,10 +122,11 @@ impl<'a> Model<'a> {
         self.own_replay = Some(Box::new(replay));
     }
 
-    /// Fails with the first promise that a model breaks, and adds those that could not be tested to the list.
-    pub(crate) fn run_checks(&self, untested: &mut Vec<String>, budget: &Budget) -> Result<(), String> {
-        self.searches.iter().try_for_each(|search| search.check(untested, budget))?;
-        self.checks.iter().try_for_each(|check| check())
+    /// Fails with the first false declaration. A large input gets only the tests that take any size.
+    pub(crate) fn run_checks(&self, coverage: &mut Coverage, is_large: bool, budget: &Budget) -> Result<(), String> {
+        self.searches.iter().filter(|_| !is_large).try_for_each(|search| search.check(coverage, budget))?;
+        let mut due = self.checks.iter().filter(|check| check.takes_any_size || !is_large);
+        due.try_for_each(|check| coverage.add(&check.subject, (check.test)()))
     }
 
     /// Adds to a film what the plugin's own replay does not give: frames if it has none, and the states per depth.

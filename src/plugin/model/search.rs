@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::fmt::{Debug, Display};
 
-use super::Model;
-use crate::base::{Budget, Reason, Stop};
+use super::{Coverage, Model, Subject};
+use crate::base::{Budget, Stop};
 use crate::kit::Picture;
 use crate::plugin::Film;
-use crate::search::codec::{self, Moves, OwnRanks, Shaped};
+use crate::search::codec::{Moves, OwnRanks, Shaped};
+use crate::search::verify::Inspector;
 use crate::search::{self, BestSequence, Census, Counting, Heuristic, Rank, Reversible, SearchState, Unrank, check};
 use crate::shapes::Shape;
 
@@ -52,7 +53,7 @@ pub(super) trait AnySearch {
     /// Tells the layers to the budget's listener, and gives one of the farthest states.
     fn census(&self, method: Method, counting: Counting, budget: &Budget) -> Result<Picture, Stop>;
 
-    fn check(&self, untested: &mut Vec<String>, budget: &Budget) -> Result<(), String>;
+    fn check(&self, coverage: &mut Coverage, budget: &Budget) -> Result<(), String>;
 
     /// The sizes of the layers, down to a depth.
     fn layers(&self, depth: u64, budget: &Budget) -> Vec<u64>;
@@ -65,10 +66,12 @@ pub(super) trait AnySearch {
 
 pub(crate) type Draw<'a, S> = Box<dyn Fn(&S) -> Picture + 'a>;
 
-type Count<S> = for<'a> fn(&SearchRules<'a, S>, Counting, &Budget) -> Result<Census<S>, Stop>;
+type Count<'a, S> = fn(&SearchRules<'a, S>, Counting, &Budget) -> Result<Census<S>, Stop>;
 
-/// Gives the promise that a model breaks, or else the one that could not be tested.
-type Check<'a, S> = Box<dyn Fn(&SearchRules<'a, S>, &Budget) -> Result<Option<String>, String> + 'a>;
+/// Gives the number of states that it has tested.
+type Check<'a, S> = Box<dyn Fn(&SearchRules<'a, S>, &Budget) -> Result<u64, Stop> + 'a>;
+
+type TestOfState<'a, S> = Box<dyn Fn(&S) -> Result<(), Stop> + Sync + 'a>;
 
 /// All that has been declared of a search model.
 pub(crate) struct SearchRules<'a, S: SearchState> {
@@ -78,8 +81,10 @@ pub(crate) struct SearchRules<'a, S: SearchState> {
     seeds: Vec<S>,
     is_undirected: bool,
     /// By [`Method`].
-    counts: [Option<Count<S>>; 7],
-    checks: Vec<Check<'a, S>>,
+    counts: [Option<Count<'a, S>>; 7],
+    checks: Vec<(Subject, Check<'a, S>)>,
+    /// For a second model: the test against the first.
+    further: Option<TestOfState<'a, S>>,
     pub(crate) draw: Option<Draw<'a, S>>,
     pub(crate) name: Option<fn(&S::Move) -> String>,
 }
@@ -95,25 +100,33 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
             is_undirected: false,
             counts: [None; 7],
             checks: Vec::new(),
+            further: None,
             draw: None,
             name: None,
         };
         rules.count_by(Method::Hashed, |rules, _, budget| {
             search::hash_census_from(rules.starts.clone(), rules.cx, budget)
         });
-        rules.check_from_starts(check::determinism);
+        rules.check_from_starts("`successors`", check::determinism);
         rules
     }
 
-    fn count_by(&mut self, method: Method, count: Count<S>) {
+    fn count_by(&mut self, method: Method, count: Count<'a, S>) {
         self.counts[method as usize] = Some(count);
     }
 
-    /// Adds a test of a promise that holds only for what the starts can reach.
-    fn check_from_starts(&mut self, check: fn(&[S], &S::Context) -> Result<(), String>) {
-        self.checks.push(Box::new(move |rules, _| {
-            check(&rules.starts[..rules.starts.len().min(SEEDS_OF_A_KIND)], rules.cx).map(|()| None)
-        }));
+    fn inspector(&self) -> Inspector<'_, S> {
+        Inspector { further: self.further.as_deref(), ..Inspector::showing(self.cx) }
+    }
+
+    fn first_starts(&self) -> &[S] {
+        &self.starts[..self.starts.len().min(SEEDS_OF_A_KIND)]
+    }
+
+    /// Adds a test of a declaration that holds only for what the starts can reach.
+    fn check_from_starts(&mut self, subject: &str, check: fn(&[S], Inspector<'a, S>) -> Result<u64, Stop>) {
+        let test: Check<'a, S> = Box::new(move |rules, _| check(rules.first_starts(), Inspector::showing(rules.cx)));
+        self.checks.push((subject.into(), test));
     }
 
     pub(crate) fn ranked(&mut self)
@@ -121,9 +134,9 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
         S: Rank,
     {
         self.count_by(Method::Bitset, |rules, _, budget| {
-            search::bitset_census_from(rules.starts.clone(), rules.cx, budget)
+            search::bitset_census_from(&rules.starts, rules.inspector(), budget)
         });
-        self.check_from_starts(check::rank);
+        self.check_from_starts("`Rank`", check::rank);
     }
 
     pub(crate) fn unrankable(&mut self)
@@ -131,14 +144,23 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
         S: Unrank<Context: Sync>,
     {
         self.ranked();
-        self.check_from_starts(check::unrank);
+        self.check_from_starts("`Unrank`", |starts, inspector| {
+            check::each_near(starts, inspector, &mut |state| inspector.unrank(state))
+        });
         if S::rank_count(self.cx) >= 1 << 22 {
             self.count_by(Method::TwoBit, |rules, _, budget| {
-                search::two_bit_census_from(rules.starts.clone(), rules.cx, budget)
+                search::two_bit_census_from(&rules.starts, rules.inspector(), budget)
             });
         }
         self.count_by(Method::RanksOnDisk, |rules, counting, budget| {
-            search::census(&OwnRanks::new(rules.cx), &rules.starts, Moves::Any, rules.is_undirected, counting, budget)
+            search::census(
+                &OwnRanks::new(rules.inspector()),
+                &rules.starts,
+                Moves::Any,
+                rules.is_undirected,
+                counting,
+                budget,
+            )
         });
     }
 
@@ -146,13 +168,18 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
     where
         S: Shaped<Context: Sync>,
     {
-        self.check_from_starts(codec::check::shape);
         let method = if S::shape(self.cx).bits() > 127 { Method::TooWide } else { Method::Shaped };
+        if method == Method::Shaped {
+            self.check_from_starts("the shape and its symmetries", check::shape);
+            if S::MOVES != Moves::Any {
+                self.check_from_starts("`MOVES`", check::moves);
+            }
+        }
         self.count_by(method, |rules, counting, budget| {
             if rules.counts[Method::TooWide as usize].is_some() && counting == Counting::States {
                 return search::hash_census_from(rules.starts.clone(), rules.cx, budget);
             }
-            search::shaped_census(&rules.starts, rules.cx, rules.is_undirected, counting, budget)
+            search::shaped_census(&rules.starts, rules.inspector(), rules.is_undirected, counting, budget)
         });
     }
 
@@ -176,7 +203,22 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
                 self.seeds.push(goal);
             }
         });
-        self.checks.push(Box::new(|rules, _| check::reversal(&rules.seeds, rules.cx).map(|()| None)));
+        let test: Check<'a, S> = Box::new(|rules, _| {
+            let inspector = Inspector::<S>::showing(rules.cx);
+            inspector.goals()?;
+            check::each_near(&rules.seeds, inspector, &mut |state| inspector.reversal(state))
+        });
+        self.checks.push((if S::IS_UNDIRECTED { "`Undirected`" } else { "`Reversible`" }.into(), test));
+    }
+
+    /// The model is a second one, and `test` holds a state against the first.
+    pub(crate) fn second(&mut self, test: TestOfState<'a, S>) {
+        self.further = Some(test);
+        let test: Check<'a, S> = Box::new(|rules, _| {
+            let inspector = rules.inspector();
+            check::each_near(rules.first_starts(), inspector, &mut |state| inspector.further(state))
+        });
+        self.checks.push(("`second_model`".into(), test));
     }
 
     /// A heuristic that may take work to build. Its name, if it has one, goes before a fault.
@@ -185,25 +227,16 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
         name: &'static str,
         build: impl Fn(&Budget) -> Result<B, Stop> + 'a,
     ) {
-        self.checks.push(Box::new(move |rules, budget| match build(budget) {
-            Ok(heuristic) => named(name, check::heuristic(&rules.seeds, rules.cx, heuristic.borrow())),
-            Err(stop) => unbuilt(stop),
-        }));
+        let test: Check<'a, S> = Box::new(move |rules, budget| {
+            let checked = check::heuristic(&rules.seeds, Inspector::showing(rules.cx), build(budget)?.borrow());
+            checked.map_err(|stop| stop.about(name))
+        });
+        let subject = if name.is_empty() { "the heuristic".to_string() } else { format!("the heuristic `{name}`") };
+        self.checks.push((Subject::OfStates(subject), test));
     }
 
     fn picture(&self, state: &S) -> Picture {
         self.draw.as_ref().map_or_else(|| Picture::debug(state), |draw| draw(state))
-    }
-}
-
-fn named(name: &str, checked: Result<(), String>) -> Result<Option<String>, String> {
-    checked.map(|()| None).map_err(|fault| if name.is_empty() { fault } else { format!("`{name}`: {fault}") })
-}
-
-fn unbuilt(stop: Stop) -> Result<Option<String>, String> {
-    match stop.reason() {
-        Reason::Model(_) => Err(stop.to_string()),
-        _ => Ok(Some("a built heuristic was not checked on the inputs where building it takes too long".into())),
     }
 }
 
@@ -217,11 +250,8 @@ impl<S: SearchState + Debug + 'static> AnySearch for SearchRules<'_, S> {
         Ok(self.picture(&count(self, counting, budget)?.farthest))
     }
 
-    fn check(&self, untested: &mut Vec<String>, budget: &Budget) -> Result<(), String> {
-        for check in &self.checks {
-            untested.extend(check(self, budget)?);
-        }
-        Ok(())
+    fn check(&self, coverage: &mut Coverage, budget: &Budget) -> Result<(), String> {
+        self.checks.iter().try_for_each(|(subject, test)| coverage.add(subject, test(self, budget)))
     }
 
     fn layers(&self, depth: u64, budget: &Budget) -> Vec<u64> {

@@ -25,7 +25,7 @@ impl<'a> Model<'a> {
         steps: u64,
     ) -> SimulationModel<'m, 'a, S> {
         let from = start.clone();
-        self.check(move || determinism(from.clone(), cx));
+        self.check("`step`", move || determinism(from.clone(), cx));
         if self.counter.is_none() {
             let from = start.clone();
             self.count_by("cycle (a simulation has one state at each distance)", move |budget| {
@@ -66,18 +66,19 @@ fn census<S: Simulation + Clone + Eq + Debug>(
     Ok(Picture::debug(&farthest))
 }
 
-fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context) -> Result<(), String> {
-    for _ in 0..200 {
+fn determinism<S: Simulation + Clone + Eq + Debug>(mut state: S, cx: &S::Context) -> Result<u64, Stop> {
+    const STEPS: u64 = 200;
+    for step in 1..=STEPS {
         let before = state.clone();
         let mut twin = state.clone();
         let ends = [&mut state, &mut twin].map(|state| state.step(cx, |_, _| {}).is_break());
         if state != twin || ends[0] != ends[1] {
-            return Err(format!("`step` is not deterministic: two calls differ on {before:?}"));
+            return Err(Stop::model(format!("`step` is not deterministic: two calls differ on {before:?}")));
         } else if ends[0] {
-            break;
+            return Ok(step);
         }
     }
-    Ok(())
+    Ok(STEPS)
 }
 
 impl<'a, S: Simulation + Clone + Eq + 'a> SimulationModel<'_, 'a, S> {

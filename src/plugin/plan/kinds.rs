@@ -43,6 +43,7 @@ pub(super) struct Kind {
     is_frugal: bool,
     is_slow: bool,
     is_cacheable: bool,
+    is_lookup: bool,
 }
 
 impl Kind {
@@ -57,6 +58,7 @@ impl Kind {
             is_frugal: false,
             is_slow: false,
             is_cacheable: false,
+            is_lookup: false,
         }
     }
 
@@ -91,6 +93,11 @@ impl Kind {
         Kind { is_cacheable: true, ..self }
     }
 
+    /// Its table holds the answer to every case.
+    const fn lookup(self) -> Kind {
+        Kind { is_lookup: true, ..self }
+    }
+
     pub(super) fn engine(&self, solve: Solve) -> AnyEngine {
         let mut engine = AnyEngine::new(self.name, solve);
         engine.estimate = self.estimate;
@@ -100,6 +107,7 @@ impl Kind {
         engine.info.is_fallback = self.is_frugal;
         engine.info.fallback_states = self.is_slow.then_some(2_000_000);
         engine.info.is_cacheable = self.is_cacheable;
+        engine.info.is_lookup = self.is_lookup;
         engine
     }
 }
@@ -121,8 +129,9 @@ pub(super) static BIDIRECTIONAL_BFS: Kind = Kind::new("bidirectional-bfs", costs
 pub(super) static DENSE_DIJKSTRA: Kind = Kind::new("dense-dijkstra", costs::dense_dijkstra).frugal();
 pub(super) static SHAPED_DIJKSTRA: Kind =
     Kind::new("dense-dijkstra", costs::dense_dijkstra).id("shaped-dense-dijkstra").standing(Standing::Better).frugal();
-pub(super) static DISTANCE_TABLE: Kind = Kind::new("table", costs::distance_table).id("distance-table");
-pub(super) static SHAPED_DISTANCE_TABLE: Kind = Kind::new("table", costs::distance_table).id("shaped-distance-table");
+pub(super) static DISTANCE_TABLE: Kind = Kind::new("table", costs::distance_table).id("distance-table").lookup();
+pub(super) static SHAPED_DISTANCE_TABLE: Kind =
+    Kind::new("table", costs::distance_table).id("shaped-distance-table").lookup();
 pub(super) static A_STAR: Kind = Kind::new("a-star", costs::a_star).standing(Standing::Named);
 pub(super) static IDA_STAR: Kind = Kind::new("ida", costs::ida_star).standing(Standing::Named).frugal();
 pub(super) static DENSE_A_STAR: Kind = Kind::new("dense-a-star", costs::dense_a_star).standing(Standing::Named);

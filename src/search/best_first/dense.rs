@@ -1,7 +1,7 @@
 //! Dijkstra's algorithm and A* over a rank, with arrays in place of a hash table.
 
 use crate::base::{Bits, Budget, LeasedVec, Stop, accelerated, prefetch};
-use crate::search::model::rank_out_of_range;
+use crate::search::verify::{Guidance, Inspector, RankWatch, guided};
 use crate::search::{Cost, Heuristic, Outcome, Rank, SearchState};
 use crate::store::Queue;
 
@@ -48,11 +48,29 @@ pub fn dense_dijkstra<S: Rank>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    let starts = Vec::from_iter(starts);
+    dense_cheapest(Vec::from_iter(starts), Inspector::plain(cx), budget)
+}
+
+pub(crate) fn dense_cheapest<S: Rank>(
+    starts: Vec<S>,
+    inspector: Inspector<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    let mut watch = RankWatch::new(inspector, budget);
+    let outcome = cheapest(&starts, inspector.cx, &mut watch, budget)?;
+    watch.conclude(&starts, outcome, budget)
+}
+
+pub(super) fn cheapest<S: Rank>(
+    starts: &[S],
+    cx: &S::Context,
+    watch: &mut RankWatch<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
     if budget.wants_witness() {
-        cheapest_path::<S, u32>(starts, cx, budget)
+        cheapest_path::<S, u32>(starts, cx, watch, budget)
     } else {
-        cheapest_path::<S, ()>(starts, cx, budget)
+        cheapest_path::<S, ()>(starts, cx, watch, budget)
     }
 }
 
@@ -81,10 +99,15 @@ impl Parent for u32 {
     }
 }
 
-fn cheapest_path<S: Rank, P: Parent>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
+fn cheapest_path<S: Rank, P: Parent>(
+    starts: &[S],
+    cx: &S::Context,
+    watch: &mut RankWatch<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
     let mut done = Bits::new(S::rank_count(cx), true, budget)?;
     let mut queue = Queue::new(starts.first().map_or(0, S::owned_bytes), budget);
-    starts.into_iter().try_for_each(|start| queue.push(0, (start, P::NONE)))?;
+    starts.iter().try_for_each(|start| queue.push(0, (start.clone(), P::NONE)))?;
     let cap = S::cost_cap(cx).min(u64::MAX - 1);
     let mut trail = Trail::new(budget);
     let mut meter = budget.meter();
@@ -97,7 +120,7 @@ fn cheapest_path<S: Rank, P: Parent>(starts: Vec<S>, cx: &S::Context, budget: &B
             let found = accelerated(
                 #[inline(always)]
                 || {
-                    let fresh = sieve.sift(batch, cx, done.words_mut())?;
+                    let fresh = sieve.sift(batch, cx, done.words_mut(), watch)?;
                     let mut failure = None;
                     meter.tick(fresh.len() as u64)?;
                     for (state, parent) in fresh.iter().map(|&place| &batch[usize::from(place)]) {
@@ -146,21 +169,29 @@ impl Sieve {
     /// Marks a batch as done, and gives the places of those that were not. Like states come together, so that the
     /// processor can predict the branches of their moves.
     #[inline(always)]
-    fn sift<S: Rank, P>(&mut self, batch: &[(S, P)], cx: &S::Context, done: &mut [usize]) -> Result<&[u16], Stop> {
+    fn sift<S: Rank, P>(
+        &mut self,
+        batch: &[(S, P)],
+        cx: &S::Context,
+        done: &mut [usize],
+        watch: &mut RankWatch<S>,
+    ) -> Result<&[u16], Stop> {
         let count = S::rank_count(cx);
+        let threshold = watch.threshold();
         self.ranks.resize(batch.len(), 0);
         for (rank, (state, _)) in self.ranks.iter_mut().zip(batch) {
             *rank = state.rank(cx);
             prefetch(done, (*rank / WORD) as usize);
+            if threshold.picks_rank(*rank) | (*rank >= count) {
+                watch.note(state.clone());
+            }
         }
+        watch.meet_noted()?;
         self.fresh.resize(batch.len(), 0);
         let fresh = &mut self.fresh[..];
         let mut len = 0;
         for (place, &rank) in self.ranks.iter().enumerate() {
-            let word = done
-                .get_mut((rank / WORD) as usize)
-                .filter(|_| rank < count)
-                .ok_or_else(|| rank_out_of_range(rank, count))?;
+            let word = &mut done[(rank / WORD) as usize];
             // Whether a state is done cannot be predicted, so its place is written either way, and counted only if not.
             fresh[len] = place as u16;
             len += !*word >> (rank % WORD) & 1;
@@ -205,19 +236,42 @@ pub fn dense_a_star<S: Rank>(
     heuristic: &impl Heuristic<S>,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
+    dense_guided(Vec::from_iter(starts), Inspector::plain(cx), heuristic, budget)
+}
+
+pub(crate) fn dense_guided<S: Rank>(
+    starts: Vec<S>,
+    inspector: Inspector<S>,
+    heuristic: &impl Heuristic<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    guided(starts, inspector, heuristic, budget, &|starts, guidance, budget| {
+        let mut watch = RankWatch::new(inspector, budget);
+        let outcome = most_promising_first(&starts, inspector.cx, heuristic, guidance, &mut watch, budget)?;
+        watch.conclude_guided(&starts, outcome, budget)
+    })
+}
+
+fn most_promising_first<S: Rank, H: Heuristic<S>>(
+    starts: &[S],
+    cx: &S::Context,
+    heuristic: &H,
+    guidance: &mut Guidance<S, H>,
+    watch: &mut RankWatch<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
     let count = S::rank_count(cx);
     // Costs are kept inverted, so that untouched memory stands for the highest.
     let mut inverted_costs = LeasedVec::filled(count, 0u32, budget)?;
-    let starts = Vec::from_iter(starts);
     let mut queue = Queue::new(starts.first().map_or(0, S::owned_bytes), budget);
     let cap = S::cost_cap(cx).min(u64::MAX - 1);
     let mut trail = Trail::new(budget);
     let mut meter = budget.meter();
     let mut arrivals = Vec::new();
-    for state in starts {
+    for state in starts.iter().cloned() {
         let (estimate, memo) = heuristic.estimate(&state, cx);
-        let rank = state.rank(cx);
-        *inverted_costs.get_mut(rank as usize).ok_or_else(|| rank_out_of_range(rank, count))? = !0;
+        watch.meet(&state)?;
+        inverted_costs[state.rank(cx) as usize] = !0;
         if estimate <= cap {
             queue.push(estimate, Open { state, cost: 0, parent: NO_PARENT, estimate, memo })?;
         }
@@ -228,12 +282,17 @@ pub fn dense_a_star<S: Rank>(
         }
         let parent = if budget.wants_witness() { trail.add(open.state.clone(), open.parent)? } else { NO_PARENT };
         if open.state.is_goal(cx) {
+            guidance.reach(queue.current());
             return trail.solved(open.cost.into(), cx);
         }
+        guidance.visit(&open.state, open.estimate, &open.memo)?;
         meter.tick(1)?;
         open.state.successors(cx, |step, child, price| arrivals.push((child.rank(cx), step, child, price.weight())));
         for (rank, step, state, price) in arrivals.drain(..) {
-            let best = inverted_costs.get_mut(rank as usize).ok_or_else(|| rank_out_of_range(rank, count))?;
+            if watch.threshold().picks_rank(rank) || rank >= count {
+                watch.meet(&state)?;
+            }
+            let best = &mut inverted_costs[rank as usize];
             let cost = u32::try_from(price).map_or(u32::MAX, |price| open.cost.saturating_add(price));
             if cost == u32::MAX {
                 return Err(Stop::capacity("dense A* takes costs below 2^32 - 1"));

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::base::{Budget, LeasedVec, Stop};
+use crate::search::verify::{Inspector, guided};
 use crate::search::{Cost, Heuristic, Outcome, SearchState};
 use crate::store::{Queue, Store};
 
@@ -43,7 +44,8 @@ pub fn dijkstra<S: SearchState>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    a_star(starts, cx, &Unguided, budget)
+    let search = BestFirst::new(Vec::from_iter(starts), cx, &Unguided, budget)?;
+    Ok(search.run(cx, &Unguided, |_, _| Ok(()))?.0)
 }
 
 /// A cheapest path from any of the starts to a goal, trying the most promising states first.
@@ -80,19 +82,22 @@ pub fn a_star<S: SearchState>(
     heuristic: &impl Heuristic<S>,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    let mut search = BestFirst::new(Vec::from_iter(starts), cx, heuristic, budget)?;
-    let mut meter = budget.meter();
-    while let Some(number) = search.next_cheapest()? {
-        if search.store.states()[number].is_goal(cx) {
-            if !budget.wants_witness() {
-                return Ok(Outcome::costing(search.nodes[number].cost));
-            }
-            return through_parents(number, search.store.states(), &|number| search.parents[number], cx);
-        }
-        meter.tick(1)?;
-        search.expand(number, cx, heuristic)?;
-    }
-    search.confirm_exhausted().map(|()| Outcome::Impossible)
+    hash_guided(Vec::from_iter(starts), Inspector::plain(cx), heuristic, budget)
+}
+
+pub(crate) fn hash_guided<S: SearchState>(
+    starts: Vec<S>,
+    inspector: Inspector<S>,
+    heuristic: &impl Heuristic<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    guided(starts, inspector, heuristic, budget, &|starts, guidance, budget| {
+        let search = BestFirst::new(starts, inspector.cx, heuristic, budget)?;
+        let (outcome, priority) =
+            search.run(inspector.cx, heuristic, |state, node| guidance.visit(state, node.estimate, &node.memo))?;
+        guidance.reach(priority);
+        Ok(outcome)
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -143,6 +148,30 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
             }
         }
         Ok(search)
+    }
+
+    /// Shows each state to `visit` before it is expanded. Gives the outcome, and the highest priority that has had its turn.
+    fn run(
+        mut self,
+        cx: &S::Context,
+        heuristic: &impl Heuristic<S, Memo = M>,
+        mut visit: impl FnMut(&S, &Node<M>) -> Result<(), Stop>,
+    ) -> Result<(Outcome<S>, u64), Stop> {
+        let mut meter = self.budget.meter();
+        while let Some(number) = self.next_cheapest()? {
+            let states = self.store.states();
+            if states[number].is_goal(cx) {
+                let outcome = match self.budget.wants_witness() {
+                    true => through_parents(number, states, &|number| self.parents[number], cx)?,
+                    false => Outcome::costing(self.nodes[number].cost),
+                };
+                return Ok((outcome, self.queue.current()));
+            }
+            meter.tick(1)?;
+            visit(&states[number], &self.nodes[number])?;
+            self.expand(number, cx, heuristic)?;
+        }
+        self.confirm_exhausted().map(|()| (Outcome::Impossible, 0))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::driver::Census;
 use super::states::{StateLayers, census, shortest_path};
 use crate::base::{Bits, Budget, LeasedVec, Meter, Stop, accelerated};
 use crate::search::codec::{Class, Codec, Shaped, Space};
-use crate::search::model::rank_out_of_range;
+use crate::search::verify::{Inspector, RankWatch};
 use crate::search::{Outcome, Rank, Unit};
 
 /// A shortest path from any of the starts to a goal.
@@ -45,34 +45,47 @@ pub fn bitset_bfs<S: Rank<Cost = Unit>>(
     cx: &S::Context,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    bitset_search(Vec::from_iter(starts), cx, budget)
+    bitset_search(Vec::from_iter(starts), Inspector::plain(cx), budget)
 }
 
 /// As [`bitset_bfs`], for a caller that knows only at run time that every move costs one.
-pub(crate) fn bitset_search<S: Rank>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
-    shortest_path(&mut BitsetLayers::new(starts, cx, budget.wants_witness(), budget)?, cx, budget)
+pub(crate) fn bitset_search<S: Rank>(
+    starts: Vec<S>,
+    inspector: Inspector<S>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop> {
+    let mut layers = BitsetLayers::new(&starts, inspector, budget.wants_witness(), budget)?;
+    let outcome = shortest_path(&mut layers, inspector.cx, budget)?;
+    layers.watch.conclude(&starts, outcome, budget)
 }
 
 /// As [`bitset_search`], over the classes of a shape.
 pub(crate) fn class_bitset_search<S: Shaped>(
     starts: Vec<S>,
-    cx: &S::Context,
+    inspector: Inspector<S>,
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
-    let space = Space::new(cx, budget)?;
+    let space = Space::of(inspector, budget)?;
     space.ranks()?;
-    space.solve(starts, |starts: Vec<Class<S>>| bitset_search(starts, &space, budget))
+    space.solve(starts, |starts: Vec<Class<S>>| {
+        let mut layers = BitsetLayers::new(&starts, space.class_inspector(), budget.wants_witness(), budget)?;
+        shortest_path(&mut layers, &space, budget)
+    })
 }
 
 /// The number of states at each number of moves from `start`.
 ///
 /// Needs [`Rank`]. Keeps a bit for every rank, and the packed states of two layers.
 pub fn bitset_census<S: Rank>(start: S, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
-    bitset_census_from(vec![start], cx, budget)
+    bitset_census_from(&[start], Inspector::plain(cx), budget)
 }
 
-pub(crate) fn bitset_census_from<S: Rank>(starts: Vec<S>, cx: &S::Context, budget: &Budget) -> Result<Census<S>, Stop> {
-    census(&mut BitsetLayers::new(starts, cx, false, budget)?, budget)
+pub(crate) fn bitset_census_from<S: Rank>(
+    starts: &[S],
+    inspector: Inspector<S>,
+    budget: &Budget,
+) -> Result<Census<S>, Stop> {
+    census(&mut BitsetLayers::new(starts, inspector, false, budget)?, budget)
 }
 
 struct BitsetLayers<'a, S: Rank> {
@@ -83,21 +96,23 @@ struct BitsetLayers<'a, S: Rank> {
     keeps_layers: bool,
     /// Room for one batch of successors. It is always full of states, so that writing one needs no branch.
     batch: Vec<S>,
+    watch: RankWatch<'a, S>,
     cx: &'a S::Context,
     budget: &'a Budget,
     meter: Meter<'a>,
 }
 
 impl<'a, S: Rank> BitsetLayers<'a, S> {
-    fn new(starts: Vec<S>, cx: &'a S::Context, keeps_layers: bool, budget: &'a Budget) -> Result<Self, Stop> {
+    fn new(starts: &[S], inspector: Inspector<'a, S>, keeps_layers: bool, budget: &'a Budget) -> Result<Self, Stop> {
+        let cx = inspector.cx;
         let count = S::rank_count(cx);
         let mut visited = Bits::new(count, false, budget)?;
         let mut newest = LeasedVec::new(budget);
+        let mut watch = RankWatch::new(inspector, budget);
         for start in starts {
-            match start.rank(cx) {
-                rank if rank >= count => return Err(rank_out_of_range(rank, count)),
-                rank if visited.insert(rank) => newest.push(start)?,
-                _ => {}
+            watch.meet(start)?;
+            if visited.insert(start.rank(cx)) {
+                newest.push(start.clone())?;
             }
         }
         let batch = newest.first().map_or(Vec::new(), |start| vec![start.clone(); 256]);
@@ -107,6 +122,7 @@ impl<'a, S: Rank> BitsetLayers<'a, S> {
             older: LeasedVec::new(budget),
             keeps_layers,
             batch,
+            watch,
             cx,
             budget,
             meter: budget.meter(),
@@ -116,11 +132,17 @@ impl<'a, S: Rank> BitsetLayers<'a, S> {
 
 /// Writes the unvisited successors of `parents` to the front of `batch`, and returns their number.
 #[inline(always)]
-fn expand<S: Rank>(parents: &[S], cx: &S::Context, visited: &mut [usize], batch: &mut Vec<S>) -> Result<usize, Stop> {
+fn expand<S: Rank>(
+    parents: &[S],
+    cx: &S::Context,
+    visited: &mut [usize],
+    batch: &mut Vec<S>,
+    watch: &mut RankWatch<S>,
+) -> Result<usize, Stop> {
     const BITS: u64 = usize::BITS as u64;
     let count = S::rank_count(cx);
     let mut fresh = 0;
-    let mut highest = 0;
+    let threshold = watch.threshold();
     let mut overflow = Vec::new();
     let room = &mut batch[..];
     for parent in parents {
@@ -129,22 +151,28 @@ fn expand<S: Rank>(parents: &[S], cx: &S::Context, visited: &mut [usize], batch:
             #[inline(always)]
             |_, child, _| {
                 let rank = child.rank(cx);
-                highest = highest.max(rank);
-                if let Some(word) = visited.get_mut((rank / BITS) as usize) {
-                    // Whether a state is new cannot be predicted, so write it either way and count it only if so.
-                    let new = !*word >> (rank % BITS) & 1;
-                    *word |= 1 << (rank % BITS);
-                    match room.get_mut(fresh) {
-                        Some(slot) => *slot = child,
-                        None => spill(&mut overflow, child, new == 1),
-                    }
-                    fresh += new;
+                if threshold.picks_rank(rank) {
+                    watch.note(child.clone());
                 }
+                let Some(word) = visited.get_mut((rank / BITS) as usize) else { return watch.note(child) };
+                // Whether a state is new cannot be predicted, so write it either way and count it only if so.
+                let new = !*word >> (rank % BITS) & 1;
+                *word |= 1 << (rank % BITS);
+                match room.get_mut(fresh) {
+                    Some(slot) => *slot = child,
+                    None => spill(&mut overflow, child, new == 1),
+                }
+                fresh += new;
             },
         );
     }
     batch.append(&mut overflow);
-    if highest < count { Ok(fresh) } else { Err(rank_out_of_range(highest, count)) }
+    watch.meet_noted()?;
+    // A rank that is only just out of range has set a spare bit of the last word.
+    if visited.get((count / BITS) as usize).is_some_and(|word| word >> (count % BITS) != 0) {
+        batch[..fresh].iter().try_for_each(|state| watch.meet(state))?;
+    }
+    Ok(fresh)
 }
 
 #[cold]
@@ -160,7 +188,7 @@ impl<S: Rank> StateLayers<S> for BitsetLayers<'_, S> {
     }
 
     fn advance(&mut self, enough: &mut dyn FnMut(&[S]) -> bool) -> Result<(), Stop> {
-        let BitsetLayers { visited, newest, older, keeps_layers, batch, cx, budget, meter } = self;
+        let BitsetLayers { visited, newest, older, keeps_layers, batch, watch, cx, budget, meter } = self;
         let spare = if *keeps_layers { None } else { older.pop() };
         let mut next = spare.unwrap_or_else(|| LeasedVec::new(budget));
         next.clear();
@@ -169,7 +197,7 @@ impl<S: Rank> StateLayers<S> for BitsetLayers<'_, S> {
             || {
                 for parents in newest.chunks(64) {
                     meter.tick(parents.len() as u64)?;
-                    let fresh = expand(parents, cx, visited.words_mut(), batch)?;
+                    let fresh = expand(parents, cx, visited.words_mut(), batch, watch)?;
                     let fresh = &batch[..fresh];
                     let held = next.capacity();
                     next.with_room(fresh.len())?.extend_from_slice(fresh);

@@ -8,6 +8,7 @@ use crate::search::Unrank;
 use crate::search::codec::graph::{Graph, KeyGraph, RankGraph};
 use crate::search::codec::{Codec, Moves, OwnRanks, Shaped, Space};
 use crate::search::model::Forwards;
+use crate::search::verify::Inspector;
 use crate::shapes::Key;
 
 /// A space is taken to fill its shape once one rank in so many has been reached.
@@ -30,7 +31,7 @@ pub fn packed_census<S: Shaped>(
 where
     S::Context: Sync,
 {
-    shaped_census(&Vec::from_iter(starts), cx, false, Counting::States, budget)
+    shaped_census(&Vec::from_iter(starts), Inspector::showing(cx), false, Counting::States, budget)
 }
 
 /// As [`packed_census`], but it counts the classes under those symmetries.
@@ -42,7 +43,7 @@ pub fn class_census<S: Shaped>(
 where
     S::Context: Sync,
 {
-    shaped_census(&Vec::from_iter(starts), cx, false, Counting::Classes, budget)
+    shaped_census(&Vec::from_iter(starts), Inspector::showing(cx), false, Counting::Classes, budget)
 }
 
 /// The number of states at each number of moves from `start`, in two bits per rank and on every thread.
@@ -53,20 +54,20 @@ pub fn two_bit_census<S: Unrank>(start: S, cx: &S::Context, budget: &Budget) -> 
 where
     S::Context: Sync,
 {
-    two_bit_census_from(vec![start], cx, budget)
+    two_bit_census_from(&[start], Inspector::plain(cx), budget)
 }
 
 pub(crate) fn two_bit_census_from<S: Unrank>(
-    starts: Vec<S>,
-    cx: &S::Context,
+    starts: &[S],
+    inspector: Inspector<S>,
     budget: &Budget,
 ) -> Result<Census<S>, Stop>
 where
     S::Context: Sync,
 {
-    let codec = OwnRanks::new(cx);
+    let codec = OwnRanks::new(inspector);
     let graph = RankGraph::<_, Forwards>::new(&codec);
-    let starts = codec.class_ranks(&starts)?;
+    let starts = codec.class_ranks(starts)?;
     let search = KeySearch { graph: &graph, starts, moves: Moves::Any, counting: Counting::Classes, budget };
     let mut layers = TwoBitLayers::new(&search, codec.ranks()?, &|_, _| {})?;
     Ok(Census { counts: take_census(&mut layers, budget)?, farthest: codec.unrank(layers.farthest) })
@@ -74,7 +75,7 @@ where
 
 pub(crate) fn shaped_census<S: Shaped>(
     starts: &[S],
-    cx: &S::Context,
+    inspector: Inspector<S>,
     is_undirected: bool,
     counting: Counting,
     budget: &Budget,
@@ -82,7 +83,7 @@ pub(crate) fn shaped_census<S: Shaped>(
 where
     S::Context: Sync,
 {
-    census(&Space::new(cx, budget)?.fixing(starts, budget)?, starts, S::MOVES, is_undirected, counting, budget)
+    census(&Space::of(inspector, budget)?.fixing(starts, budget)?, starts, S::MOVES, is_undirected, counting, budget)
 }
 
 /// What a census goes by, whatever its keys are.

@@ -11,6 +11,7 @@ use crate::base::{Budget, LeasedVec, Stop, lock, share_out};
 use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH};
 use crate::search::model::unrepeatable;
+use crate::search::verify::{LayerWatch, Picked};
 use crate::shapes::Key;
 use crate::store::key_table::{KeyTable, Tally, hash};
 
@@ -58,6 +59,9 @@ pub(crate) struct KeyLayers<'a, K, T> {
     /// The newest layer is last. The others are only kept for a witness.
     layers: Vec<Layer<K, T>>,
     keeps_layers: bool,
+    /// The number of layers that have been found.
+    depth: usize,
+    pub(crate) watch: LayerWatch<'a, K>,
     /// The least goal of the newest layer, and the sum of the tallies of all its goals.
     pub(crate) goal: Option<(K, T)>,
 }
@@ -95,7 +99,8 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
             Mutex::new(Shard { arrivals: KeyTable::new(budget), seen: [KeyTable::new(budget), KeyTable::new(budget)] })
         };
         let shards = (0..SHARDS).map(shard).collect();
-        let mut layers = KeyLayers { search, shards, layers: Vec::new(), keeps_layers, goal: None };
+        let watch = LayerWatch::new(search.graph, search.moves, budget);
+        let mut layers = KeyLayers { search, shards, layers: Vec::new(), keeps_layers, depth: 0, watch, goal: None };
         for &start in &search.starts {
             layers.hand_over(shard_of(start), &mut vec![(start, T::ONE)])?;
         }
@@ -166,9 +171,15 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
             self.layers.clear();
         }
         let KeySearch { moves, budget, .. } = *self.search;
-        let layer = share_out(SHARDS, is_large, &|shard| lock(&self.shards[shard]).settle(moves, budget))?;
+        let settle = |shard: usize| {
+            let part = lock(&self.shards[shard]).settle(moves, budget)?;
+            let mut picked = Picked::default();
+            self.watch.pick(&part, |entry| entry.0, |entry| entry.0, &mut picked).map(|()| (part, picked))
+        };
+        let (layer, picked) = share_out(SHARDS, is_large, &settle)?.into_iter().unzip();
         self.layers.push(layer);
-        Ok(())
+        self.depth += 1;
+        self.watch.finish(self.depth - 1, picked)
     }
 
     /// The keys from a start to `end`, which is in the newest layer. The layers must have been kept.
@@ -219,6 +230,7 @@ impl<K: Key, T: Tally> Layers for KeyLayers<'_, K, T> {
 
     fn advance(&mut self) -> Result<(), Stop> {
         let is_large = self.is_large();
+        self.watch.expect(self.len() as u64);
         if is_large {
             let mut tasks = Vec::new();
             self.newest().iter().for_each(|part| tasks.extend(part.chunks(PARENTS_PER_TASK)));

@@ -5,6 +5,7 @@ use super::keys::{Counting, KeyLayers, KeySearch};
 use crate::base::{Budget, Stop};
 use crate::search::codec::graph::KeyGraph;
 use crate::search::codec::{Codec, Moves, Shaped, Space};
+use crate::search::verify::by_codec;
 use crate::search::{Outcome, SearchState, Unit};
 use crate::shapes::Key;
 use crate::store::key_table::Tally;
@@ -84,7 +85,7 @@ fn find<C: Codec + Sync, T: Tally>(
     Ok(match found {
         Some(Found { path, tally, .. }) if budget.wants_witness() => (codec.lift(starts, &path)?, tally),
         Some(Found { depth, tally, .. }) => (Outcome::costing(depth), tally),
-        None => (Outcome::Impossible, T::default()),
+        None => (by_codec(codec, starts, Outcome::Impossible, budget)?, T::default()),
     })
 }
 
@@ -100,6 +101,7 @@ fn find_keys<K: Key, T: Tally>(search: &KeySearch<K>, cap: u64) -> Result<Option
     let budget = search.budget;
     let mut layers = KeyLayers::new(search, budget.wants_witness())?;
     let Some((depth, (goal, tally))) = find_goal(&mut layers, cap, budget)?.zip(layers.goal) else { return Ok(None) };
+    layers.watch.verify(goal)?;
     let path = if budget.wants_witness() { layers.retrace(goal)? } else { Vec::new() };
     Ok(Some(Found { depth, tally, path }))
 }

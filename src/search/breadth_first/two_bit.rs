@@ -12,6 +12,7 @@ use crate::kit::ones;
 use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH, RANKS_PER_WORD};
 use crate::search::model::rank_out_of_range;
+use crate::search::verify::{LayerWatch, Picked};
 
 /// The low bit of each cell of a word.
 const LOW_BITS: usize = usize::MAX / 3;
@@ -29,6 +30,7 @@ pub(crate) struct TwoBitLayers<'a> {
     ranks: u64,
     depth: usize,
     count: u64,
+    watch: LayerWatch<'a, u64>,
     /// The lowest rank of the last layer that had one.
     pub(crate) farthest: u64,
 }
@@ -37,6 +39,8 @@ pub(crate) struct TwoBitLayers<'a> {
 struct Share {
     count: u64,
     lowest: u64,
+    ranks: u64,
+    picked: Picked<u64>,
 }
 
 impl<'a> TwoBitLayers<'a> {
@@ -44,7 +48,8 @@ impl<'a> TwoBitLayers<'a> {
     pub(crate) fn new(search: &'a KeySearch<'a, u64>, ranks: u64, settle: Settle<'a>) -> Result<Self, Stop> {
         let cells = Bits::new(ranks.saturating_mul(2), true, search.budget)?;
         search.budget.expect(ranks);
-        let mut layers = TwoBitLayers { search, settle, cells, ranks, depth: 0, count: 0, farthest: 0 };
+        let watch = LayerWatch::new(search.graph, search.moves, search.budget);
+        let mut layers = TwoBitLayers { search, settle, cells, ranks, depth: 0, count: 0, watch, farthest: 0 };
         layers.mark(&mut search.starts.clone(), 1)?;
         layers.expand_layer().map(|()| layers)
     }
@@ -66,6 +71,9 @@ impl<'a> TwoBitLayers<'a> {
         if self.count > 0 {
             self.farthest = shares.iter().fold(u64::MAX, |lowest, share| lowest.min(share.lowest));
         }
+        let ranks = shares.iter().map(|share| share.ranks).sum();
+        self.watch.finish(self.depth, shares.into_iter().map(|share| share.picked).collect())?;
+        self.watch.expect(ranks);
         Ok(())
     }
 
@@ -74,7 +82,7 @@ impl<'a> TwoBitLayers<'a> {
         let KeySearch { graph, counting, budget, .. } = *self.search;
         let cells = self.cells.words();
         let code = 1 + self.depth % 2;
-        let mut share = Share { count: 0, lowest: u64::MAX };
+        let mut share = Share { count: 0, lowest: u64::MAX, ranks: 0, picked: Picked::default() };
         let mut meter = budget.meter();
         let mut parents = Vec::with_capacity(PARENTS_PER_BATCH + RANKS_PER_WORD as usize);
         let mut children = Children { cells, ..Children::default() };
@@ -82,6 +90,8 @@ impl<'a> TwoBitLayers<'a> {
             let Some(&first) = parents.first() else { return Ok(()) };
             meter.tick(parents.len() as u64)?;
             share.lowest = share.lowest.min(first);
+            share.ranks += parents.len() as u64;
+            self.watch.pick(parents, |rank| rank, |rank| rank, &mut share.picked)?;
             graph.expand(parents, &mut children)?;
             share.count += counting.of(parents, graph);
             (self.settle)(parents, self.depth);
@@ -122,7 +132,7 @@ impl<'a> TwoBitLayers<'a> {
         for at in 0..ranks.len() {
             let rank = ranks[at];
             if rank >= self.ranks {
-                return Err(rank_out_of_range(rank, self.ranks));
+                return Err(rank_out_of_range("a state", rank, self.ranks));
             }
             ranks[unseen] = rank;
             let cell = cells[(rank / RANKS_PER_WORD) as usize].load(Relaxed) >> (rank % RANKS_PER_WORD * 2) & 3;
@@ -148,16 +158,18 @@ impl Layers for TwoBitLayers<'_> {
     }
 }
 
-/// Tells `settle` the distance of every rank from the nearest start, and gives the number of layers.
+/// Tells `settle` the distance of every rank from the nearest start, and gives the number of layers. `moves` is
+/// what the caller relies on.
 #[inline]
 pub(crate) fn settle_all(
     graph: &dyn Graph<u64>,
     ranks: u64,
     starts: Vec<u64>,
+    moves: Moves,
     settle: Settle,
     budget: &Budget,
 ) -> Result<usize, Stop> {
-    let search = KeySearch { graph, starts, moves: Moves::Any, counting: Counting::Classes, budget };
+    let search = KeySearch { graph, starts, moves, counting: Counting::Classes, budget };
     let mut layers = TwoBitLayers::new(&search, ranks, settle)?;
     explore(&mut layers, u64::MAX, &mut |_| {}, budget).map(|()| layers.depth)
 }

@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use super::{Codec, Shaped, Space};
-use crate::base::Stop;
+use crate::base::{Budget, Stop};
+use crate::search::verify::{Inspector, by_codec};
 use crate::search::{Outcome, Rank, Reversible, SearchState, Unrank};
 use crate::shapes::Key;
 
@@ -26,7 +27,19 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
         engine: impl FnOnce(Vec<Class<'a, S, K>>) -> Result<Outcome<Class<'a, S, K>>, Stop>,
     ) -> Result<Outcome<S>, Stop> {
         let outcome = engine(self.classes_of(&starts)?);
-        self.lift_outcome(&starts, outcome)
+        by_codec(self, &starts, self.lift_outcome(&starts, outcome)?, &Budget::unlimited())
+    }
+
+    /// The inspector of an engine over classes. The space itself tests what the model has declared.
+    pub(crate) fn class_inspector<K: Key>(&self) -> Inspector<'_, Class<'a, S, K>> {
+        #[cfg(export)]
+        return Inspector::plain(self);
+        #[cfg(not(export))]
+        return Inspector {
+            show: |class, space| format!("{:?}", class.state(space)),
+            shares_heuristic: self.inspector.shares_heuristic,
+            ..Inspector::plain(self)
+        };
     }
 
     fn classes_of<K: Key>(&self, states: &[S]) -> Result<Vec<Class<'a, S, K>>, Stop> {
@@ -108,6 +121,9 @@ impl<'a, S: Shaped + 'a, K: Key> SearchState for Class<'a, S, K> {
 
     #[inline(always)]
     fn successors(&self, space: &Space<'a, S>, mut emit: impl FnMut((), Self, S::Cost)) {
+        if !space.visit(self.key.into()) {
+            return;
+        }
         self.state(space).successors(
             space.context(),
             #[inline(always)]
@@ -121,7 +137,7 @@ impl<'a, S: Shaped + 'a, K: Key> SearchState for Class<'a, S, K> {
 
     #[inline(always)]
     fn is_goal(&self, space: &Space<'a, S>) -> bool {
-        self.state(space).is_goal(space.context())
+        self.state(space).is_goal(space.context()) && space.visit_surely(self.key.into())
     }
 
     fn cost_cap(space: &Space<'a, S>) -> u64 {

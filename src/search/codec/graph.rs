@@ -61,10 +61,23 @@ pub(crate) trait Graph<K>: Sync {
 
     fn is_goal(&self, key: K) -> bool;
 
+    /// Tests, at one key, what the graph relies on and what is said of its moves.
+    #[cfg(not(export))]
+    fn verify(&self, key: K, moves: super::Moves) -> Result<(), Stop>;
+
+    #[cfg(not(export))]
+    fn shown(&self, key: K) -> String;
+
     /// The number of states in these classes.
     fn members(&self, keys: &[K]) -> u64 {
         keys.len() as u64
     }
+}
+
+#[cfg(not(export))]
+fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves) -> Result<(), Stop> {
+    codec.verify(state)?;
+    if moves == super::Moves::Undoable { codec.inspector().undoable(state) } else { Ok(()) }
 }
 
 /// A model over its keys.
@@ -93,6 +106,16 @@ impl<C: Codec + Sync, K: Key> Graph<K> for KeyGraph<'_, C> {
 
     fn is_goal(&self, key: K) -> bool {
         self.0.unpack(key).is_goal(self.0.context())
+    }
+
+    #[cfg(not(export))]
+    fn verify(&self, key: K, moves: super::Moves) -> Result<(), Stop> {
+        verify(self.0, &self.0.unpack(key), moves)
+    }
+
+    #[cfg(not(export))]
+    fn shown(&self, key: K) -> String {
+        self.0.inspector().shown(&self.0.unpack(key))
     }
 
     fn members(&self, keys: &[K]) -> u64 {
@@ -171,6 +194,17 @@ impl<C: Codec + Sync, E: Edges<C::State>> Graph<u64> for RankGraph<'_, C, E> {
 
     fn is_goal(&self, rank: u64) -> bool {
         self.codec.unrank(rank).is_goal(self.codec.context())
+    }
+
+    #[cfg(not(export))]
+    fn verify(&self, rank: u64, moves: super::Moves) -> Result<(), Stop> {
+        let state = self.codec.unrank(rank);
+        verify(self.codec, &state, moves).and_then(|()| E::verify(&state, &self.codec.inspector()))
+    }
+
+    #[cfg(not(export))]
+    fn shown(&self, rank: u64) -> String {
+        self.codec.inspector().shown(&self.codec.unrank(rank))
     }
 
     fn members(&self, ranks: &[u64]) -> u64 {

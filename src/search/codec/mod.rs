@@ -3,7 +3,6 @@
 //! The engines over keys and ranks see only a [`Codec`], and behind that only a [`Graph`](graph::Graph). The engines
 //! that keep whole states take a shape through [`Class`].
 
-pub(crate) mod check;
 mod class;
 pub(crate) mod graph;
 mod shaped;
@@ -18,11 +17,15 @@ pub use space::Space;
 pub use symmetry::Symmetry;
 
 use super::model::rank_out_of_range;
+use super::verify::Inspector;
 use super::{Cost, Outcome, SearchState, Unrank};
 use crate::base::Stop;
 use crate::shapes::Key;
 
 pub(crate) type Context<C> = <<C as Codec>::State as SearchState>::Context;
+
+/// So many starts are tested as they were given. A search itself sees only their classes.
+const TESTED_STARTS: usize = 64;
 
 /// Moves cannot fail, so a state that has no key is only noted, and [`confirm`](Codec::confirm) reports it.
 pub(crate) trait Codec {
@@ -32,6 +35,12 @@ pub(crate) trait Codec {
     const IS_SHAPE: bool;
 
     fn context(&self) -> &Context<Self>;
+
+    fn inspector(&self) -> Inspector<'_, Self::State>;
+
+    /// Tests what its keys rely on, at one state.
+    #[cfg(not(export))]
+    fn verify(&self, state: &Self::State) -> Result<(), Stop>;
 
     /// The bits of a key.
     fn bits(&self) -> u32;
@@ -91,6 +100,8 @@ pub(crate) trait Codec {
 
     /// The key of each state's class, once for each state that differs from the others.
     fn class_keys<K: Key>(&self, states: &[Self::State]) -> Result<Vec<K>, Stop> {
+        #[cfg(not(export))]
+        states.iter().take(TESTED_STARTS).try_for_each(|state| self.verify(state))?;
         let mut keys = Vec::new();
         for state in states {
             keys.push(self.pack(state).unwrap_or_default());
@@ -124,7 +135,8 @@ pub(crate) trait Codec {
                 Some(last) => last.successors(self.context(), |_, next, cost| consider(cost.weight(), next)),
                 None => starts.iter().for_each(|start| consider(0, start.clone())),
             }
-            let lost = || Stop::model("the path cannot be rebuilt: a symmetry does not keep the moves");
+            let lost =
+                || Stop::model("the path cannot be rebuilt: a symmetry does not keep the moves; --verify-all finds it");
             states.push(cheapest.ok_or_else(lost)?.1);
         }
         Outcome::through(states, self.context())
@@ -133,22 +145,22 @@ pub(crate) trait Codec {
 
 /// The codec of a model that ranks and unranks its states itself. A key is a rank.
 pub(crate) struct OwnRanks<'a, S: SearchState> {
-    cx: &'a S::Context,
+    inspector: Inspector<'a, S>,
     count: u64,
     /// The first rank that was out of range.
-    stray: OnceLock<u64>,
+    stray: OnceLock<Stop>,
 }
 
 impl<'a, S: Unrank> OwnRanks<'a, S> {
-    pub(crate) fn new(cx: &'a S::Context) -> Self {
-        OwnRanks { cx, count: S::rank_count(cx), stray: OnceLock::new() }
+    pub(crate) fn new(inspector: Inspector<'a, S>) -> Self {
+        OwnRanks { inspector, count: S::rank_count(inspector.cx), stray: OnceLock::new() }
     }
-}
 
-#[cold]
-fn note_stray(stray: &OnceLock<u64>, rank: u64) -> Option<u64> {
-    stray.get_or_init(|| rank);
-    None
+    #[cold]
+    fn note_stray(&self, state: S, rank: u64) -> Option<u64> {
+        self.stray.get_or_init(|| rank_out_of_range(&self.inspector.shown(&state), rank, self.count));
+        None
+    }
 }
 
 impl<S: Unrank> Codec for OwnRanks<'_, S> {
@@ -158,7 +170,19 @@ impl<S: Unrank> Codec for OwnRanks<'_, S> {
 
     #[inline(always)]
     fn context(&self) -> &S::Context {
-        self.cx
+        self.inspector.cx
+    }
+
+    fn inspector(&self) -> Inspector<'_, S> {
+        self.inspector
+    }
+
+    /// A search that keeps only ranks visits what they give back, so it is the children that may be lost.
+    #[cfg(not(export))]
+    fn verify(&self, state: &S) -> Result<(), Stop> {
+        self.inspector.unrank(state)?;
+        self.inspector.children(state).iter().try_for_each(|(child, _)| self.inspector.unrank(child))?;
+        self.inspector.further(state)
     }
 
     fn bits(&self) -> u32 {
@@ -181,13 +205,13 @@ impl<S: Unrank> Codec for OwnRanks<'_, S> {
 
     #[inline(always)]
     fn rank(&self, state: &S) -> Option<u64> {
-        let rank = state.rank(self.cx);
-        if rank < self.count { Some(rank) } else { note_stray(&self.stray, rank) }
+        let rank = state.rank(self.inspector.cx);
+        if rank < self.count { Some(rank) } else { self.note_stray(state.clone(), rank) }
     }
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> S {
-        S::unrank(rank, self.cx)
+        S::unrank(rank, self.inspector.cx)
     }
 
     #[inline(always)]
@@ -201,6 +225,6 @@ impl<S: Unrank> Codec for OwnRanks<'_, S> {
     }
 
     fn confirm(&self) -> Result<(), Stop> {
-        self.stray.get().map_or(Ok(()), |&rank| Err(rank_out_of_range(rank, self.count)))
+        self.stray.get().cloned().map_or(Ok(()), Err)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::symmetry::OwnImages;
 use super::{Codec, Shaped};
 use crate::base::{Budget, Stop};
+use crate::search::verify::{ClassWatch, Inspector};
 use crate::shapes::{Group, Key, Shape};
 
 /// A context with its shape and its symmetries. It is the context of a [`Class`](super::Class), on which any engine can run.
@@ -20,6 +21,8 @@ use crate::shapes::{Group, Key, Shape};
 /// ```
 pub struct Space<'a, S: Shaped> {
     pub(crate) cx: &'a S::Context,
+    pub(crate) inspector: Inspector<'a, S>,
+    pub(crate) watch: ClassWatch,
     pub(crate) shape: S::Shape,
     pub(crate) group: Option<Group>,
     pub(crate) is_ranked_by_key: bool,
@@ -27,12 +30,17 @@ pub struct Space<'a, S: Shaped> {
     /// Which of the model's own images count; all past the end do.
     is_kept: Vec<bool>,
     /// The first mistake of the model. Moves cannot fail, so it is reported when the engine has ended.
-    mistake: OnceLock<String>,
+    mistake: OnceLock<Stop>,
 }
 
 impl<'a, S: Shaped + 'a> Space<'a, S> {
     /// Fails if a key would have more than 127 bits, or the symmetries do not fit the shape.
     pub fn new(cx: &'a S::Context, budget: &Budget) -> Result<Self, Stop> {
+        Space::of(Inspector::showing(cx), budget)
+    }
+
+    pub(crate) fn of(inspector: Inspector<'a, S>, budget: &Budget) -> Result<Self, Stop> {
+        let cx = inspector.cx;
         let shape = S::shape(cx);
         if shape.bits() > 127 {
             return Err(Stop::capacity("a state of this shape takes more than 127 bits"));
@@ -41,6 +49,8 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
         let group = Group::new(&symmetry.generators, shape.fields(), shape.bits(), budget)?;
         Ok(Space {
             cx,
+            inspector,
+            watch: ClassWatch::new(budget),
             is_ranked_by_key: shape.is_ranked_by_key(),
             shape,
             group,
@@ -70,9 +80,18 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
     #[cold]
     fn note_misfit(&self, state: S) {
         self.mistake.get_or_init(|| match S::from_parts(state.parts()) {
-            back if back == state => format!("{state:?} does not fit its shape"),
-            back => format!("{state:?} does not come back from its parts, which give {back:?}"),
+            back if back == state => {
+                Stop::broken(format!("{state:?} does not fit its shape"), "`shape` must hold every state")
+            }
+            back => Stop::broken(
+                format!("{state:?} does not come back from its parts, which give {back:?}"),
+                "`parts` must hold every field",
+            ),
         });
+    }
+
+    pub(crate) fn note_mistake(&self, mistake: Stop) {
+        self.mistake.get_or_init(|| mistake);
     }
 
     /// What `encode` makes of a state's parts, if those are all of the state.
@@ -146,6 +165,16 @@ impl<S: Shaped> Codec for Space<'_, S> {
         self.cx
     }
 
+    fn inspector(&self) -> Inspector<'_, S> {
+        self.inspector
+    }
+
+    #[cfg(not(export))]
+    fn verify(&self, state: &S) -> Result<(), Stop> {
+        self.verify_symmetry(state)?;
+        self.inspector.further(state)
+    }
+
     fn bits(&self) -> u32 {
         self.shape.bits()
     }
@@ -168,7 +197,7 @@ impl<S: Shaped> Codec for Space<'_, S> {
     }
 
     fn confirm(&self) -> Result<(), Stop> {
-        self.mistake.get().map_or(Ok(()), |mistake| Err(Stop::model(mistake.clone())))
+        self.mistake.get().cloned().map_or(Ok(()), Err)
     }
 
     #[inline(always)]

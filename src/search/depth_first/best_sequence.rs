@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::{Budget, Stop, lock, on_idle_threads};
+use crate::search::verify::Inspector;
 use crate::search::{Outcome, SearchState};
 
 /// The result of [`best_sequence`]. It prints as its score, or `-1` if it has none.
@@ -64,7 +65,23 @@ where
     S: SearchState + Send + Sync,
     S::Context: Sync,
 {
-    let tasks = split(start, cx, choices);
+    best_from(start, Inspector::plain(cx), choices, score, bound, budget)
+}
+
+fn best_from<S>(
+    start: S,
+    inspector: Inspector<S>,
+    choices: usize,
+    score: impl Fn(&S) -> Option<i64> + Sync,
+    bound: impl Fn(&S, usize) -> i64 + Sync,
+    budget: &Budget,
+) -> Result<BestSequence<S>, Stop>
+where
+    S: SearchState + Send + Sync,
+    S::Context: Sync,
+{
+    let cx = inspector.cx;
+    let tasks = split(start.clone(), cx, choices);
     let record = AtomicI64::new(i64::MIN);
     let explore = |Task { trail, left }: &Task<S>| {
         budget.spend(0)?;
@@ -106,7 +123,15 @@ where
         Ok::<_, Stop>(best)
     };
     // Of equal scores the last is taken, which is that of the earliest task.
-    match run_tasks(&tasks, explore)?.into_iter().flatten().max_by_key(|find| find.score) {
+    let best = run_tasks(&tasks, explore)?.into_iter().flatten().max_by_key(|find| find.score);
+    #[cfg(not(export))]
+    crate::search::verify::Scoring { inspector, score: &score, bound: &bound }.verify(
+        start,
+        choices,
+        best.as_ref().map(|best| best.score),
+        budget,
+    )?;
+    match best {
         Some(Find { score, trail }) if budget.wants_witness() => {
             Ok(BestSequence { score: Some(score), outcome: Outcome::through(trail, cx)? })
         }
@@ -117,7 +142,7 @@ where
 /// As [`best_sequence`], from the best of these starts.
 pub(crate) fn best_from_all<S>(
     starts: Vec<S>,
-    cx: &S::Context,
+    inspector: Inspector<S>,
     choices: usize,
     score: impl Fn(&S) -> Option<i64> + Sync,
     bound: impl Fn(&S, usize) -> i64 + Sync,
@@ -129,7 +154,7 @@ where
 {
     let mut best = BestSequence::scoring(None);
     for start in starts {
-        let found = best_sequence(start, cx, choices, &score, &bound, budget)?;
+        let found = best_from(start, inspector, choices, &score, &bound, budget)?;
         best = if found.score > best.score { found } else { best };
     }
     Ok(best.into())

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::{Budget, Stop, accelerated, lock, on_idle_threads};
+use crate::search::verify::{Guidance, Inspector, guided};
 use crate::search::{Cost, Heuristic, Outcome, SearchState};
 
 #[derive(Clone)]
@@ -59,7 +60,7 @@ pub(super) struct Iteration<'a, S: SearchState, H> {
 ///
 /// Needs a [`Heuristic`], and every move must cost something. Finds a cheapest path in memory proportional to its
 /// length. It remembers only each state's parent, so in a space with cycles it proves a goal impossible only through
-/// the heuristic or a [cost cap](SearchState::cost_cap).
+/// the heuristic or a [cost cap](SearchState::cost_cap), or slowly if the space has under a million states.
 pub fn ida_star<S, H>(
     starts: impl IntoIterator<Item = S>,
     cx: &S::Context,
@@ -71,21 +72,61 @@ where
     S::Context: Sync,
     H: Heuristic<S> + Sync,
 {
+    deepen(Vec::from_iter(starts), Inspector::plain(cx), heuristic, budget)
+}
+
+pub(crate) fn deepen<S, H>(
+    starts: Vec<S>,
+    inspector: Inspector<S>,
+    heuristic: &H,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop>
+where
+    S: SearchState + Send + Sync,
+    S::Context: Sync,
+    H: Heuristic<S> + Sync,
+{
+    guided(starts, inspector, heuristic, budget, &|starts, guidance, budget| {
+        iterate(&starts, inspector.cx, heuristic, guidance, budget)
+    })
+}
+
+/// An iteration after one of more nodes is shared among threads.
+const LARGE_ITERATION: u64 = 4000;
+
+fn iterate<S, H>(
+    states: &[S],
+    cx: &S::Context,
+    heuristic: &H,
+    guidance: &mut Guidance<S, H>,
+    budget: &Budget,
+) -> Result<Outcome<S>, Stop>
+where
+    S: SearchState + Send + Sync,
+    S::Context: Sync,
+    H: Heuristic<S> + Sync,
+{
     let start = |state: S| {
         let (estimate, memo) = heuristic.estimate(&state, cx);
         (Node { parent: state.clone(), state, memo, cost: 0, estimate, depth: 0 }, Vec::new())
     };
-    let starts: Vec<Root<S, H::Memo>> = starts.into_iter().map(start).collect();
+    let starts: Vec<Root<S, H::Memo>> = states.iter().cloned().map(start).collect();
     let mut bound = starts.iter().map(|start| start.0.estimate).min().unwrap_or(u64::MAX);
     let mut expanded = 0;
     let mut overflowed = false;
     while bound < u64::MAX && bound <= S::cost_cap(cx) {
         budget.reach(bound);
         let iteration = Iteration { cx, heuristic, bound, budget, moot_from: AtomicUsize::new(usize::MAX) };
-        let findings = iteration.run(&starts, expanded > 4000)?;
+        let is_large = expanded > LARGE_ITERATION;
+        let findings = iteration.run(&starts, is_large)?;
+        // How far the threads had come when one found a goal is a race.
+        let visited = if is_large && findings.goal.is_some() { expanded } else { findings.expanded };
+        let roots = starts.iter().map(|(start, _)| (start.state.clone(), start.estimate, start.memo));
+        guidance.visit_tree(roots, bound, visited, budget)?;
         match findings.goal {
             Some((_, _, states)) if budget.wants_witness() => return Outcome::through(states, cx),
             Some((_, cost, _)) => return Ok(Outcome::costing(cost)),
+            None if guidance.is_hopeless(states, budget)? => return Ok(Outcome::Impossible),
             None => {
                 bound += 1 + findings.least_excess;
                 expanded = findings.expanded;

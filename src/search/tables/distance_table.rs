@@ -5,18 +5,21 @@ use std::marker::PhantomData;
 use super::distances::{FARTHEST, distances_from};
 use crate::base::{Budget, Stop};
 use crate::search::codec::graph::RankGraph;
-use crate::search::codec::{Codec, OwnRanks};
-use crate::search::model::{Backwards, goals_of, unrepeatable};
+use crate::search::codec::{Codec, Moves, OwnRanks};
+use crate::search::model::{Backwards, unrepeatable};
+use crate::search::verify::Inspector;
 use crate::search::{Outcome, Reversible, Unit, Unrank};
 use crate::store::RankTable;
 
 /// Every state's distance to the goal. Build it in the `prepare` step of [`Engine::shared`](crate::Engine::shared).
 ///
-/// Needs unit costs, [`Unrank`] and [`Reversible`]. Answers a case by one look-up, and gives its path by walking
+/// Needs unit costs, [`Unrank`] and [`Reversible`]. Answers a case by a look-up, and replays its path by walking
 /// downhill. Keeps one byte per rank, and holds distances up to 254.
 pub struct DistanceTable<S> {
     /// One more than the distance, or 0 where no goal can be reached.
     entries: RankTable,
+    #[cfg(not(export))]
+    built_for: Option<usize>,
     of: PhantomData<fn(S)>,
 }
 
@@ -26,18 +29,18 @@ where
 {
     /// Searches the whole space backwards from the goals, on every thread.
     pub fn build(cx: &S::Context, budget: &Budget) -> Result<Self, Stop> {
-        Self::over(&OwnRanks::new(cx), budget)
+        Self::over(&OwnRanks::new(Inspector::plain(cx)), budget)
     }
 
     /// The fewest moves from a state to a goal. `cx` is the context that the table was built with.
     #[inline]
     pub fn distance(&self, state: &S, cx: &S::Context) -> Option<u64> {
-        self.look_up(&OwnRanks::new(cx), state)
+        self.look_up(&OwnRanks::new(Inspector::plain(cx)), state)
     }
 
     /// A shortest path from `start` to a goal.
     pub fn solve(&self, start: S, cx: &S::Context, budget: &Budget) -> Result<Outcome<S>, Stop> {
-        self.descend(&OwnRanks::new(cx), vec![start], budget)
+        self.descend(&OwnRanks::new(Inspector::plain(cx)), vec![start], budget)
     }
 }
 
@@ -45,12 +48,17 @@ where
 impl<S: Reversible> DistanceTable<S> {
     pub(crate) fn over<C: Codec<State = S> + Sync>(codec: &C, budget: &Budget) -> Result<Self, Stop> {
         let ranks = codec.ranks()?;
-        let goals = codec.class_ranks(&goals_of(codec.context()))?;
-        match distances_from(goals, &RankGraph::<_, Backwards>::new(codec), ranks, budget)? {
+        let goals = codec.class_ranks(&codec.inspector().goals()?)?;
+        match distances_from(goals, &RankGraph::<_, Backwards>::new(codec), Moves::Any, ranks, budget)? {
             (_, layers) if layers as u64 > FARTHEST + 1 => {
                 Err(Stop::capacity("a distance table holds distances up to 254"))
             }
-            (entries, _) => Ok(DistanceTable { entries, of: PhantomData }),
+            (entries, _) => Ok(DistanceTable {
+                entries,
+                #[cfg(not(export))]
+                built_for: codec.inspector().context_id,
+                of: PhantomData,
+            }),
         }
     }
 
@@ -71,15 +79,23 @@ impl<S: Reversible> DistanceTable<S> {
     ) -> Result<Outcome<S>, Stop> {
         let cx = codec.context();
         let mut nearest: Option<(u64, S)> = None;
-        for start in starts {
-            match self.look_up(codec, &start) {
+        for start in &starts {
+            match self.look_up(codec, start) {
                 Some(cost) if cost <= S::cost_cap(cx) && !nearest.as_ref().is_some_and(|best| best.0 <= cost) => {
-                    nearest = Some((cost, start));
+                    nearest = Some((cost, start.clone()));
                 }
                 _ => {}
             }
         }
         codec.confirm()?;
+        #[cfg(not(export))]
+        crate::search::verify::Reading {
+            codec,
+            entries: &self.entries,
+            distance: &|state| self.look_up(codec, state),
+            built_for: self.built_for,
+        }
+        .verify(&starts, nearest.is_some(), budget)?;
         let Some((cost, start)) = nearest else { return Ok(Outcome::Impossible) };
         if !budget.wants_witness() {
             return Ok(Outcome::costing(cost));

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use crate::base::{Budget, LeasedVec, Stop};
 use crate::search::breadth_first::two_bit::settle_all;
+use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph};
 use crate::store::RankTable;
 
@@ -15,6 +16,7 @@ pub(super) const FARTHEST: u64 = 254;
 pub(super) fn fill(
     starts: Vec<u64>,
     graph: &dyn Graph<u64>,
+    moves: Moves,
     ranks: u64,
     bytes: u64,
     record: impl Fn(&[AtomicU8], u64, usize) + Sync,
@@ -22,7 +24,7 @@ pub(super) fn fill(
 ) -> Result<(RankTable, usize), Stop> {
     let table = LeasedVec::filled(bytes, 0, budget)?.in_large_pages().map(AtomicU8::new);
     let settle = |ranks: &[u64], depth: usize| ranks.iter().for_each(|&rank| record(&table, rank, depth));
-    let layers = settle_all(graph, ranks, starts, &settle, budget)?;
+    let layers = settle_all(graph, ranks, starts, moves, &settle, budget)?;
     Ok((table.map(AtomicU8::into_inner), layers))
 }
 
@@ -31,13 +33,14 @@ pub(super) fn fill(
 pub(super) fn distances_from(
     starts: Vec<u64>,
     graph: &dyn Graph<u64>,
+    moves: Moves,
     ranks: u64,
     budget: &Budget,
 ) -> Result<(RankTable, usize), Stop> {
     let record = |table: &[AtomicU8], rank: u64, depth: usize| {
         table[rank as usize].store(FARTHEST.min(depth as u64) as u8 + 1, Relaxed);
     };
-    fill(starts, graph, ranks, ranks, record, budget)
+    fill(starts, graph, moves, ranks, ranks, record, budget)
 }
 
 /// The ranks whose moves stand for all in a table's identity.

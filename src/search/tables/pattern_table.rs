@@ -80,7 +80,7 @@ impl<S: SearchState + 'static> PatternTable<S> {
             || Ok(format!("distances of {ranks} states, moves {:016x}", moves_hash(&goals, &graph, &goals)?));
         let mut build = || {
             budget.ask_for_tables(classes)?;
-            Ok(distances_from(goals.clone(), &graph, ranks, budget)?.0)
+            Ok(distances_from(goals.clone(), &graph, Moves::Undoable, ranks, budget)?.0)
         };
         let name = budget.next_table_name();
         let entries = Label { name: name.as_deref(), ranks, identity: &identity }.load_or_build(&mut build, budget)?;

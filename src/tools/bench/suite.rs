@@ -177,7 +177,7 @@ fn recipe(problem: &str) -> Option<Recipe> {
 /// The names and the texts of a problem's inputs. One that is not bundled gets two of the largest that `gen` makes.
 pub(crate) fn inputs(plugin: &Plugin, params: &Params) -> Result<Vec<(String, String)>, Error> {
     let generator = Generator { plugin, params };
-    let is_bundled = plugin.type_name.contains("statewalk::problems::");
+    let is_bundled = plugin.blueprint.rules_version.is_some();
     let mut inputs = Vec::new();
     for place in 0..2 {
         let text = match recipe(plugin.name()).filter(|_| is_bundled) {

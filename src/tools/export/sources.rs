@@ -27,7 +27,9 @@ static LIBRARY: [(&str, Dir); 11] = [
 static TWINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/tools/export/twins");
 
 /// Files that only `check`, the generator and the real reader need.
-const LEFT_OUT: [&str; 6] = [
+const LEFT_OUT: [&str; 8] = [
+    "dp/check.rs",
+    "search/check.rs",
     "game/check.rs",
     "input/choices.rs",
     "input/chooser.rs",

@@ -1,7 +1,5 @@
 //! Hashes that tell whether a case, or a whole run, is the same as before.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -9,20 +7,12 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::job::Batch;
 use super::process::Program;
+use crate::base::Budget;
+use crate::base::files::{hash_of_file, hash_of_this_program};
 
 /// A file's contents, or why it cannot be read.
 fn of_file(path: &Path) -> u64 {
-    let mut hash = Xxh3::new();
-    let mut block = [0; 1 << 14];
-    let read = File::open(path).and_then(|mut file| {
-        loop {
-            match file.read(&mut block)? {
-                0 => return Ok(hash.digest()),
-                count => hash.update(&block[..count]),
-            }
-        }
-    });
-    read.unwrap_or_else(|error| xxh3_64(error.to_string().as_bytes()))
+    hash_of_file(path).unwrap_or_else(|error| xxh3_64(error.to_string().as_bytes()))
 }
 
 /// A command's words, and the files that they name: the program, scripts, and a JVM's classes.
@@ -50,7 +40,9 @@ fn of_program(program: &Program) -> String {
 
 /// The fingerprint of each case, and of the run. The run's does not depend on where the cases lie.
 pub(crate) fn of_batch(batch: &Batch) -> (Vec<u64>, u64) {
-    let own_code = (!batch.setups.is_empty()).then(|| std::env::current_exe().map_or(0, |path| of_file(&path)));
+    // A verdict that only a sample has tested does not do for a run that tests every state.
+    let own_code =
+        (!batch.setups.is_empty()).then(|| hash_of_this_program() ^ u64::from(Budget::unlimited().verifies_all()));
     let checker =
         batch.checker.as_ref().map(|checker| (of_program(&checker.program), checker.convention, &checker.flags));
     let settings = xxh3_64(

@@ -1,6 +1,5 @@
 //! Finding modelling mistakes on a plugin's samples and on small generated inputs.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::oracle::{Failure, Finding, Oracle};
@@ -9,12 +8,22 @@ use crate::base::Budget;
 use crate::input::Params;
 use crate::input::chooser::{Recipe, Scale};
 use crate::plugin::Plugin;
+use crate::plugin::model::Coverage;
 use crate::plugin::solver::Selection;
 use crate::tools::generate::Generator;
 use crate::tools::judge::limits::Limits;
 
 const SMALL_INPUTS: u64 = 40;
 const VALIDATED_INPUTS: u64 = 60;
+
+/// Of the validated inputs, which have every size, one in so many is also tested.
+const LARGE_INPUT_STRIDE: u64 = 5;
+
+/// What `check` has seen of a plugin in which it found no mistake.
+pub(crate) struct Report {
+    pub(crate) tested: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+}
 
 fn on_input(fault: impl std::fmt::Display, input: &str) -> String {
     format!("{fault}\non this input:\n{}", input.trim_end())
@@ -31,18 +40,17 @@ fn describe(failure: &Failure) -> String {
     on_input(fault, &String::from_utf8_lossy(&failure.input))
 }
 
-/// The first mistake that shows under these parameters; without one, what could not be checked.
-fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, String> {
+/// The first mistake that shows under these parameters.
+fn check_with(plugin: &Plugin, params: &Params, coverage: &mut Coverage) -> Result<(), String> {
     let generator = Generator { plugin, params };
     let oracle = Oracle::new(
         Some(generator),
         Limits { time: Some(Duration::from_secs(10)), states: Some(400_000), ..Limits::default() },
     );
-    let mut unchecked = BTreeSet::new();
-    let mut models = |text: &str| {
+    let mut models = |text: &str, is_large: bool| {
         let input = plugin.parse(text.as_bytes(), false, params).map_err(|failure| on_input(failure, text))?;
         let budget = Budget::unlimited().with_states(100_000);
-        unchecked.extend(input.check_models(&budget).map_err(|fault| on_input(fault, text))?);
+        input.check_models(coverage, is_large, &budget).map_err(|fault| on_input(fault, text))?;
         Ok::<_, String>(input)
     };
 
@@ -53,13 +61,13 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
             .draw(Recipe { seed, scale: Scale::Within(seed as u32 / 6), below_limits: true })
             .map_err(|error| error.to_string())?;
         if small.iter().all(|(other, _): &(crate::tools::generate::Generated, _)| other.text != input.text) {
-            let parsed = models(&input.text)?;
+            let parsed = models(&input.text, false)?;
             small.push((input, parsed));
         }
     }
     for sample in plugin.about.samples.iter().filter(|_| params == plugin.about.default_params()) {
         if let Finding::Fault(failure) =
-            oracle.test_engines(sample.input.as_bytes(), &models(sample.input)?, Some(sample.answer.as_bytes()))
+            oracle.test_engines(sample.input.as_bytes(), &models(sample.input, false)?, Some(sample.answer.as_bytes()))
         {
             return Err(format!("the sample `{}` fails: {}", sample.name, describe(&failure)));
         }
@@ -81,18 +89,19 @@ fn check_with(plugin: &Plugin, params: &Params) -> Result<BTreeSet<String>, Stri
         let text = generator.numbered(0, index, VALIDATED_INPUTS).map_err(|error| error.to_string())?.text;
         if let Err(failure) = plugin.parse(text.as_bytes(), true, params) {
             return Err(format!("a generated input does not pass `validate`: {failure}"));
+        } else if (index + 1) % LARGE_INPUT_STRIDE == 0 {
+            models(&text, true)?;
         }
     }
-    unchecked.extend(refusal.map(|stop| format!("no engine takes one of the small inputs: {stop}")));
+    coverage.gaps.extend(refusal.map(|stop| format!("no engine takes one of the small inputs: {stop}")));
     if !compared {
-        unchecked.insert("no two engines solved the same input, so no generated answer was checked".to_string());
+        coverage.gaps.insert("no two engines solved the same input, so no generated answer was checked".to_string());
     }
-    Ok(unchecked)
+    Ok(())
 }
 
-/// The first mistake, under the default parameters and under the first few values of each. Without one, a warning
-/// for each thing that could not be checked.
-pub(crate) fn first_mistake(plugin: &Plugin) -> Result<Vec<String>, String> {
+/// The first mistake, under the default parameters and under the first few values of each.
+pub(crate) fn first_mistake(plugin: &Plugin) -> Result<Report, String> {
     let mut settings = vec![(String::new(), plugin.about.default_params())];
     for (place, param) in plugin.about.params.iter().enumerate() {
         for value in param.range.clone().filter(|&value| value != param.default).take(3) {
@@ -102,11 +111,13 @@ pub(crate) fn first_mistake(plugin: &Plugin) -> Result<Vec<String>, String> {
         }
     }
     let mut warnings = Vec::new();
+    let mut coverage = Coverage::default();
     for (setting, params) in settings {
-        let unchecked = check_with(plugin, &params).map_err(|mistake| format!("{setting}{mistake}"))?;
-        warnings.extend(unchecked.iter().map(|what| format!("{setting}{what}")));
+        check_with(plugin, &params, &mut coverage).map_err(|mistake| format!("{setting}{mistake}"))?;
+        warnings.extend(std::mem::take(&mut coverage.gaps).iter().map(|what| format!("{setting}{what}")));
     }
-    Ok(warnings)
+    warnings.extend(coverage.barely_tested());
+    Ok(Report { tested: coverage.tested().collect(), warnings })
 }
 
 impl Plugin {

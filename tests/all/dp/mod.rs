@@ -1,5 +1,6 @@
 //! The engines of dynamic programming.
 
 mod connected;
+mod declarations;
 mod layered;
 mod masks;

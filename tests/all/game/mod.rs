@@ -1,3 +1,4 @@
 //! The engines of games.
 
+mod declarations;
 mod engines;

@@ -133,7 +133,8 @@ fn each_planted_mistake_is_named_with_its_state() {
 fn every_bundled_plugin_passes_its_check() {
     let ran = Desk::new().run("check").expect(0, "ok");
     // Building the tables of a large board is past the budget of a check.
-    ran.expect(0, "sliding-puzzle\n    warning: a built heuristic was not checked");
+    ran.expect(0, "warning: the heuristic `pdb` was not tested on the inputs where")
+        .expect(0, "    tested `Unrank`, on ");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What is kept on disk.
 
+mod rules;
 mod stored;
 mod tables;
 #[cfg(target_os = "linux")]

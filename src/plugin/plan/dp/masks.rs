@@ -1,9 +1,9 @@
 //! The words for a [`MaskDp`].
 
 use super::{DpAnswer, DpKind, DpPlan, DpProblem, Masks, spelled};
-use crate::base::{Budget, Stop};
+use crate::base::{Budget, Reason, Stop};
 use crate::dp::walk::Masked;
-use crate::dp::{self, CountMod, Mask, MaskDp, Periodic, Profile, Solution, SubsetDp, Transitions};
+use crate::dp::{self, CountMod, Mask, MaskDp, Periodic, Printable, Profile, Solution, SubsetDp, Transitions};
 use crate::kit::Picture;
 use crate::plugin::erased::typed;
 use crate::plugin::plan::costs::MaskSurvey;
@@ -13,10 +13,33 @@ use crate::plugin::table_cache::SharedTable;
 /// The most steps for an engine that takes every one.
 const MOST_STEPS: usize = 10_000_000;
 
+/// The transitions from one wider mask may be too many to list.
+const MOST_COMPARED_BITS: u32 = 20;
+
 type SolveByTable<P> = fn(&Transitions, &<P as DpProblem>::Case, &Budget) -> Result<DpAnswer<P>, Stop>;
 
 fn look_at(model: &impl MaskDp) -> MaskSurvey {
     MaskSurvey { bits: model.bits().into(), steps: model.steps() as f64, period: 1.0 }
+}
+
+/// The answer of a second model. Its states are others, so only a case that is small enough for both can test it.
+fn against_the_case<P: DpProblem<Kind = Masks, Case: MaskDp>>(
+    case: &P::Case,
+    answer: DpAnswer<P>,
+    word: &str,
+    budget: &Budget,
+) -> Result<DpAnswer<P>, Stop> {
+    if case.bits() > MOST_COMPARED_BITS || (case.steps() as u128) << case.bits() > budget.first_tests().into() {
+        return Ok(answer);
+    }
+    match dp::hashed_on_threads(&Masked(case), &P::semiring(case), &budget.off_the_record()) {
+        Ok(plain) if plain.value.printed() != answer.value.printed() => Err(Stop::broken(
+            format!("the second model of `{word}` gives {answer}, but the case's own transitions give {plain}"),
+            "both must have the same walks and gains",
+        )),
+        Err(stop) if matches!(stop.reason(), Reason::Model(_) | Reason::Interrupted) => Err(stop),
+        _ => Ok(answer),
+    }
 }
 
 impl<M: MaskDp + Send + Sync + 'static> DpKind<M> for Masks {
@@ -29,7 +52,7 @@ impl<M: MaskDp + Send + Sync + 'static> DpKind<M> for Masks {
             .stepping("up to 16 bits and 10^7 steps", 16)
             .survey(|case, survey| survey.masks = look_at(case))
             .declare(|case, model| {
-                model.check(move || dp::check::masks(case));
+                model.check("`transitions`", move || dp::check::masks(case));
                 model.count_by("sparse-dp (the masks after each step)", move |budget| {
                     Ok(Picture::text(spelled(&dp::states_by_step(&Masked(case), budget)?)))
                 });
@@ -55,7 +78,7 @@ where
     }
 
     /// The case is [`Periodic`]. Gives `row-dp`, over transitions that are compiled once for each `key`: cases whose
-    /// keys are equal must have the same transitions. `check` tests that they repeat.
+    /// keys are equal must have the same transitions.
     #[track_caller]
     pub fn periodic<K: PartialEq + Send + Sync + 'static>(self, key: fn(&P::Case) -> K) -> Self
     where
@@ -67,7 +90,7 @@ where
         plan.over_transitions(&kinds::ROW_DP, |rows, case, budget| dp::row_dp(case, rows, &P::semiring(case), budget))
             .stepping("up to 64 bits and 10^7 steps", 64)
             .survey(|case, survey| survey.masks.period = case.period() as f64)
-            .declare(|case, model| model.check(move || dp::check::period(case)))
+            .declare(|case, model| model.check("`Periodic`", move || dp::check::period(case)))
     }
 
     /// With [`periodic`](Self::periodic): the forbidden bits repeat too. Gives `matrix-power`, for up to 10^18 steps.
@@ -93,7 +116,7 @@ where
         })
     }
 
-    /// The case is a [`Profile`]: it goes cell by cell. Gives `profile-dp`. `check` tests what each step touches.
+    /// The case is a [`Profile`]: it goes cell by cell. Gives `profile-dp`.
     #[track_caller]
     pub fn profile(self) -> Self
     where
@@ -103,7 +126,7 @@ where
             .offer(&kinds::PROFILE_DP, |case, budget| dp::narrowest_profile_dp(case, &P::semiring(case), budget))
             .stepping("up to 40 bits and 10^7 steps", 40)
             .survey(|case, survey| _ = survey.cells.get_or_insert_with(|| look_at(case)))
-            .declare(|case, model| model.check(move || dp::check::touches(case)))
+            .declare(|case, model| model.check("`touches`", move || dp::check::touches(case)))
     }
 
     /// As [`profile`](Self::profile), for a second model of the same problem that goes cell by cell.
@@ -118,13 +141,13 @@ where
         self.word("by_cell")
             .offer(&kinds::CELL_PROFILE_DP, move |case, budget| {
                 let solution = dp::narrowest_profile_dp(&cells(case), &P::semiring(case), budget)?;
-                Ok(solution.map_witness(|masks| witness(case, masks)))
+                against_the_case::<P>(case, solution.map_witness(|masks| witness(case, masks)), "by_cell", budget)
             })
             .holding("up to 40 bits and 10^7 steps", holds)
             // The steps of a very long case cannot be counted cell by cell.
             .survey(move |case, survey| survey.cells = holds(case).then(|| look_at(&cells(case))))
             .declare(move |case, model| {
-                model.check(move || if holds(case) { dp::check::touches(&cells(case)) } else { Ok(()) });
+                model.check("`touches`", move || if holds(case) { dp::check::touches(&cells(case)) } else { Ok(0) });
             })
     }
 
@@ -139,7 +162,9 @@ where
         P::Case: SubsetDp,
     {
         self.word("by_subsets")
-            .offer(&kinds::SUBSET_DP, move |case, budget| Ok(answer(case, dp::subset_dp(case, budget)?)))
+            .offer(&kinds::SUBSET_DP, move |case, budget| {
+                against_the_case::<P>(case, answer(case, dp::subset_dp(case, budget)?), "by_subsets", budget)
+            })
             .survey(|case, survey| survey.tour.items = case.items())
     }
 }

@@ -79,7 +79,7 @@ where
 {
     let walk = std::rc::Rc::new(walk);
     let checked = walk.clone();
-    model.check(move || dp::check::layers(&*checked));
+    model.check("`transitions`", move || dp::check::layers(&*checked));
     model.count_by(engine, move |budget| Ok(Picture::text(spelled(&dp::states_by_step(&*walk, budget)?))));
 }
 

@@ -9,7 +9,7 @@ use crate::plugin::{Film, Model};
 
 type Move<P> = <<P as GameProblem>::State as GameState>::Move;
 type Count<P> = fn(&<P as GameProblem>::State, &Context<P>, bool, &Budget) -> Result<[u64; 3], Stop>;
-type Check<P> = fn(&<P as GameProblem>::State, &Context<P>) -> Result<(), String>;
+type Check<P> = fn(&<P as GameProblem>::State, &Context<P>) -> Result<u64, Stop>;
 
 /// What a [`GamePlan`](super::GamePlan) knows beyond its engines.
 pub struct Looks<P: GameProblem> {
@@ -17,6 +17,8 @@ pub struct Looks<P: GameProblem> {
     pub(super) count: Count<P>,
     pub(super) check_shape: Option<Check<P>>,
     pub(super) check_retractions: Option<Check<P>>,
+    /// Whether the plan has alpha-beta.
+    pub(super) is_pruned: bool,
     /// Whether a case's moves are few enough to be listed.
     pub(super) is_walkable: fn(&P::Case) -> bool,
 }
@@ -28,6 +30,7 @@ impl<P: GameProblem> Default for Looks<P> {
             count: game::census,
             check_shape: None,
             check_retractions: None,
+            is_pruned: true,
             is_walkable: |_| true,
         }
     }
@@ -44,10 +47,16 @@ impl<P: GameProblem> Copy for Looks<P> {}
 impl<P: GameProblem> Looks<P> {
     pub(super) fn declare<'a>(self, case: &'a P::Case, model: &mut Model<'a>) {
         if (self.is_walkable)(case) {
-            for check in
-                [Some(game::check::rules as Check<P>), self.check_shape, self.check_retractions].into_iter().flatten()
-            {
-                model.check(move || check(&P::start(case).0, P::start(case).1));
+            let checks: [(&str, Option<Check<P>>); 4] = [
+                ("`moves`", Some(game::check::determinism)),
+                ("`bounds` with `good_moves`", self.is_pruned.then_some(game::check::bounds)),
+                ("the shape and its symmetries", self.check_shape),
+                ("`retractions`", self.check_retractions),
+            ];
+            for (subject, check) in checks {
+                if let Some(check) = check {
+                    model.check(subject, move || check(&P::start(case).0, P::start(case).1));
+                }
             }
             model.count_game_by(move |counts_classes, budget| {
                 (self.count)(&P::start(case).0, P::start(case).1, counts_classes, budget)

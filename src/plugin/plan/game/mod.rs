@@ -35,7 +35,8 @@ fn blueprint<P: GameProblem>() -> Blueprint {
     let plan = GamePlan::<P>::new(Looks::default())
         .play_by(&kinds::MINIMAX, None, |start, cx, _, budget| game::minimax(start, cx, budget))
         .play_by(&kinds::ALPHA_BETA, None, |start, cx, _, budget| {
-            game::alpha_beta(start, cx, &Transpositions::new(budget), budget)
+            // The table is the case's own, and so are the first tests.
+            game::alpha_beta(start, cx, &Transpositions::new(budget), &budget.clone().in_batch_of(1))
         })
         .play_by(&kinds::RETROGRADE, None, |start, cx, _, budget| game::retrograde(start, cx, budget));
     let plan = P::plan(plan);
@@ -73,6 +74,7 @@ impl<P: GameProblem> GamePlan<P> {
     /// A position can come back, or the answer needs [`plies`](game::Value::plies). Leaves only the engines of retrograde
     /// analysis.
     pub fn cyclic(mut self) -> Self {
+        self.details.is_pruned = false;
         self.list.leave_out(&[&kinds::MINIMAX, &kinds::SHAPED_MINIMAX, &kinds::ALPHA_BETA, &kinds::PRUNED_ALPHA_BETA]);
         self
     }
@@ -97,7 +99,7 @@ where
     P::State: ShapedGame,
     Context<P>: Sync,
 {
-    /// Gives `shaped-minimax`, and a census over classes. `check` tests the shape and the symmetries.
+    /// Gives `shaped-minimax`, and a census over classes.
     #[track_caller]
     pub fn shaped(mut self) -> Self {
         self.details.count = game::shaped_census;
@@ -123,7 +125,7 @@ where
         self.word("table").look_up(&kinds::GAME_TABLE, name, GameTable::build::<P::State>)
     }
 
-    /// As [`table`](Self::table), and much sooner, for a game that is [`Retractable`]. `check` tests its retractions.
+    /// As [`table`](Self::table), and much sooner, for a game that is [`Retractable`].
     #[track_caller]
     pub fn retracted_table(mut self, name: fn(&P::Case) -> String) -> Self
     where
@@ -143,6 +145,7 @@ impl<G: Impartial + Send + Sync + 'static, P: GameProblem<State = Sum<G>>> GameP
     }
 
     fn part_by_part(mut self) -> Self {
+        self.details.is_pruned = false;
         self.list.leave_out(&[&kinds::MINIMAX, &kinds::ALPHA_BETA, &kinds::PRUNED_ALPHA_BETA, &kinds::RETROGRADE]);
         self.play_by(&kinds::GRUNDY, None, |start, cx, _, budget| Grundy::new(cx, budget).play(start))
     }

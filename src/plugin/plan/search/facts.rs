@@ -18,6 +18,8 @@ pub(super) struct AnyJob<'a> {
     pub(super) table: &'a dyn Any,
     pub(super) estimator: &'a dyn Any,
     pub(super) is_undirected: bool,
+    /// Whether the cases of a batch share `table`.
+    pub(super) shares_table: bool,
     pub(super) budget: &'a Budget,
 }
 
@@ -156,17 +158,18 @@ impl Facts {
     }
 
     fn list(mut self, list: &mut List, is_name_free: &mut bool) {
-        self.offer_guided(list.blueprint.settle.is_some(), is_name_free);
+        self.offer_guided(list.blueprint.solvable.is_some(), is_name_free);
         let Facts { searches, is_undirected, capacity, second_models, .. } = self;
         for Searching { kind, name, label, run, source, estimator, sites } in searches {
             if list.blueprint.is_scored && !kind.gives_scores {
                 continue;
             }
             let given = if let Source::Given(given) = &source { Some(given.clone()) } else { None };
+            let shares_table = matches!(source, Source::Built(_));
             let mut engine = kind.engine(Box::new(move |table, case, budget| {
                 let table = given.as_deref().map_or(table, |given| given);
                 let estimator = estimator.as_deref().map_or(&() as &dyn Any, |estimator| estimator);
-                run(AnyJob { case, table, estimator, is_undirected, budget })
+                run(AnyJob { case, table, estimator, is_undirected, shares_table, budget })
             }));
             engine.info.name = name;
             engine.info.origin.label = label;

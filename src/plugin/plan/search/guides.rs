@@ -40,8 +40,9 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         let guide = Guide {
             name,
             source,
-            a_star: self.erased(|job| search::a_star(job.starts, job.cx, typed::<H>(job.table), job.budget)),
-            ida_star: self.erased(|job| search::ida_star(job.starts, job.cx, typed::<H>(job.table), job.budget)),
+            a_star: self
+                .erased(|job| search::hash_guided(job.starts, job.inspector, typed::<H>(job.table), job.budget)),
+            ida_star: self.erased(|job| search::deepen(job.starts, job.inspector, typed::<H>(job.table), job.budget)),
             estimator: Arc::new(estimator),
             sites: self.list.sites(),
         };
@@ -50,7 +51,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     }
 
     /// The model has this [`Heuristic`], such as a function `|state, context| -> u64`. Gives `a-star`; with
-    /// [`solvable`](Self::solvable) also `ida-NAME`. `check` tests that it never overestimates.
+    /// [`solvable`](Self::solvable) also `ida-NAME`. It must never overestimate.
     #[track_caller]
     pub fn heuristic<H: Heuristic<S> + Send + Sync + 'static>(self, name: &'static str, heuristic: H) -> Self
     where

@@ -11,6 +11,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use checks::Models;
 use facts::{AnyJob, Facts, Run};
 pub use problem::{Search, SearchProblem};
 pub use words::TableOfShape;
@@ -20,8 +21,9 @@ use super::{Plan, costs};
 use crate::base::{Budget, Stop};
 use crate::kit::Picture;
 use crate::plugin::erased::typed;
-use crate::plugin::model::{Draw, SearchRules};
+use crate::plugin::model::{Draw, SearchRules, Subject};
 use crate::plugin::{Blueprint, Engine, Model};
+use crate::search::verify::Inspector;
 use crate::search::{self, Cost, Outcome, SearchState};
 
 /// The plan of a [`SearchProblem`]. `S` is another state only within [`second_model`](SearchPlan::second_model).
@@ -53,6 +55,7 @@ pub struct SearchDetails<P: SearchProblem, S: SearchState> {
 struct Job<'a, S: SearchState> {
     starts: Vec<S>,
     cx: &'a S::Context,
+    inspector: Inspector<'a, S>,
     /// The engine's table or its heuristic, if it has one.
     table: &'a dyn Any,
     /// For an engine that takes any heuristic: the `Estimator` that reads `table`.
@@ -64,11 +67,21 @@ struct Job<'a, S: SearchState> {
 type Searcher<S> = fn(Job<S>) -> Result<Outcome<S>, Stop>;
 
 impl<'a> AnyJob<'a> {
-    fn over<C: 'static, S: SearchState>(&self, starts: Starts<C, S>) -> Result<Job<'a, S>, Stop> {
-        let AnyJob { case, table, estimator, is_undirected, budget } = *self;
+    fn over<C: 'static, S: SearchState + Debug>(&self, starts: Starts<C, S>) -> Result<Job<'a, S>, Stop> {
+        let AnyJob { case, table, estimator, is_undirected, shares_table, budget } = *self;
         let (starts, cx) = starts(typed(case)).ok_or_else(no_such_model)?;
-        Ok(Job { starts, cx, table, estimator, is_undirected, budget })
+        let inspector = Inspector { shares_heuristic: shares_table, ..inspector_of(typed::<C>(case), cx) };
+        Ok(Job { starts, cx, inspector, table, estimator, is_undirected, budget })
     }
+}
+
+/// A context outside a case that owns nothing lasts as long as the program, so its address tells it from all others.
+fn inspector_of<'a, C, S: SearchState + Debug>(case: &C, cx: &'a S::Context) -> Inspector<'a, S> {
+    let inspector = Inspector::showing(cx);
+    let address = std::ptr::from_ref(cx).addr();
+    let is_inside = address.wrapping_sub(std::ptr::from_ref(case).addr()) < size_of::<C>();
+    let is_lasting = !is_inside && !std::mem::needs_drop::<C>();
+    Inspector { context_id: inspector.context_id.or(is_lasting.then_some(address)), ..inspector }
 }
 
 fn no_such_model() -> Stop {
@@ -83,7 +96,7 @@ fn run_main<P: SearchProblem>(
     Arc::new(move |job| Ok(Box::new(search(job.over(starts)?)?)))
 }
 
-fn run_second<P: SearchProblem, S: SearchState + 'static>(
+fn run_second<P: SearchProblem, S: SearchState + Debug + 'static>(
     starts: Starts<P::Case, S>,
     lift: Option<Lift<P, S>>,
     search: Searcher<S>,
@@ -91,7 +104,16 @@ fn run_second<P: SearchProblem, S: SearchState + 'static>(
     let lift = lift.expect("a second model has a lift");
     Arc::new(move |job| {
         let case = typed(job.case);
-        Ok(Box::new(search(job.over(starts)?)?.translate(P::starts(case).1, |state| lift(case, &state))?))
+        let models = Models::<P, S> { case, starts, lift };
+        models.same_starts()?;
+        let same_moves = |state: &S| models.same_moves(state);
+        let mut job = job.over(starts)?;
+        let budget = job.budget;
+        job.inspector.further = Some(&same_moves);
+        Ok(Box::new(match search(job)? {
+            Outcome::Impossible => models.impossible(budget)?,
+            solved => solved.translate(P::starts(case).1, |state| lift(case, &state))?,
+        }))
     })
 }
 
@@ -194,7 +216,12 @@ fn blueprint<P: SearchProblem>() -> Blueprint {
             draw.map(|draw| Box::new(move |state: &P::State| draw(case, state)) as Draw<_>),
             model,
         );
-        model.check(move || checks::against_a_plain_search::<P>(case, solvable, must_ignore_moves));
+        if let Some(solvable) = solvable {
+            model.check(Subject::OfCases("`solvable`".into()), move || checks::solvable::<P>(case, solvable(case)));
+        }
+        if must_ignore_moves {
+            model.check(Subject::OfCases("`write`".into()), move || checks::ignores_moves::<P>(case));
+        }
     }));
     facts.finish(*list)
 }

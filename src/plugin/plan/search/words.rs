@@ -3,16 +3,21 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use super::checks::{self, Models};
 use super::facts::Source;
-use super::{Job, SearchDetails, SearchPlan, SearchProblem, Searcher, declare, no_such_model, run_second};
+use super::{
+    Job, SearchDetails, SearchPlan, SearchProblem, Searcher, declare, inspector_of, no_such_model, run_second,
+};
 use crate::base::{Budget, Stop};
 use crate::kit::Picture;
-use crate::plugin::erased::{AnyAnswer, of_case, typed};
+use crate::plugin::blueprint::Solvable;
+use crate::plugin::erased::{of_case, typed};
 use crate::plugin::model::Draw;
 use crate::plugin::plan::Plan;
 use crate::plugin::plan::kinds::{self, Kind};
 use crate::plugin::table_cache::SharedTable;
 use crate::search::codec::{Moves, OwnRanks, Shaped, Space};
+use crate::search::verify::{Inspector, Scoring};
 use crate::search::{self, Cost, DistanceTable, Outcome, Rank, Reversible, SearchState, Unit, Unrank};
 use crate::shapes::Shape;
 
@@ -21,6 +26,14 @@ type Method<S> = fn(Vec<S>, &<S as SearchState>::Context, &Budget) -> Result<Out
 impl<S: Shaped> Job<'_, S> {
     fn moves(&self) -> Moves {
         S::MOVES.or_undirected(self.is_undirected)
+    }
+}
+
+impl<S: SearchState> Job<'_, S> {
+    /// Tests a second model for an engine that shows its states to no watch.
+    fn test_near_starts(&self) -> Result<(), Stop> {
+        let Some(mut test) = self.inspector.further else { return Ok(()) };
+        search::check::each_near(&self.starts[..self.starts.len().min(1)], self.inspector, &mut test).map(drop)
     }
 }
 
@@ -41,13 +54,13 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         S: Rank,
     {
         let plan = if S::Cost::IS_UNIT {
-            self.search_by(&kinds::BITSET_BFS, |job| search::bitset_search(job.starts, job.cx, job.budget))
+            self.search_by(&kinds::BITSET_BFS, |job| search::bitset_search(job.starts, job.inspector, job.budget))
         } else {
-            self.search_by(&kinds::DENSE_DIJKSTRA, |job| search::dense_dijkstra(job.starts, job.cx, job.budget))
+            self.search_by(&kinds::DENSE_DIJKSTRA, |job| search::dense_cheapest(job.starts, job.inspector, job.budget))
         };
         plan.guided_by_all(false, |job| {
             let guide = job.guide();
-            search::dense_a_star(job.starts, job.cx, &|state: &S, _: &_| guide(state), job.budget)
+            search::dense_guided(job.starts, job.inspector, &|state: &S, _: &_| guide(state), job.budget)
         })
         .survey_model(|_, cx, survey| survey.note_ranks(Some(S::rank_count(cx) as f64)))
     }
@@ -66,7 +79,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         }
         plan.search_by(&kinds::RANKED_PACKED_BFS, |job| {
             search::packed_search(
-                &OwnRanks::new(job.cx),
+                &OwnRanks::new(job.inspector),
                 &job.starts,
                 Moves::Any.or_undirected(job.is_undirected),
                 job.budget,
@@ -75,7 +88,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     }
 
     /// The state is [`Shaped`]. Gives a census on every core, and `packed-bfs` and `bitset-bfs`, or for weighted moves
-    /// `dense-dijkstra`; with each heuristic, also `dense-a-star`. They all use the symmetries, which `check` tests.
+    /// `dense-dijkstra`; with each heuristic, also `dense-a-star`. They all use the symmetries.
     #[track_caller]
     pub fn shaped(self) -> Self
     where
@@ -85,15 +98,17 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         let plan = self.word("shaped");
         let plan = if S::Cost::IS_UNIT {
             plan.search_by(&kinds::PACKED_BFS, |job| {
-                search::packed_search(&Space::new(job.cx, job.budget)?, &job.starts, job.moves(), job.budget)
+                search::packed_search(&Space::of(job.inspector, job.budget)?, &job.starts, job.moves(), job.budget)
             })
-            .search_by(&kinds::SHAPED_BITSET_BFS, |job| search::class_bitset_search(job.starts, job.cx, job.budget))
+            .search_by(&kinds::SHAPED_BITSET_BFS, |job| {
+                search::class_bitset_search(job.starts, job.inspector, job.budget)
+            })
         } else {
-            plan.search_by(&kinds::SHAPED_DIJKSTRA, |job| search::class_dijkstra(job.starts, job.cx, job.budget))
+            plan.search_by(&kinds::SHAPED_DIJKSTRA, |job| search::class_dijkstra(job.starts, job.inspector, job.budget))
         };
         plan.guided_by_all(true, |job| {
             let guide = job.guide();
-            search::class_a_star(job.starts, job.cx, &guide, job.budget)
+            search::class_a_star(job.starts, job.inspector, &guide, job.budget)
         })
         .survey_model(|_, cx, survey| {
             survey.shape_ranks = S::shape(cx).count().map(|count| count as f64);
@@ -113,7 +128,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         self.list.blueprint.is_scored = true;
         self.word("count_paths")
             .search_by(&kinds::PACKED_COUNT, |job| {
-                search::packed_count(&Space::new(job.cx, job.budget)?, &job.starts, job.moves(), job.budget)
+                search::packed_count(&Space::of(job.inspector, job.budget)?, &job.starts, job.moves(), job.budget)
             })
             .search_by(&kinds::HASH_COUNT, |job| search::hash_count(job.starts, job.cx, job.budget))
     }
@@ -130,19 +145,22 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         if !S::Cost::IS_UNIT {
             return plan;
         }
-        plan.search_by(&kinds::BIDIRECTIONAL_BFS, |job| search::bidirectional_search(job.starts, job.cx, job.budget))
+        plan.search_by(&kinds::BIDIRECTIONAL_BFS, |job| {
+            search::bidirectional_search(job.starts, job.inspector, job.budget)
+        })
     }
 
     fn table_by<K: PartialEq + Send + Sync + 'static>(
         mut self,
         kind: &'static Kind,
         key: fn(&P::Case) -> K,
-        build: fn(&S::Context, &Budget) -> Result<DistanceTable<S>, Stop>,
+        build: fn(Inspector<S>, &Budget) -> Result<DistanceTable<S>, Stop>,
         search: Searcher<S>,
     ) -> Self {
         let starts = self.details.starts;
-        let table =
-            SharedTable::new(key, move |_, case, budget| build(starts(case).ok_or_else(no_such_model)?.1, budget));
+        let table = SharedTable::new(key, move |_, case, budget| {
+            build(inspector_of(case, starts(case).ok_or_else(no_such_model)?.1), budget)
+        });
         let run = self.erased(search);
         self.details.facts.offer(kind, run, self.list.sites()).source = Source::Built(table);
         self
@@ -156,7 +174,10 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         S::Context: Sync,
     {
         self.word("parallel")
-            .search_by(&kinds::PARALLEL_BFS, |job| search::parallel_bfs(job.starts, job.cx, job.budget))
+            .search_by(&kinds::PARALLEL_BFS, |job| {
+                job.test_near_starts()?;
+                search::parallel_bfs(job.starts, job.cx, job.budget)
+            })
             .capable(|rules| rules.parallel())
     }
 
@@ -165,7 +186,10 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     #[track_caller]
     pub fn method(self, name: &'static str, search: Method<S>) -> Self {
         let mut plan = self.word("method");
-        let run = plan.erased(|job| typed::<Method<S>>(job.table)(job.starts, job.cx, job.budget));
+        let run = plan.erased(|job| {
+            job.test_near_starts()?;
+            typed::<Method<S>>(job.table)(job.starts, job.cx, job.budget)
+        });
         plan.details.facts.offer_method(name, run, Arc::new(search), plan.list.sites());
         plan
     }
@@ -181,9 +205,14 @@ where
     #[track_caller]
     pub fn table<K: PartialEq + Send + Sync + 'static>(self, key: fn(&P::Case) -> K) -> Self {
         self.word("table")
-            .table_by(&kinds::DISTANCE_TABLE, key, DistanceTable::build, |job| {
-                typed::<DistanceTable<S>>(job.table).descend(&OwnRanks::new(job.cx), job.starts, job.budget)
-            })
+            .table_by(
+                &kinds::DISTANCE_TABLE,
+                key,
+                |inspector, budget| DistanceTable::over(&OwnRanks::new(inspector), budget),
+                |job| {
+                    typed::<DistanceTable<S>>(job.table).descend(&OwnRanks::new(job.inspector), job.starts, job.budget)
+                },
+            )
             .survey_model(|_, cx, survey| survey.note_ranks(Some(S::rank_count(cx) as f64)))
     }
 }
@@ -201,10 +230,15 @@ where
 {
     #[track_caller]
     fn table<K: PartialEq + Send + Sync + 'static>(self, key: fn(&P::Case) -> K) -> Self {
-        let build = |cx: &S::Context, budget: &Budget| DistanceTable::over(&Space::new(cx, budget)?, budget);
+        let build =
+            |inspector: Inspector<S>, budget: &Budget| DistanceTable::over(&Space::of(inspector, budget)?, budget);
         self.word("table")
             .table_by(&kinds::SHAPED_DISTANCE_TABLE, key, build, |job| {
-                typed::<DistanceTable<S>>(job.table).descend(&Space::new(job.cx, job.budget)?, job.starts, job.budget)
+                typed::<DistanceTable<S>>(job.table).descend(
+                    &Space::of(job.inspector, job.budget)?,
+                    job.starts,
+                    job.budget,
+                )
             })
             .survey_model(|_, cx, survey| survey.note_ranks(S::shape(cx).count().map(|count| count as f64)))
     }
@@ -223,9 +257,13 @@ impl<P: SearchProblem> SearchPlan<P> {
     ///
     /// The other cases are answered at once. It also makes IDA* safe, which would search them for ever.
     pub fn solvable(mut self, solvable: fn(&P::Case) -> bool) -> Self {
-        let settle =
-            move |case: &P::Case| (!solvable(case)).then(|| Box::new(Outcome::<P::State>::Impossible) as AnyAnswer);
-        self.list.blueprint.settle = Some(of_case(settle));
+        self.list.blueprint.solvable = Some(Solvable {
+            holds: of_case(solvable),
+            deny: |case, by_table, budget| {
+                checks::denial::<P>(typed(case), by_table.map(typed), budget)?;
+                Ok(Box::new(Outcome::<P::State>::Impossible))
+            },
+        });
         self.details.solvable = Some(solvable);
         self
     }
@@ -252,7 +290,7 @@ impl<P: SearchProblem> SearchPlan<P> {
                 let (starts, cx) = P::starts(case);
                 search::best_from_all(
                     starts,
-                    cx,
+                    Inspector::showing(cx),
                     choices,
                     |state| score(case, state),
                     |state, left| bound(case, state, left),
@@ -264,10 +302,24 @@ impl<P: SearchProblem> SearchPlan<P> {
                 search::best_within(starts, cx, choices, |state| score(case, state), budget)
             })
             .survey(move |_, survey| survey.search.cap = choices as f64)
+            .declare(move |case, model| {
+                model.check_at_any_size("the bound of `best_score`", move || {
+                    let (starts, cx) = P::starts(case);
+                    let score = |state: &P::State| score(case, state);
+                    let bound = |state: &P::State, left| bound(case, state, left);
+                    let scoring = Scoring { inspector: Inspector::showing(cx), score: &score, bound: &bound };
+                    starts
+                        .into_iter()
+                        .take(2)
+                        .map(|start| scoring.verify(start, choices, None, &Budget::unlimited()))
+                        .sum()
+                });
+            })
     }
 
     /// Some cases also have a faster model, as small boards have one with a rank. `starts` gives it for those cases,
-    /// which `capacity` names in words. `lift` turns its states into the problem's own, and `words` are its plan.
+    /// which `capacity` names in words. `lift` turns its states into the problem's own, with the same moves and goals, and
+    /// `words` are its plan.
     #[track_caller]
     #[allow(clippy::type_complexity)]
     pub fn second_model<S: SearchState + Debug + Send + Sync + 'static>(
@@ -282,7 +334,10 @@ impl<P: SearchProblem> SearchPlan<P> {
         let second = SearchDetails::new(starts, run_second::<P, S>, Some(lift));
         let Plan { mut list, details: second, .. } = words(Plan { list, details: second, problem });
         list.enclosing_word = None;
-        let SearchDetails { mut facts, capabilities, .. } = second;
+        let SearchDetails { mut facts, mut capabilities, .. } = second;
+        capabilities.push(Box::new(move |case, rules| {
+            rules.second(Box::new(move |state| Models::<P, S> { case, starts, lift }.same_moves(state)));
+        }));
         facts.capacity = Some((capacity, Arc::new(of_case(move |case| starts(case).is_some()))));
         details.facts.second_models.push(*facts);
         details.second_models.push(Box::new(move |case, draw, model| {

@@ -13,9 +13,10 @@ use xxhash_rust::xxh3::Xxh3;
 use super::census::Outline;
 use super::driver::{Census, Layers, take_census};
 use super::keys::{Counting, KeySearch};
-use crate::base::Stop;
+use crate::base::{Reason, Stop};
 use crate::search::codec::Moves;
 use crate::search::codec::graph::Children;
+use crate::search::verify::LayerWatch;
 use crate::shapes::Key;
 use crate::store::WorkFolder;
 use crate::store::key_files::scrambling::Scrambling;
@@ -60,7 +61,7 @@ pub(super) fn census<K: Key>(
         && folder.rules() == Some(identity(search, outline.bits, outline.shaped_moves)?);
     let moves = if keeps_shaped_moves { outline.shaped_moves } else { search.moves };
     let rules = identity(search, outline.bits, moves)?;
-    let run = folder.enter(rules)?;
+    let run = folder.enter(rules, search.budget.rules_stamp())?;
     let frontier = Frontier {
         graph: search.graph,
         scrambling: Scrambling { bits: outline.bits.max(1) },
@@ -68,6 +69,7 @@ pub(super) fn census<K: Key>(
         counting: search.counting,
         folder: run.path,
         rules,
+        watch: LayerWatch::new(search.graph, moves, search.budget),
         budget: search.budget,
     };
     let mut layers = DiskLayers { frontier, record: run.saved.clone(), run, distance: 0, last_saved: Instant::now() };
@@ -77,6 +79,10 @@ pub(super) fn census<K: Key>(
         Ok(())
     };
     let counts = begun.and_then(|()| take_census(&mut layers, search.budget));
+    // A false declaration may have spoilt the layers before the one that showed it.
+    if counts.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::Model(_))) {
+        layers.record = layers.record.emptied();
+    }
     let saved = layers.run.finish(&layers.record);
     let counts = counts?;
     saved.map(|()| Census { farthest: layers.record.specimens[counts.len() - 1], counts })

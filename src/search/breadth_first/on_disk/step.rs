@@ -6,6 +6,7 @@ use crate::base::{Budget, Reason, Stop, in_units, share_out};
 use crate::search::breadth_first::keys::Counting;
 use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH};
+use crate::search::verify::{LayerWatch, Picked};
 use crate::shapes::Key;
 use crate::store::key_files::blocks::{KEYS_PER_BLOCK, KeyFile};
 use crate::store::key_files::buckets::{Bucket, HANDOVER, Sizes};
@@ -21,6 +22,7 @@ pub(crate) struct Frontier<'a, K> {
     pub(crate) counting: Counting,
     pub(crate) folder: &'a Path,
     pub(crate) rules: u64,
+    pub(crate) watch: LayerWatch<'a, K>,
     pub(crate) budget: &'a Budget,
 }
 
@@ -29,6 +31,7 @@ struct Shard<K> {
     len: u64,
     count: u64,
     first: Option<K>,
+    picked: Picked<K>,
 }
 
 impl<K: Key> Frontier<'_, K> {
@@ -107,11 +110,13 @@ impl<K: Key> Frontier<'_, K> {
         let mut file = self.new_file(Kind::Layer, record.counts.len(), shard, sizes.shards);
         let mut count = 0;
         let mut first = None;
+        let mut picked = Picked::default();
         let buckets_per_shard = sizes.buckets / sizes.shards;
         for bucket in &buckets[shard * buckets_per_shard..][..buckets_per_shard] {
             bucket.drain(sizes, |keys| {
                 self.budget.spend(0)?;
                 known.iter_mut().try_for_each(|cursor| cursor.remove_from(keys))?;
+                self.watch.pick(keys, |key| key, |key| self.scrambling.undo(key), &mut picked)?;
                 first = first.or(keys.first().copied());
                 count += match self.counting {
                     Counting::Classes => keys.len() as u64,
@@ -122,7 +127,7 @@ impl<K: Key> Frontier<'_, K> {
                 file.append(keys)
             })?;
         }
-        Ok(Shard { len: file.len, count, first })
+        Ok(Shard { len: file.len, count, first, picked })
     }
 
     /// Writes one file of all that has been seen: the keys of a new layer's file, and those seen before in its range.
@@ -155,10 +160,11 @@ impl<K: Key> Frontier<'_, K> {
     }
 
     /// Makes the children in the buckets the record's last layer. The record only changes if all goes well.
-    fn finish(&self, record: &mut Record, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
+    fn finish(&mut self, record: &mut Record, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
         let distance = record.counts.len();
         let is_large = sizes.shards > 1;
-        let shards = share_out(sizes.shards, is_large, &|shard| self.settle(record, shard, buckets, sizes))?;
+        let mut shards = share_out(sizes.shards, is_large, &|shard| self.settle(record, shard, buckets, sizes))?;
+        self.watch.finish(distance, shards.iter_mut().map(|shard| std::mem::take(&mut shard.picked)).collect())?;
         let Some(first) = shards.iter().find_map(|shard| shard.first) else {
             record.sets.clear();
             return Ok(());
@@ -179,7 +185,7 @@ impl<K: Key> Frontier<'_, K> {
     }
 
     /// Gives an empty record its first layer.
-    pub(crate) fn begin(&self, record: &mut Record, starts: &[K]) -> Result<(), Stop> {
+    pub(crate) fn begin(&mut self, record: &mut Record, starts: &[K]) -> Result<(), Stop> {
         let sizes = Sizes::new::<K>(starts.len() as u64, 0, self.budget)?;
         let buckets = self.buckets(0, &sizes);
         for start in starts.iter().map(|&start| self.scrambling.apply(start)) {
@@ -193,13 +199,14 @@ impl<K: Key> Frontier<'_, K> {
     }
 
     /// Adds a layer to a record, or else takes its sets away: then the census is whole.
-    pub(crate) fn advance(&self, record: &mut Record) -> Result<(), Stop> {
+    pub(crate) fn advance(&mut self, record: &mut Record) -> Result<(), Stop> {
         let layer = record.sets[0].clone();
         let children = self.estimate_children(&layer)?;
         let known = self.known(record).iter().map(KeySet::len).sum();
         let sizes = Sizes::new::<K>(children, known, self.budget)?;
         let buckets = self.buckets(layer.distance + 1, &sizes);
         self.budget.expect(layer.len());
+        self.watch.expect(layer.len());
         let shards = layer.shards.len();
         let expanded = share_out(shards, shards > 1, &|shard| self.expand(&layer, shard, &buckets, &sizes));
         if buckets.iter().any(Bucket::has_spilled) {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use super::{Abstraction, PatternDb};
 use crate::base::{Budget, Reason, Stop, accelerated};
 use crate::search::SearchState;
+use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph};
 use crate::search::tables::distances::{fill, moves_hash, probes};
 use crate::store::{Label, RankTable};
@@ -39,6 +40,29 @@ impl<S: SearchState, A: Abstraction<S>> Graph<u64> for PatternSpace<'_, S, A> {
     fn is_goal(&self, _: u64) -> bool {
         false
     }
+
+    #[cfg(not(export))]
+    fn verify(&self, index: u64, _: Moves) -> Result<(), Stop> {
+        let mut neighbours = Children::default();
+        self.expand(&[index], &mut neighbours)?;
+        let mut back = Children::default();
+        for &near in neighbours.keys.iter().filter(|&&near| near < self.abstraction.size(self.pattern)) {
+            self.expand(&[near], &mut back)?;
+            if !back.keys.contains(&index) {
+                let finding = format!(
+                    "a move of the `Abstraction` leads from {} to {near}, but none leads back",
+                    self.shown(index)
+                );
+                return Err(Stop::broken(finding, "`neighbours` must give every move in both directions"));
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(not(export))]
+    fn shown(&self, index: u64) -> String {
+        format!("index {index} of pattern {}", self.pattern)
+    }
 }
 
 /// One pattern, whatever its abstraction is.
@@ -61,7 +85,7 @@ impl Pattern<'_> {
             let byte = &table[(index / 4) as usize];
             byte.store(byte.load(Relaxed) | ((depth % 3 + 1) as u8) << (index % 4 * 2), Relaxed);
         };
-        match fill(self.goals.clone(), &*self.graph, self.size, self.size / 4 + 1, record, budget)? {
+        match fill(self.goals.clone(), &*self.graph, Moves::Any, self.size, self.size / 4 + 1, record, budget)? {
             (_, 256..) => Err(Stop::capacity("a pattern database holds distances up to 254")),
             (table, _) => Ok(table),
         }
@@ -87,8 +111,7 @@ fn tables_of(patterns: &[Pattern], builds: bool, budget: &Budget) -> Result<Vec<
 impl<A, const SLOTS: usize> PatternDb<A, SLOTS> {
     /// Builds the tables. Those of a million states or more are kept in the budget's cache, under `name`.
     ///
-    /// A cached table is used only if its size, its goals and a sample of its moves are unchanged.
-    /// After a subtler change to the abstraction, change the name.
+    /// The name must tell this abstraction from all others that the program builds.
     pub fn build<S: SearchState>(name: &str, abstraction: A, budget: &Budget) -> Result<Self, Stop>
     where
         A: Abstraction<S>,

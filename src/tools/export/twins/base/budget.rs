@@ -42,6 +42,7 @@ impl Budget {
     pub fn with_states(self, _: u64) -> Self { self }
     pub fn with_cancel(self, _: Arc<AtomicBool>) -> Self { self }
     pub fn with_pool(self, _: MemoryPool) -> Self { self }
+    pub fn with_verify_all(self) -> Self { self }
     pub fn with_witness(self) -> Self { Budget { witness: true, ..self } }
     pub fn with_census_depth(self, depth: u64) -> Self { Budget { depth, ..self } }
     pub fn with_layer_listener(self, _: impl Fn(u64, u64)) -> Self { self }

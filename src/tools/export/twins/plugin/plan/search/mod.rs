@@ -12,6 +12,7 @@ use crate::base::{Budget, Stop};
 use crate::kit::Picture;
 use crate::plugin::{Engine, remembering};
 use crate::search::codec::{Moves, OwnRanks, Shaped, Space};
+use crate::search::verify::Inspector;
 use crate::search::{self, DistanceTable, Heuristic, Outcome, Rank, Reversible, SearchState, Unit, Unrank};
 
 pub type SearchPlan<P, S = <P as SearchProblem>::State> = Plan<Search<P>, SearchDetails<P, S>>;
@@ -52,25 +53,25 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
         self.details.dense.set(Some(|starts, cx, guide, budget| search::dense_a_star(starts, cx, &|state: &S, _: &_| guide(state), budget)));
         #[cfg(feature = "bitset-bfs")]
-        return self.method("", search::bitset_search);
+        return self.method("", |starts, cx, budget| search::bitset_search(starts, Inspector::plain(cx), budget));
         #[cfg(feature = "dense-dijkstra")]
         return self.method("", search::dense_dijkstra);
         self
     }
     pub fn unrankable(self) -> Self where S: Unrank, S::Context: Sync {
         #[cfg(feature = "ranked-packed-bfs")]
-        return self.method("", |starts, cx, budget| search::packed_search(&OwnRanks::new(cx), &starts, Moves::Any, budget));
+        return self.method("", |starts, cx, budget| search::packed_search(&OwnRanks::new(Inspector::plain(cx)), &starts, Moves::Any, budget));
         self.ranked()
     }
     pub fn shaped(self) -> Self where S: Shaped, S::Context: Sync {
         #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
-        self.details.dense.set(Some(search::class_a_star));
+        self.details.dense.set(Some(|starts, cx, guide, budget| search::class_a_star(starts, Inspector::plain(cx), guide, budget)));
         #[cfg(feature = "packed-bfs")]
         return self.method("", |starts, cx, budget| search::packed_search(&Space::new(cx, budget)?, &starts, S::MOVES, budget));
         #[cfg(feature = "shaped-bitset-bfs")]
-        return self.method("", search::class_bitset_search);
+        return self.method("", |starts, cx, budget| search::class_bitset_search(starts, Inspector::plain(cx), budget));
         #[cfg(feature = "shaped-dense-dijkstra")]
-        return self.method("", search::class_dijkstra);
+        return self.method("", |starts, cx, budget| search::class_dijkstra(starts, Inspector::plain(cx), budget));
         self
     }
     pub fn count_paths(self) -> Self where S: Shaped<Cost = Unit>, S::Context: Sync {
@@ -82,7 +83,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
     }
     pub fn reversible(self) -> Self where S: Reversible {
         #[cfg(feature = "bidirectional-bfs")]
-        return self.method("", search::bidirectional_search);
+        return self.method("", |starts, cx, budget| search::bidirectional_search(starts, Inspector::plain(cx), budget));
         self
     }
     pub fn parallel(self) -> Self where S: SearchState<Cost = Unit>, S::Context: Sync {
@@ -126,7 +127,7 @@ impl<P: SearchProblem, S: Unrank<Cost = Unit> + Reversible + Send + Sync + 'stat
         return {
             let starts = self.details.starts;
             let table = remembering(key, move |_, case, budget| DistanceTable::<S>::build(starts(case).unwrap().1, budget));
-            self.search_by("", move |case, starts, cx, budget| table(case, budget)?.descend(&OwnRanks::new(cx), starts, budget))
+            self.search_by("", move |case, starts, cx, budget| table(case, budget)?.descend(&OwnRanks::new(Inspector::plain(cx)), starts, budget))
         };
         self
     }
@@ -157,7 +158,7 @@ impl<P: SearchProblem> SearchPlan<P> {
     where <P::State as SearchState>::Context: Sync {
         #[cfg(feature = "best-sequence")]
         return self.search_by("", move |case, starts, cx, budget| {
-            search::best_from_all(starts, cx, choices, |state| score(case, state), |state, left| bound(case, state, left), budget)
+            search::best_from_all(starts, Inspector::plain(cx), choices, |state| score(case, state), |state, left| bound(case, state, left), budget)
         });
         #[cfg(feature = "reachable")]
         return self.search_by("", move |case, starts, cx, budget| search::best_within(starts, cx, choices, |state| score(case, state), budget));

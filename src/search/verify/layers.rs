@@ -1,0 +1,145 @@
+//! Watching the layers of keys that threads find together.
+//!
+//! Their order depends on the threads, so the sample goes by hashes. The tested keys also stay as sentinels: a search that
+//! drops its old layers and then meets one of them again has come round.
+
+use crate::base::sampling::{KeySampler, Threshold};
+use crate::base::{Budget, HashMap, Lease, Stop, share_out};
+use crate::search::codec::Moves;
+use crate::search::codec::graph::Graph;
+use crate::shapes::Key;
+
+const MOST_SENTINELS: usize = 1 << 16;
+const TESTS_PER_TASK: usize = 512;
+
+/// Keys of one layer that may be tested.
+#[derive(Default)]
+pub(crate) struct Picked<K>(Vec<(Threshold, K)>);
+
+struct Sentinel {
+    hash: Threshold,
+    depth: usize,
+}
+
+pub(crate) struct LayerWatch<'a, K> {
+    graph: &'a dyn Graph<K>,
+    moves: Moves,
+    budget: &'a Budget,
+    verifies_all: bool,
+    sampler: KeySampler,
+    /// It picks the keys of the present layer.
+    threshold: Threshold,
+    sentinels: HashMap<K, Sentinel>,
+    /// It picks the sentinels, and falls when they are too many.
+    keeps: Threshold,
+    lease: Lease,
+}
+
+impl<'a, K: Key> LayerWatch<'a, K> {
+    pub(crate) fn new(graph: &'a dyn Graph<K>, moves: Moves, budget: &'a Budget) -> Self {
+        LayerWatch {
+            graph,
+            moves,
+            budget,
+            verifies_all: budget.verifies_all(),
+            sampler: KeySampler::new(budget.first_tests()),
+            threshold: Threshold::ALL,
+            sentinels: HashMap::default(),
+            keeps: Threshold::ALL,
+            lease: budget.empty_lease(),
+        }
+    }
+
+    /// Prepares for the layer after one of so many keys.
+    pub(crate) fn expect(&mut self, keys: u64) {
+        let wanted = self.sampler.first_left().saturating_add(1).saturating_mul(4);
+        self.threshold = self.sampler.threshold().max(Threshold::one_in(keys / wanted));
+    }
+
+    /// Is shown a part of the layer, on any thread. `real` gives an entry's key, and `hashed` what stands for that.
+    #[inline(always)]
+    pub(crate) fn pick<T: Copy>(
+        &self,
+        entries: &[T],
+        hashed: impl Fn(T) -> K,
+        real: impl Fn(T) -> K,
+        picked: &mut Picked<K>,
+    ) -> Result<(), Stop> {
+        for entries in entries.chunks(128) {
+            let hashes = entries.iter().map(|&entry| Threshold::of_key(hashed(entry).into()));
+            if hashes.clone().fold(u32::MAX, |least, hash| least.min(hash.0)) > self.threshold.0 {
+                continue;
+            }
+            for (hash, &entry) in hashes.zip(entries).filter(|&(hash, _)| hash <= self.threshold) {
+                self.take(hash, real(entry), picked)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn take(&self, hash: Threshold, key: K, picked: &mut Picked<K>) -> Result<(), Stop> {
+        // A whole layer may not fit in memory, and only `Onward` cannot be tested state by state.
+        if self.verifies_all && self.moves != Moves::Onward {
+            return self.verify(key);
+        }
+        picked.0.push((hash, key));
+        Ok(())
+    }
+
+    pub(crate) fn verify(&self, key: K) -> Result<(), Stop> {
+        self.graph.verify(key, self.moves)
+    }
+
+    /// Tests those of a layer's picks that are due, and always one.
+    pub(crate) fn finish(&mut self, depth: usize, parts: Vec<Picked<K>>) -> Result<(), Stop> {
+        let mut picked = Vec::from_iter(parts.into_iter().flat_map(|part| part.0));
+        picked.sort_unstable();
+        let mut due = 0;
+        while picked.get(due).is_some_and(|&(hash, _)| due == 0 || hash <= self.sampler.threshold()) {
+            self.sampler.note_test();
+            due += 1;
+        }
+        let tasks = Vec::from_iter(picked[..due].chunks(TESTS_PER_TASK));
+        // Every task runs to its end, so that the mistake that is named does not depend on the threads.
+        let test =
+            |task: usize| self.budget.spend(0).map(|()| tasks[task].iter().try_for_each(|&(_, key)| self.verify(key)));
+        share_out(tasks.len(), tasks.len() > 2, &test)?.into_iter().collect::<Result<(), Stop>>()?;
+        if self.moves == Moves::Any {
+            return Ok(());
+        }
+        for (_, key) in &picked {
+            if let Some(sentinel) = self.sentinels.get(key) {
+                return Err(self.has_come_round(*key, sentinel.depth, depth));
+            }
+        }
+        self.post(&picked[..due], depth)
+    }
+
+    fn post(&mut self, keys: &[(Threshold, K)], depth: usize) -> Result<(), Stop> {
+        for &(hash, key) in keys {
+            if hash <= self.keeps {
+                self.lease.make_map_room(&mut self.sentinels, 1)?;
+                self.sentinels.insert(key, Sentinel { hash, depth });
+            }
+            if self.sentinels.len() > MOST_SENTINELS && !self.verifies_all {
+                let keeps = Threshold(self.keeps.0 / 2);
+                self.sentinels.retain(|_, sentinel| sentinel.hash <= keeps);
+                self.keeps = keeps;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_come_round(&self, key: K, earlier: usize, later: usize) -> Stop {
+        let symptom = format!("{} is reached in {earlier} moves, and again in {later}", self.graph.shown(key));
+        if self.moves == Moves::Onward {
+            let remedy = "write `Moves::Any`, unless all ways to a state have the same number of moves";
+            return Stop::broken(format!("the moves are not `Onward`: {symptom}"), remedy);
+        }
+        Stop::broken(
+            format!("the moves are not `Undoable` or `Undirected`: {symptom}"),
+            "write `Moves::Any`, or let --verify-all find the move that has no way back",
+        )
+    }
+}
