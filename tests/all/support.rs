@@ -40,7 +40,7 @@ impl Scale {
     pub fn is_flawed(self, x: u32, y: u32) -> bool {
         let mixed = (u64::from(x) << 32 | u64::from(y)).wrapping_mul(0xd6e8_feb8_6659_fd93);
         let is_chosen = ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32).is_multiple_of(1000);
-        if self == Scale::Small { (x, y) == (6, 9) } else { is_chosen && x + y > 300 && x.min(y) > 0 }
+        if self == Scale::Small { (x, y) == (6, 3) } else { is_chosen && x + y > 300 && x.min(y) > 0 }
     }
 }
 

@@ -75,10 +75,10 @@ fn transitions_that_do_not_repeat_or_read_another_bit_are_caught() {
     let small = &Switches { flaw: Some(Scale::Small), ..Switches::new(4, 20) };
     is_caught(
         dp::row_dp(small, &compiled(small), &MAX, budget),
-        "not `Periodic`*from 0b1001 differ between steps 2 and 6",
+        "not `Periodic`*from 0b11 differ between steps 2 and 6",
     );
     is_caught(dp::matrix_power(small, &compiled(small), &MAX, budget), "not `Periodic`");
-    is_caught(dp::profile_dp(small, &MAX, budget), "step 6 reads a bit of 0b1001 that `touches` leaves out");
+    is_caught(dp::profile_dp(small, &MAX, budget), "step 6 reads a bit of 0b11 that `touches` leaves out");
 
     let large = &Switches { flaw: Some(Scale::Large), ..Switches::new(10, 10_000) };
     is_caught(dp::row_dp(large, &compiled(large), &MAX, budget), "not `Periodic`");

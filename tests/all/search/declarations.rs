@@ -166,8 +166,8 @@ fn a_move_with_no_way_back_is_caught() {
         is_caught(DistanceTable::<Spot>::build(board, &free()), named);
     }
     let small = &Board::new(Scale::Small, Mistake::Slide);
-    is_caught(search::packed_bfs([START], small, &free()), "from Spot(6, 9) to Spot(3, 4)");
-    is_caught(search::bidirectional_bfs([START], small, &free()), "from the state (6, 9) to the state (3, 4)");
+    is_caught(search::packed_bfs([START], small, &free()), "from Spot(6, 3) to Spot(3, 1)");
+    is_caught(search::bidirectional_bfs([START], small, &free()), "from the state (6, 3) to the state (3, 1)");
     is_caught(PatternTable::of([START], small, &free()), "`Undoable`");
 }
 
@@ -200,7 +200,7 @@ fn a_move_that_skips_a_layer_is_caught() {
 #[test]
 fn a_false_symmetry_is_caught_by_every_engine_over_classes() {
     for (scale, mistake, named) in [
-        (Scale::Small, Mistake::Jump, "a symmetry maps*Spot(6, 9)*the moves"),
+        (Scale::Small, Mistake::Jump, "a symmetry maps*Spot(6, 3)*the moves"),
         (Scale::Large, Mistake::Jump, "a symmetry maps*the moves"),
         (Scale::Small, Mistake::Goal, "a symmetry maps*Spot(15, 2)*only one of them is a goal"),
     ] {
@@ -247,7 +247,7 @@ fn an_estimate_that_is_too_high_off_the_path_is_caught() {
         is_caught(search::dense_a_star([START], board, &estimate, &free()), "the heuristic overestimates");
     }
     let board = &Board::new(Scale::Small, Mistake::Estimate);
-    is_caught(search::a_star([START], board, &estimate, &free()), "it is 100007 at the state (6, 9)*costs 15");
+    is_caught(search::a_star([START], board, &estimate, &free()), "it is 100010 at the state (6, 3)*costs 21");
     let doubled = |spot: &Spot, _: &Board| u64::from(60 - 2 * spot.0 - 2 * spot.1);
     is_caught(search::a_star([START], board, &doubled, &free()), "overestimates");
     is_caught(search::ida_star([START], board, &doubled, &free()), "overestimates");
@@ -418,11 +418,11 @@ impl SearchProblem for Spot {
 fn the_words_of_a_plan_are_tested_and_show_the_state_as_it_debugs() {
     let solve = |input: &str, engine| plugin!(Spot).solve(input.as_bytes(), engine, &free());
     assert_eq!(solve("0 0", "bitset-bfs").unwrap(), "30\n");
-    is_caught(solve("0 1", "bidirectional-bfs"), "from Spot(6, 9) to Spot(3, 4)");
+    is_caught(solve("0 1", "bidirectional-bfs"), "from Spot(6, 3) to Spot(3, 1)");
     is_caught(solve("0 2", "auto"), "`solvable` denies a case that has a solution of cost 30");
     is_caught(
         solve("0 3", "bitset-bfs"),
-        "`second_model`*only the second has a move of cost 1 from Spot(6, 9) to Spot(7, 10)",
+        "`second_model`*only the second has a move of cost 1 from Spot(6, 3) to Spot(7, 4)",
     );
     is_caught(solve("1 3", "bitset-bfs"), "`second_model`*only the second has a move");
 }

@@ -50,6 +50,6 @@ fn a_folder_of_another_build_goes_on_only_with_same_rules_unless_its_problem_is_
 
     desk.run("census sliding-puzzle goal.in --work bundled --depth 5").expect(0, "5 37");
     desk.shell(&format!("cp {} later && echo >> later", BINARY)).expect(0, "");
-    Desk::finish(&mut desk.command(desk.path("later"), "census sliding-puzzle goal.in --work bundled"))
+    Desk::finish(&mut desk.command(desk.path("later"), "census sliding-puzzle goal.in --work bundled --depth 7"))
         .expect(0, "resuming");
 }
