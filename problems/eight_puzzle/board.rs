@@ -95,12 +95,23 @@ impl Frame {
     /// The tiles of a position.
     pub fn tiles(&self, board: Board) -> Grid<u8> {
         let numbers = &self.numbers;
+        Grid::from_vec(numbers.rows(), numbers.cols(), self.cells(board)[..numbers.cells().len()].to_vec())
+    }
+
+    /// The same in reading order, with 0 past the last.
+    pub fn cells(&self, board: Board) -> [u8; 12] {
+        let numbers = self.numbers.cells();
         let blank = board.0 & 15;
-        let order = Permutation::unrank(numbers.cells().len() - 1, (board.0 >> 4).into());
-        Grid::from_fn(numbers.rows(), numbers.cols(), |at| {
-            let home = order.at((numbers[at] - u32::from(numbers[at] > blank)) as usize) as u32;
-            numbers.locate(&home).filter(|_| numbers[at] != blank).map_or(0, |home| numbers.index_of(home) as u8 + 1)
-        })
+        let order = Permutation::unrank(numbers.len() - 1, (board.0 >> 4).into());
+        let mut at_home = [0; 16];
+        for (tile, &number) in (1..).zip(numbers) {
+            at_home[number as usize] = tile;
+        }
+        let mut tiles = [0; 12];
+        for (tile, &number) in tiles.iter_mut().zip(numbers).filter(|cell| *cell.1 != blank) {
+            *tile = at_home[order.at((number - u32::from(number > blank)) as usize) as usize];
+        }
+        tiles
     }
 }
 

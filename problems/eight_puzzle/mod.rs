@@ -50,7 +50,7 @@ impl SearchProblem for EightPuzzle {
         plan.solvable(|puzzle| puzzle.solvable)
             .unrankable()
             .reversible()
-            .table(|_| ())
+            .table(|puzzle| puzzle.solvable)
             .draw(|puzzle, &state| board::draw(&puzzle.frame.tiles(state)))
     }
 }

@@ -91,8 +91,8 @@ impl SearchProblem for SlidingPuzzle {
             .second_model(
                 "up to 12 cells",
                 Puzzle::small,
-                |puzzle, &board| Tiles::new(&puzzle.frame().tiles(board)),
-                |plan| plan.unrankable().reversible().table(Puzzle::sides),
+                |puzzle, &board| Tiles::in_order(&puzzle.frame().cells(board)),
+                |plan| plan.unrankable().reversible().table(|puzzle| (puzzle.sides(), puzzle.solvable)),
             )
             .reversible()
             .heuristic("manhattan", Manhattan)

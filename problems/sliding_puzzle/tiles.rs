@@ -87,7 +87,16 @@ impl Shape {
 impl Tiles {
     /// The position of these tiles, 0 for the blank.
     pub fn new(grid: &Grid<u8>) -> Tiles {
-        Tiles::of(std::array::from_fn(|cell| grid.cells().get(cell).copied().unwrap_or(0)))
+        Tiles::in_order(grid.cells())
+    }
+
+    /// The same, from the tiles in reading order.
+    pub(super) fn in_order(tiles: &[u8]) -> Tiles {
+        let mut words = [0; 3];
+        for (word, tiles) in words.iter_mut().zip(tiles.chunks(12)) {
+            *word = tiles.iter().rev().fold(0, |word, &tile| word << 5 | u64::from(tile));
+        }
+        Tiles { cells: words, blank: tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u64 }
     }
 
     /// The cells past the board's end hold 0.

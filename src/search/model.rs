@@ -83,6 +83,10 @@ pub trait Rank: SearchState {
     /// This state's index. No two states that one search can reach may share it.
     fn rank(&self, cx: &Self::Context) -> u64;
 
+    /// Whether the library has made the rank, so that it needs no test.
+    #[doc(hidden)]
+    const IS_DERIVED: bool = false;
+
     /// A number below 64 that states share whose moves probably take the same branches.
     #[doc(hidden)]
     #[inline(always)]

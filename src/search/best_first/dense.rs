@@ -182,7 +182,7 @@ impl Sieve {
         for (rank, (state, _)) in self.ranks.iter_mut().zip(batch) {
             *rank = state.rank(cx);
             prefetch(done, (*rank / WORD) as usize);
-            if threshold.picks_rank(*rank) | (*rank >= count) {
+            if !S::IS_DERIVED && threshold.picks_rank(*rank) | (*rank >= count) {
                 watch.note(state.clone());
             }
         }
@@ -289,7 +289,7 @@ fn most_promising_first<S: Rank, H: Heuristic<S>>(
         meter.tick(1)?;
         open.state.successors(cx, |step, child, price| arrivals.push((child.rank(cx), step, child, price.weight())));
         for (rank, step, state, price) in arrivals.drain(..) {
-            if watch.threshold().picks_rank(rank) || rank >= count {
+            if !S::IS_DERIVED && (watch.threshold().picks_rank(rank) || rank >= count) {
                 watch.meet(&state)?;
             }
             let best = &mut inverted_costs[rank as usize];

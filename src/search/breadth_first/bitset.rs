@@ -151,7 +151,7 @@ fn expand<S: Rank>(
             #[inline(always)]
             |_, child, _| {
                 let rank = child.rank(cx);
-                if threshold.picks_rank(rank) {
+                if !S::IS_DERIVED && threshold.picks_rank(rank) {
                     watch.note(child.clone());
                 }
                 let Some(word) = visited.get_mut((rank / BITS) as usize) else { return watch.note(child) };

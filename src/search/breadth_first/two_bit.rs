@@ -91,7 +91,10 @@ impl<'a> TwoBitLayers<'a> {
             meter.tick(parents.len() as u64)?;
             share.lowest = share.lowest.min(first);
             share.ranks += parents.len() as u64;
-            self.watch.pick(parents, |rank| rank, |rank| rank, &mut share.picked)?;
+            accelerated(
+                #[inline(always)]
+                || self.watch.pick(parents, |rank| rank, |rank| rank, &mut share.picked),
+            )?;
             graph.expand(parents, &mut children)?;
             share.count += counting.of(parents, graph);
             (self.settle)(parents, self.depth);

@@ -146,6 +146,8 @@ impl<'a, S: Shaped + 'a, K: Key> SearchState for Class<'a, S, K> {
 }
 
 impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
+    const IS_DERIVED: bool = true;
+
     /// Without a count, no table can fit.
     #[inline(always)]
     fn rank_count(space: &Space<'a, S>) -> u64 {

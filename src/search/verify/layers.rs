@@ -66,12 +66,18 @@ impl<'a, K: Key> LayerWatch<'a, K> {
         picked: &mut Picked<K>,
     ) -> Result<(), Stop> {
         for entries in entries.chunks(128) {
-            let hashes = entries.iter().map(|&entry| Threshold::of_key(hashed(entry).into()));
-            if hashes.clone().fold(u32::MAX, |least, hash| least.min(hash.0)) > self.threshold.0 {
+            let mut least = u32::MAX;
+            for &entry in entries {
+                least = least.min(Threshold::of_key(hashed(entry).into()).0);
+            }
+            if least > self.threshold.0 {
                 continue;
             }
-            for (hash, &entry) in hashes.zip(entries).filter(|&(hash, _)| hash <= self.threshold) {
-                self.take(hash, real(entry), picked)?;
+            for &entry in entries {
+                let hash = Threshold::of_key(hashed(entry).into());
+                if hash <= self.threshold {
+                    self.take(hash, real(entry), picked)?;
+                }
             }
         }
         Ok(())

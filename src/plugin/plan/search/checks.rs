@@ -3,12 +3,15 @@
 use std::fmt::Debug;
 
 use super::{Lift, SearchProblem};
-use crate::base::{Budget, Stop};
+use crate::base::{Budget, Stop, hash_of};
 use crate::search::verify::{Found, Inspector, SHORT_SEARCH};
 use crate::search::{self, Outcome, SearchState};
 
 /// The states of the searches that `check` makes.
 const CHECKED_STATES: u64 = 3000;
+
+/// A shorter search would show next to nothing.
+const LEAST_SEARCH: u64 = 64;
 
 fn denies(start: &impl Debug, cost: u64) -> Stop {
     Stop::broken(
@@ -27,7 +30,14 @@ pub(super) fn denial<P: SearchProblem>(
         Some(outcome) => outcome.cost(),
         None => {
             let (starts, cx) = P::starts(case);
-            match Inspector::plain(cx).plain_search(&starts, budget.share_of(SHORT_SEARCH), budget)? {
+            // A large batch shares the work by searching only some of its cases.
+            let is_due =
+                hash_of(&starts).is_multiple_of((budget.cases_in_batch() * LEAST_SEARCH).div_ceil(SHORT_SEARCH));
+            if !is_due && !budget.verifies_all() {
+                return Ok(());
+            }
+            let states = budget.share_of(SHORT_SEARCH).max(LEAST_SEARCH);
+            match Inspector::plain(cx).plain_search(&starts, states, budget)? {
                 Found::Goal { cost, .. } => Some(cost),
                 _ => None,
             }

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::layout::{self, Kind, Role, TestFile};
 use super::natural::Ranking;
 use super::pairing::{self, Fate};
-use super::{Case, Finder, companion, has_extension, is_zip, kattis, package, slashed};
+use super::{Case, Finder, companion, is_zip, kattis, package, slashed};
 use crate::base::files::{Error, shown};
 
 /// A folder that the user named, or into which a zip file was unpacked.
@@ -52,7 +52,7 @@ struct Candidate {
 fn is_program(path: &Path) -> bool {
     const MARKS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
     let mut start = [0; 4];
-    (path.extension().is_none() || has_extension(path, "out"))
+    path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("out"))
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && (MARKS.contains(&&start[..]) || start.starts_with(b"#!/") || start == *b"#! /")
 }
