@@ -95,6 +95,7 @@ impl Input<'_> {
 
     /// Fails with the first false declaration.
     pub(crate) fn check_models(&self, coverage: &mut Coverage, is_large: bool, budget: &Budget) -> Result<(), String> {
+        let budget = &self.plugin.blueprint.storing(budget.clone());
         let mut cases = self.all().take(if is_large { 1 } else { usize::MAX });
         let check_all = || cases.try_for_each(|case| self.model_of(case).run_checks(coverage, is_large, budget));
         guarded(check_all).map_err(|panic| Halt::Panicked(panic).to_string())?

@@ -24,8 +24,7 @@ fn layer_of(module: &str) -> Option<usize> {
 
 /// The first name after each `crate::` that is neither in a comment, nor in a macro that plugins expand, nor in a text.
 fn imports(source: &str) -> Vec<&str> {
-    let code =
-        source.lines().take_while(|line| !line.starts_with("#[cfg(test)]") && !line.starts_with("#[cfg(all(test"));
+    let code = source.lines().take_while(|line| !line.starts_with("#[cfg(test)]"));
     let code = code.filter(|line| !line.trim_start().starts_with("//"));
     let mut names = Vec::new();
     for line in code {

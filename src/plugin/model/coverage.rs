@@ -13,6 +13,8 @@ const FEW_CASES: u64 = 5;
 pub(crate) enum Subject {
     OfStates(String),
     OfCases(String),
+    /// What no plan declares, and so is not listed.
+    Unlisted,
 }
 
 impl From<&str> for Subject {
@@ -34,6 +36,7 @@ impl Subject {
         match self {
             Subject::OfStates(name) => (name, format!("{count} state{plural}")),
             Subject::OfCases(name) => (name, format!("{count} case{plural}")),
+            Subject::Unlisted => ("the plan", String::new()),
         }
     }
 }
@@ -53,7 +56,9 @@ impl Coverage {
                 }
             },
         };
-        *self.tests.entry(subject.clone()).or_default() += count;
+        if *subject != Subject::Unlisted {
+            *self.tests.entry(subject.clone()).or_default() += count;
+        }
         Ok(())
     }
 
@@ -71,7 +76,7 @@ impl Coverage {
         };
         self.tests.iter().filter(move |&(subject, &count)| is_few(subject, count)).map(|(subject, &count)| {
             let (name, amount) = subject.words(count);
-            format!("{name} was barely tested: on {amount}; add a larger sample")
+            format!("{name} was barely tested: on {amount}; add samples that have more")
         })
     }
 }

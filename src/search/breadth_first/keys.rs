@@ -230,7 +230,7 @@ impl<K: Key, T: Tally> Layers for KeyLayers<'_, K, T> {
 
     fn advance(&mut self) -> Result<(), Stop> {
         let is_large = self.is_large();
-        self.watch.expect(self.len() as u64);
+        self.watch.expect(self.len() as u64)?;
         if is_large {
             let mut tasks = Vec::new();
             self.newest().iter().for_each(|part| tasks.extend(part.chunks(PARENTS_PER_TASK)));

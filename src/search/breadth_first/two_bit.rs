@@ -73,8 +73,7 @@ impl<'a> TwoBitLayers<'a> {
         }
         let ranks = shares.iter().map(|share| share.ranks).sum();
         self.watch.finish(self.depth, shares.into_iter().map(|share| share.picked).collect())?;
-        self.watch.expect(ranks);
-        Ok(())
+        self.watch.expect(ranks)
     }
 
     #[inline(always)]

@@ -69,6 +69,10 @@ pub(crate) struct Guidance<'a, S: SearchState, H> {
     sampler: Sampler,
     verifies_all: bool,
     tested: u64,
+    /// The estimates that the tests have asked for.
+    estimated: u64,
+    /// Up to so many, a test looks at the children of all children, and later only at those of the highest.
+    thorough_estimates: u64,
     /// Each with its estimate.
     suspects: Suspects<(S, u64)>,
     /// The highest priority or bound that the search has come to.
@@ -91,6 +95,8 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
             sampler: Sampler::new(first),
             verifies_all: budget.verifies_all(),
             tested: 0,
+            estimated: 0,
+            thorough_estimates: first.saturating_mul(8),
             suspects: Suspects::new(),
             highest: 0,
             visited: 0,
@@ -132,6 +138,7 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
             };
             children.push(Node { state, estimate, memo, cost });
         });
+        self.estimated += children.len() as u64;
         let by_children = children.iter().map(|child| child.estimate.saturating_add(child.cost)).min();
         if let Some(least) = by_children.filter(|&least| least < node.estimate) {
             let urgency = (Reverse((node.estimate - least).ilog2().into()), least);
@@ -162,11 +169,11 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
             }
         }
         // A state whose estimate is too high is never expanded, so it is looked at from its parent.
-        let looks_at_all = self.sampler.has_taken_all() && size_of::<H::Memo>() == 0 || self.verifies_all;
-        for child in &children {
-            if looks_at_all || child.estimate > node.estimate.saturating_add(child.cost) {
-                self.children(child)?;
-            }
+        let rise = |child: &&Node<S, H::Memo>| child.estimate.saturating_sub(node.estimate.saturating_add(child.cost));
+        if self.verifies_all || (self.estimated < self.thorough_estimates && size_of::<H::Memo>() == 0) {
+            children.iter().try_for_each(|child| self.children(child).map(drop))?;
+        } else if let Some(child) = children.iter().max_by_key(rise).filter(|child| rise(child) > 0) {
+            self.children(child)?;
         }
         Ok(children)
     }

@@ -9,7 +9,11 @@ use crate::search::codec::Moves;
 use crate::search::codec::graph::Graph;
 use crate::shapes::Key;
 
-const MOST_SENTINELS: usize = 1 << 16;
+const MOST_SENTINELS: u64 = 1 << 16;
+
+/// Under a memory limit, the sentinels take a hundredth or two of it.
+const MEMORY_PER_SENTINEL: u64 = 8192;
+
 const TESTS_PER_TASK: usize = 512;
 
 /// Keys of one layer that may be tested.
@@ -30,6 +34,9 @@ pub(crate) struct LayerWatch<'a, K> {
     /// It picks the keys of the present layer.
     threshold: Threshold,
     sentinels: HashMap<K, Sentinel>,
+    /// The tested keys of the last layer, which are to be sentinels, and its depth.
+    recruits: Vec<(Threshold, K)>,
+    depth: usize,
     /// It picks the sentinels, and falls when they are too many.
     keeps: Threshold,
     lease: Lease,
@@ -45,15 +52,18 @@ impl<'a, K: Key> LayerWatch<'a, K> {
             sampler: KeySampler::new(budget.first_tests()),
             threshold: Threshold::ALL,
             sentinels: HashMap::default(),
+            recruits: Vec::new(),
+            depth: 0,
             keeps: Threshold::ALL,
             lease: budget.empty_lease(),
         }
     }
 
-    /// Prepares for the layer after one of so many keys.
-    pub(crate) fn expect(&mut self, keys: u64) {
+    /// Prepares for the layer after one of so many keys. It takes its memory now, before the engine divides up the rest.
+    pub(crate) fn expect(&mut self, keys: u64) -> Result<(), Stop> {
         let wanted = self.sampler.first_left().saturating_add(1).saturating_mul(4);
         self.threshold = self.sampler.threshold().max(Threshold::one_in(keys / wanted));
+        self.post()
     }
 
     /// Is shown a part of the layer, on any thread. `real` gives an entry's key, and `hashed` what stands for that.
@@ -119,16 +129,20 @@ impl<'a, K: Key> LayerWatch<'a, K> {
                 return Err(self.has_come_round(*key, sentinel.depth, depth));
             }
         }
-        self.post(&picked[..due], depth)
+        picked.truncate(due);
+        self.recruits = picked;
+        self.depth = depth;
+        Ok(())
     }
 
-    fn post(&mut self, keys: &[(Threshold, K)], depth: usize) -> Result<(), Stop> {
-        for &(hash, key) in keys {
+    fn post(&mut self) -> Result<(), Stop> {
+        let most = MOST_SENTINELS.min(self.budget.memory_limit() / MEMORY_PER_SENTINEL).max(1) as usize;
+        for (hash, key) in std::mem::take(&mut self.recruits) {
             if hash <= self.keeps {
                 self.lease.make_map_room(&mut self.sentinels, 1)?;
-                self.sentinels.insert(key, Sentinel { hash, depth });
+                self.sentinels.insert(key, Sentinel { hash, depth: self.depth });
             }
-            if self.sentinels.len() > MOST_SENTINELS && !self.verifies_all {
+            if self.sentinels.len() > most && !self.verifies_all {
                 let keeps = Threshold(self.keeps.0 / 2);
                 self.sentinels.retain(|_, sentinel| sentinel.hash <= keeps);
                 self.keeps = keeps;

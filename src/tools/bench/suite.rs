@@ -189,18 +189,3 @@ pub(crate) fn inputs(plugin: &Plugin, params: &Params) -> Result<Vec<(String, St
     }
     Ok(inputs)
 }
-
-#[cfg(all(test, feature = "problems"))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_bundled_problem_has_inputs_of_its_own_that_it_can_read() {
-        for plugin in crate::problems::all() {
-            let params = plugin.about.default_params();
-            for (name, text) in inputs(&plugin, &params).unwrap() {
-                assert!(plugin.parse(text.as_bytes(), false, &params).is_ok(), "{} {name}", plugin.name());
-            }
-        }
-    }
-}

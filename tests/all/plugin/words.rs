@@ -168,7 +168,7 @@ fn an_added_engine_gets_the_terms_of_the_plan() {
     ]);
     for engine in ["mine", "led"] {
         assert_eq!(solved(&plugin, 3, engine, &Budget::unlimited()), "4 4\n");
-        assert_eq!(solved(&plugin, 4, engine, &Budget::unlimited()), "-1 0\n");
+        crate::support::is_caught(plugin.solve(b"4", engine, &Budget::unlimited()), "`solvable` denies");
     }
 }
 

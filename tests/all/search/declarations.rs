@@ -84,8 +84,10 @@ impl<const KIND: u8> Shaped for Spot<KIND> {
     type Shape = (std::ops::RangeInclusive<u32>, std::ops::RangeInclusive<u32>);
     const MOVES: Moves = if KIND == ONWARD { Moves::Onward } else { Moves::Undoable };
 
-    fn shape(_: &Board) -> Self::Shape {
-        (0..=1 << 20, 0..=1 << 20)
+    /// That of a large board is loose, so that its keys are hashed and its old layers dropped.
+    fn shape(board: &Board) -> Self::Shape {
+        let last = if board.scale == Scale::Small { board.scale.last() } else { 1 << 20 };
+        (0..=last, 0..=last)
     }
 
     fn parts(&self) -> (u32, u32) {
@@ -325,6 +327,34 @@ fn depth_first_searches_test_their_bounds() {
             "`best_score` is too low: it is -1",
         );
     }
+}
+
+/// Its bound is too low only in trees that no small input has.
+impl SearchProblem for Fork {
+    type Case = Scale;
+    type State = Fork;
+
+    fn about() -> About {
+        About::new("forks", "")
+    }
+
+    fn read(input: &mut impl Source) -> Result<Scale, InputError> {
+        Ok(if input.int("size", 0..=1_000_000)? > 100_000 { Scale::Large } else { Scale::Small })
+    }
+
+    fn starts(scale: &Scale) -> (Vec<Fork>, &Scale) {
+        (vec![Fork(1)], scale)
+    }
+
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.best_score(24, |_, fork| Some(fork.0.ilog2().into()), |_, fork, _| i64::from(fork.0.ilog2()).max(20))
+    }
+}
+
+#[test]
+#[should_panic(expected = "the bound of `best_score` is too low: it is 20")]
+fn check_tests_a_bound_on_inputs_of_real_size() {
+    plugin!(Fork).check();
 }
 
 /// A corridor with a key at one end and a door at the other, whose rank forgets the key.

@@ -11,6 +11,8 @@ use crate::support::Random;
 
 struct Graph<C> {
     edges: Vec<Vec<(usize, C)>>,
+    /// For each node, the edges that lead to it.
+    arrivals: Vec<Vec<(usize, C)>>,
     goals: Vec<usize>,
     cap: u64,
 }
@@ -76,18 +78,20 @@ impl<C: Cost> Reversible for Node<C> {
     }
 
     fn predecessors(&self, graph: &Graph<C>, mut emit: impl FnMut(Self, C)) {
-        for (from, edges) in graph.edges.iter().enumerate() {
-            edges.iter().filter(|edge| edge.0 == self.0).for_each(|edge| emit(node(from), edge.1));
-        }
+        graph.arrivals[self.0].iter().for_each(|&(from, cost)| emit(node(from), cost));
     }
 }
 
 impl<C: Cost> Graph<C> {
     fn random(random: &mut Random, nodes: usize, degree: usize, cost: impl Fn(&mut Random) -> C) -> Self {
-        let edges = (0..nodes)
+        let edges: Vec<Vec<(usize, C)>> = (0..nodes)
             .map(|_| (0..random.below(degree)).map(|_| (random.below(nodes), cost(random))).collect())
             .collect();
-        Graph { edges, goals: (0..1 + random.below(2)).map(|_| random.below(nodes)).collect(), cap: u64::MAX }
+        let mut arrivals = vec![Vec::new(); nodes];
+        for (from, edges) in edges.iter().enumerate() {
+            edges.iter().for_each(|&(to, cost)| arrivals[to].push((from, cost)));
+        }
+        Graph { edges, arrivals, goals: (0..1 + random.below(2)).map(|_| random.below(nodes)).collect(), cap: u64::MAX }
     }
 
     fn from(&self, at: usize) -> Vec<(usize, u64)> {
@@ -211,7 +215,12 @@ fn the_other_questions_agree_with_listing() {
 #[test]
 fn a_rank_out_of_range_is_an_error() {
     for wild in [2, 1 << 40] {
-        let graph = Graph { edges: vec![vec![(wild, Unit)], vec![]], goals: vec![1], cap: u64::MAX };
+        let graph = Graph {
+            edges: vec![vec![(wild, Unit)], vec![]],
+            arrivals: vec![vec![], vec![]],
+            goals: vec![1],
+            cap: u64::MAX,
+        };
         assert!(matches!(
             search::bitset_bfs([node(0)], &graph, &Budget::unlimited()).unwrap_err().reason(),
             Reason::Model(_)
@@ -225,7 +234,12 @@ fn a_rank_out_of_range_is_an_error() {
 
 #[test]
 fn a_cost_that_overflows_is_not_called_impossible() {
-    let graph = Graph { edges: vec![vec![(1, 1 << 63)], vec![(2, 1u64 << 63)], vec![]], goals: vec![2], cap: u64::MAX };
+    let graph = Graph {
+        edges: vec![vec![(1, 1 << 63)], vec![(2, 1u64 << 63)], vec![]],
+        arrivals: Vec::new(),
+        goals: vec![2],
+        cap: u64::MAX,
+    };
     assert_eq!(search::dijkstra([node(0)], &graph, &Budget::unlimited()).unwrap_err().reason(), &Reason::Overflow);
     let stop = search::ida_star([node(0)], &graph, &|_: &_, _: &_| 0, &Budget::unlimited()).unwrap_err();
     assert_eq!(stop.reason(), &Reason::Overflow);

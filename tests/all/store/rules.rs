@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use statewalk::DiskCache;
+use statewalk::prelude::*;
+
 use crate::support::{BINARY, Desk, ROOT};
 
 /// The source of a problem's folder, without its comments and its white space.
@@ -52,4 +55,64 @@ fn a_folder_of_another_build_goes_on_only_with_same_rules_unless_its_problem_is_
     desk.shell(&format!("cp {} later && echo >> later", BINARY)).expect(0, "");
     Desk::finish(&mut desk.command(desk.path("later"), "census sliding-puzzle goal.in --work bundled --depth 7"))
         .expect(0, "resuming");
+}
+
+#[test]
+fn a_cached_table_of_another_build_is_built_again() {
+    let desk = Desk::new();
+    let program = crate::support::example("outside_engine");
+    desk.write("board.in", "1 2 3 4 5 0\n7 8 9 10 11 6\n");
+    let solve = "solve sliding-puzzle board.in --engine ida-pdb --stats";
+    desk.run(solve).expect(0, ", built");
+    // A bundled problem has the same rules in every program.
+    Desk::finish(&mut desk.command(program, solve)).expect(0, "from the cache");
+
+    let cache = desk.path("library");
+    let build = || {
+        let budget = Budget::unlimited().with_cache(DiskCache::new(&cache)).with_table_name("switches");
+        PatternTable::of([Switches(0)], &(), &budget).unwrap();
+        budget.states()
+    };
+    assert!(build() > 0);
+    assert_eq!(build(), 0);
+    let mut bytes = fs::read(cache.join("switches-1.table")).unwrap();
+    let stamp = bytes.windows(6).position(|word| word == b"build ").unwrap();
+    bytes[stamp + 6] = b'x';
+    fs::write(cache.join("switches-1.table"), bytes).unwrap();
+    assert!(build() > 0);
+}
+
+/// Twenty switches.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Switches(u32);
+
+impl SearchState for Switches {
+    type Context = ();
+    type Move = ();
+    type Cost = Unit;
+
+    fn successors(&self, _: &(), mut emit: impl FnMut((), Switches, Unit)) {
+        (0..20).for_each(|switch| emit((), Switches(self.0 ^ 1 << switch), Unit));
+    }
+
+    fn is_goal(&self, _: &()) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Shaped for Switches {
+    type Shape = std::ops::RangeInclusive<u32>;
+    const MOVES: Moves = Moves::Undoable;
+
+    fn shape(_: &()) -> Self::Shape {
+        0..=(1 << 20) - 1
+    }
+
+    fn parts(&self) -> u32 {
+        self.0
+    }
+
+    fn from_parts(bits: u32) -> Switches {
+        Switches(bits)
+    }
 }

@@ -49,6 +49,13 @@ fn the_suite_races_the_chosen_engines_wherever_they_exist_and_sums_them_up() {
 }
 
 #[test]
+fn every_bundled_problem_has_inputs_of_its_own_in_the_suite_that_it_can_read() {
+    let verdicts = Desk::new().run("bench -e auto --time-limit 0.001 --json").field("verdict");
+    assert_eq!(verdicts.len(), 2 * statewalk::problems::all().len());
+    assert!(verdicts.iter().all(|verdict| verdict == "DONE" || verdict == "TLE"), "{verdicts:?}");
+}
+
+#[test]
 fn engines_that_walk_the_same_states_report_the_same_number() {
     let desk = Desk::new();
     for (problem, input, engines) in [

@@ -81,3 +81,8 @@ fn the_engine_is_one_that_holds_the_inputs_under_the_chosen_parameters() {
 fn a_plugin_that_a_macro_defines_is_refused_for_that() {
     export_outside(&Desk::new(), "stamped").expect(2, "the macro `stamp!` defines this plugin");
 }
+
+#[test]
+fn a_model_that_fails_its_check_is_not_exported() {
+    assert_eq!(Desk::new().example("faulty", "export faulty").expect(1, "faulty fails `check`").out, "");
+}

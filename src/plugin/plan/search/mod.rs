@@ -220,7 +220,7 @@ fn blueprint<P: SearchProblem>() -> Blueprint {
             model.check(Subject::OfCases("`solvable`".into()), move || checks::solvable::<P>(case, solvable(case)));
         }
         if must_ignore_moves {
-            model.check(Subject::OfCases("`write`".into()), move || checks::ignores_moves::<P>(case));
+            model.check(Subject::Unlisted, move || checks::ignores_moves::<P>(case));
         }
     }));
     facts.finish(*list)

@@ -201,12 +201,12 @@ impl<K: Key> Frontier<'_, K> {
     /// Adds a layer to a record, or else takes its sets away: then the census is whole.
     pub(crate) fn advance(&mut self, record: &mut Record) -> Result<(), Stop> {
         let layer = record.sets[0].clone();
+        self.watch.expect(layer.len())?;
         let children = self.estimate_children(&layer)?;
         let known = self.known(record).iter().map(KeySet::len).sum();
         let sizes = Sizes::new::<K>(children, known, self.budget)?;
         let buckets = self.buckets(layer.distance + 1, &sizes);
         self.budget.expect(layer.len());
-        self.watch.expect(layer.len());
         let shards = layer.shards.len();
         let expanded = share_out(shards, shards > 1, &|shard| self.expand(&layer, shard, &buckets, &sizes));
         if buckets.iter().any(Bucket::has_spilled) {

@@ -74,7 +74,7 @@ pub struct LayerWatch<'a, K>(PhantomData<&'a K>);
 
 impl<K> LayerWatch<'_, K> {
     pub fn new(_: &dyn Graph<K>, _: Moves, _: &Budget) -> Self { LayerWatch(PhantomData) }
-    pub fn expect(&mut self, _: u64) {}
+    pub fn expect(&mut self, _: u64) -> Result<(), Stop> { Ok(()) }
     pub fn pick<T>(&self, _: &[T], _: impl Fn(T) -> K, _: impl Fn(T) -> K, _: &mut Picked<K>) -> Result<(), Stop> { Ok(()) }
     pub fn verify(&self, _: K) -> Result<(), Stop> { Ok(()) }
     pub fn finish(&mut self, _: usize, _: Vec<Picked<K>>) -> Result<(), Stop> { Ok(()) }
