@@ -109,7 +109,7 @@ impl Frame {
         }
         let mut tiles = [0; 12];
         for (tile, &number) in tiles.iter_mut().zip(numbers).filter(|cell| *cell.1 != blank) {
-            *tile = at_home[order.at((number - u32::from(number > blank)) as usize) as usize];
+            *tile = at_home[order.at((number - u32::from(number > blank)) as usize)];
         }
         tiles
     }

@@ -17,11 +17,13 @@ pub(crate) type Declaration = Box<dyn for<'a> Fn(&'a AnyCase, &mut Model<'a>) + 
 /// Adds to what the engines' estimates go by.
 pub(crate) type Surveyor = Box<dyn Fn(&AnyCase, &mut Survey) + Send + Sync>;
 
+type Deny = fn(&AnyCase, Option<&dyn Any>, &Budget) -> Result<AnyAnswer, Stop>;
+
 /// What tells the cases that need no search, and so no table.
 pub(crate) struct Solvable {
     pub(crate) holds: OfCase<bool>,
     /// Gives "impossible", once that has been held against a table's answer or else a short search.
-    pub(crate) deny: fn(&AnyCase, Option<&dyn Any>, &Budget) -> Result<AnyAnswer, Stop>,
+    pub(crate) deny: Deny,
 }
 
 /// A problem's engines and declarations, without its types.
