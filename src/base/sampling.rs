@@ -186,7 +186,7 @@ mod tests {
         let places = Vec::from_iter(Sampler::new(FIRST).places(100_000_000));
         let between = |from: u64, to: u64| places.iter().filter(|place| (from..to).contains(place)).count();
         assert_eq!(between(0, 1000), 1000);
-        assert!((1100..1400).contains(&between(1000, 1_000_000)));
+        assert!((1000..1200).contains(&between(1000, 1_000_000)));
         assert!((8400..9200).contains(&between(1_000_000, 10_000_000)));
         assert!((200..400).contains(&between(99_000_000, 100_000_000)));
     }

@@ -78,6 +78,12 @@ impl TableCache {
         slot
     }
 
+    /// What all tables count against a limit.
+    pub(crate) fn bytes(&self) -> u64 {
+        let entries = self.entries.read().unwrap_or_else(PoisonError::into_inner);
+        entries.iter().filter_map(|entry| entry.slot.built()).map(|built| built.bytes).sum()
+    }
+
     /// Drops every table, and tells whether there was one.
     pub(crate) fn clear(&self) -> bool {
         let entries = std::mem::take(&mut *self.entries.write().unwrap_or_else(PoisonError::into_inner));

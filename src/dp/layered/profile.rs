@@ -232,8 +232,8 @@ impl<M: Profile, R: Semiring> Sweep<Mask, R::Value> for Matrix<'_, M, R> {
             self.regroup(step)?;
         }
         self.budget.spend(self.values.len() as u64)?;
-        self.watch
-            .visit(self.model, step, &self.rows, &self.columns, &|place| !self.semiring.is_zero(&self.values[place]))?;
+        let Matrix { watch, model, rows, columns, values, semiring, .. } = self;
+        watch.visit(*model, step, rows, columns, &|place| !semiring.is_zero(&values[place]))?;
         self.find_moves(step)?;
         let width = self.columns.len();
         let semiring = self.semiring;

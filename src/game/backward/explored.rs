@@ -89,7 +89,7 @@ fn explore<'a, G: GameState, K: Keys<G>>(
     numbers.insert(keys.key(start)?)?;
     let mut waiting = std::collections::VecDeque::from([start.clone()]);
     let mut waiting_lease = budget.empty_lease();
-    let position_bytes = std::mem::size_of::<G>() as u64 + hashed_heap_bytes(start);
+    let mut position_bytes = 0;
     let mut meter = budget.meter();
     let mut moves = Vec::new();
     while let Some(position) = waiting.pop_front() {
@@ -97,6 +97,7 @@ fn explore<'a, G: GameState, K: Keys<G>>(
         keys.visit(&position)?;
         position.moves(cx, |_, next, turn| moves.push((next, turn)));
         graph.scores.push(if moves.is_empty() { final_score(&position, cx)? as i8 } else { 0 })?;
+        position_bytes = position_bytes.max(std::mem::size_of::<G>() as u64 + hashed_heap_bytes(&position));
         waiting_lease.raise_to((waiting.len() + moves.len()).next_power_of_two() as u64 * position_bytes)?;
         for (next, turn) in moves.drain(..) {
             let (number, is_new) = numbers.insert(keys.key(&next)?)?;

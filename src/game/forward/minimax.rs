@@ -89,7 +89,9 @@ impl<G: GameState, K: Keys<G>, M: Memo<K::Key>> Minimax<'_, G, K, M> {
         let mut waiting = vec![(start.clone(), Turn::AGAIN)];
         let mut meter = budget.meter();
         let mut lease = budget.empty_lease();
-        let entry_bytes = size_of::<Frame<K::Key>>().max(size_of::<(G, Turn)>()) as u64 + hashed_heap_bytes(start);
+        let entry_bytes = size_of::<Frame<K::Key>>().max(size_of::<(G, Turn)>()) as u64;
+        // Positions may grow as a game goes on.
+        let mut heap_bytes = 0;
         loop {
             let (score, turn) = if frames.last().is_some_and(|frame| frame.first_move == waiting.len()) {
                 let Frame { key, turn, best, .. } = frames.pop().expect("it has just been looked at");
@@ -111,7 +113,9 @@ impl<G: GameState, K: Keys<G>, M: Memo<K::Key>> Minimax<'_, G, K, M> {
                     position.moves(cx, |_, next, turn| waiting.push((next, turn)));
                     let best = if waiting.len() == first_move { checked(position.score(cx))? } else { i64::MIN };
                     frames.push(Frame { key, turn, best, first_move });
-                    lease.raise_to((frames.len() + waiting.len()).next_power_of_two() as u64 * entry_bytes)?;
+                    heap_bytes = heap_bytes.max(hashed_heap_bytes(&position));
+                    let entries = frames.len() + waiting.len();
+                    lease.raise_to(entries.next_power_of_two() as u64 * entry_bytes + entries as u64 * heap_bytes)?;
                     continue;
                 }
             };

@@ -99,6 +99,14 @@ impl<'a> Attempts<'a> {
                 let _lease = budget.borrow(built.bytes)?;
                 (choice.engine(engine).solve)(&**built.table.as_ref().map_err(Stop::clone)?, choice.case, budget)
             }
+            // The tables of the engines that were tried before are still there.
+            None if call.solver.table_charge == TableCharge::Full
+                && budget.memory_limit() < u64::MAX
+                && choice.cases == 1 =>
+            {
+                let _lease = budget.borrow(call.solver.tables.bytes())?;
+                (choice.engine(engine).solve)(&(), choice.case, budget)
+            }
             None => (choice.engine(engine).solve)(&(), choice.case, budget),
         };
         let stop = match solve() {
