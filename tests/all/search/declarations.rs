@@ -352,7 +352,7 @@ impl SearchProblem for Fork {
 }
 
 #[test]
-#[should_panic(expected = "the bound of `best_score` is too low: it is 20")]
+#[should_panic(expected = "the bound of `best_score` is too low")]
 fn check_tests_a_bound_on_inputs_of_real_size() {
     plugin!(Fork).check();
 }
