@@ -42,7 +42,7 @@ struct Cli {
     /// Threads to use, those inside an engine too [default: every core]
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Test the model's declarations in every state, and not only in a sample
+    /// Test the model's declarations in every state that is visited, and not only in a sample
     #[arg(long, global = true)]
     verify_all: bool,
 }

@@ -13,6 +13,9 @@ const STATES_PER_SEED: usize = 1500;
 /// A heuristic's test looks at two layers beyond each state.
 const GUIDED_STATES_PER_SEED: usize = 200;
 
+/// It keeps short the plain search that a heuristic's answer is held against.
+const CHECKED_BYTES: u64 = 1 << 18;
+
 /// The states nearest to each seed.
 fn sample<S: SearchState>(seeds: &[S], inspector: Inspector<S>, per_seed: usize) -> Result<Vec<S>, Stop> {
     let budget = Budget::unlimited();
@@ -69,10 +72,10 @@ pub(crate) fn shape<S: Shaped>(seeds: &[S], inspector: Inspector<S>) -> Result<u
     tested.iter().try_for_each(|state| space.verify_symmetry(state)).map(|()| tested.len() as u64)
 }
 
-/// A run's result, but that it may end at its limit of states.
+/// A run's result, but that it may end at its limits.
 fn cut_short<T>(result: Result<T, Stop>) -> Result<(), Stop> {
     match result {
-        Err(stop) if !matches!(stop.reason(), Reason::States { .. }) => Err(stop),
+        Err(stop) if !matches!(stop.reason(), Reason::States { .. } | Reason::Memory { .. }) => Err(stop),
         _ => Ok(()),
     }
 }
@@ -100,6 +103,6 @@ pub(crate) fn heuristic<S: SearchState>(
     states.iter().try_for_each(|state| guidance.test_alone(state))?;
     guidance.probe_suspects(&budget)?;
     // A search hands the memo on from update to update, so that a slow drift shows too.
-    cut_short(super::hash_guided(seeds[..1].to_vec(), inspector, heuristic, &budget))?;
+    cut_short(super::hash_guided(seeds[..1].to_vec(), inspector, heuristic, &budget.with_memory(CHECKED_BYTES)))?;
     Ok(states.len() as u64)
 }

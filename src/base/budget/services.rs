@@ -25,7 +25,7 @@ impl Budget {
         self.with_services(|services| services.cancel = Some(flag))
     }
 
-    /// Tests the model's declarations in every state, and not only in a sample. That takes several times as long.
+    /// Tests the model's declarations in every state that is visited, and not only in a sample. That takes many times as long.
     pub fn with_verify_all(self) -> Self {
         self.with_services(|services| services.verifies_all = true)
     }

@@ -62,7 +62,8 @@ fn verify<G: GameState>(position: &G, cx: &G::Context, bar: i64, passes: Passes<
 }
 
 fn left_out<G: GameState>(position: &G, better: &G) -> Stop {
-    let finding = format!("`good_moves` leaves out every best move from {position:?}: that to {better:?} is better");
+    let finding =
+        format!("`good_moves` leaves out every best move from {position:?}: the move to {better:?} is worth more");
     Stop::broken(finding, GOOD_MOVES)
 }
 

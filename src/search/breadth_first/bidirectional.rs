@@ -34,7 +34,8 @@ pub(crate) fn bidirectional_search<S: Reversible>(
     let watch = ReversalWatch::new(inspector, budget);
     let mut both = BothEnds { ahead, behind, forwards: 0, backwards: 0, meeting, watch };
     let depth = find_goal(&mut both, S::cost_cap(cx), budget)?;
-    let Some((depth, meeting)) = depth.zip(both.meeting.take()) else { return both.watch.impossible(&starts, budget) };
+    both.watch.conclude(&starts, depth, budget)?;
+    let Some((depth, meeting)) = depth.zip(both.meeting.take()) else { return Ok(Outcome::Impossible) };
     let mut states =
         if budget.wants_witness() { retrace(&both.ahead, meeting, both.forwards, cx, budget)? } else { vec![meeting] };
     // The half that was found backwards is always replayed forwards.

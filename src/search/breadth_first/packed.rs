@@ -82,11 +82,12 @@ fn find<C: Codec + Sync, T: Tally>(
     } else {
         return Err(Stop::capacity("a packed search takes up to 2^63 ranks"));
     };
-    Ok(match found {
+    let (outcome, tally) = match found {
         Some(Found { path, tally, .. }) if budget.wants_witness() => (codec.lift(starts, &path)?, tally),
         Some(Found { depth, tally, .. }) => (Outcome::costing(depth), tally),
-        None => (by_codec(codec, starts, Outcome::Impossible, budget)?, T::default()),
-    })
+        None => (Outcome::Impossible, T::default()),
+    };
+    Ok((by_codec(codec, starts, outcome, budget)?, tally))
 }
 
 struct Found<T> {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::size_of;
 
+use super::plain::extent;
 use super::suspects::Suspects;
 use super::trees::{Extent, walk_tree};
 use super::{Found, Inspector, SHORT_SEARCH};
@@ -46,20 +47,23 @@ pub(crate) fn guided<'a, S: SearchState, H: Heuristic<S>>(
 ) -> Result<Outcome<S>, Stop> {
     let mut guidance = Guidance::new(inspector, heuristic, budget);
     let outcome = engine(starts.clone(), &mut guidance, budget)?;
-    let Some(path) = outcome.path() else {
-        guidance.probe_suspects(budget)?;
-        return inspector.doubt(&starts, SHORT_SEARCH, "the heuristic", budget, &mut |_, path| guidance.along(path));
-    };
-    guidance.along(path.states())?;
+    let claimed = outcome.cost();
+    guidance.along(outcome.path().map_or(&[], |path| path.states()))?;
     // No state of a path can have waited with a priority above its cost, unless its estimate was too high.
     let Guidance { highest, .. } = guidance;
-    if path.cost() < highest {
+    if let Some(cost) = claimed.filter(|&cost| cost < highest) {
         let again = engine(starts, &mut guidance, &budget.off_the_record().with_witness());
         again.map_or(Ok(()), |again| guidance.along(again.path().map_or(&[], |path| path.states())))?;
-        let finding = format!("the heuristic overestimates: it has put a path of cost {} at {highest}", path.cost());
+        let finding = format!("the heuristic overestimates: it has put a path of cost {cost} at {highest}");
         return Err(Stop::broken(finding, REMEDY));
     }
-    guidance.probe_suspects(budget).map(|()| outcome)
+    guidance.probe_suspects(budget)?;
+    // An estimate that is too high may have kept the search away from every state that would show it.
+    let most = extent(claimed, SHORT_SEARCH);
+    let most = if inspector.shares_heuristic { budget.share_of(most) } else { most };
+    inspector
+        .doubt(&starts, claimed, most, "the heuristic", budget, &mut |_, path| guidance.along(path))
+        .map(|()| outcome)
 }
 
 /// Watches a search that relies on a heuristic.
@@ -201,7 +205,7 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
         self.visited += expanded;
         self.sampler.count(expanded);
         let due = self.sampler.tested().saturating_sub(self.tested);
-        let extent = match due {
+        let sample = match due {
             _ if self.verifies_all => Extent { width: u64::MAX, nodes: u64::MAX },
             0 => return Ok(()),
             _ if due >= expanded => Extent { width: due, nodes: due },
@@ -219,7 +223,7 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
             }
             Ok(())
         };
-        let walked = walk_tree(roots, extent, &mut dice, &mut expand, budget)?;
+        let walked = walk_tree(roots, sample, &mut dice, &mut expand, budget)?;
         self.levels = self.levels.max(walked.levels);
         Ok(())
     }

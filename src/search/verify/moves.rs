@@ -1,9 +1,10 @@
 //! Moves that are said to have a way back: `Moves::Undoable`, `Undirected` and `Reversible`.
 
+use super::plain::extent;
 use super::{Inspector, SHORT_SEARCH};
 use crate::base::sampling::{Dice, Sampler};
 use crate::base::{Budget, Stop};
-use crate::search::{Cost, Outcome, Reversible, SearchState};
+use crate::search::{Cost, Reversible, SearchState};
 
 /// A narrower layer may go without a test of its own.
 const NARROW_LAYER: usize = 64;
@@ -110,9 +111,10 @@ impl<'a, S: Reversible> ReversalWatch<'a, S> {
         Stop::broken(finding, "`Undirected` needs every move to have a way back, and `Reversible` just the real ones")
     }
 
-    pub(crate) fn impossible(&self, starts: &[S], budget: &Budget) -> Result<Outcome<S>, Stop> {
+    /// Tests the cost that the search has found, or that it has found none.
+    pub(crate) fn conclude(&self, starts: &[S], claimed: Option<u64>, budget: &Budget) -> Result<(), Stop> {
         let inspector = self.inspector;
-        inspector.doubt(starts, SHORT_SEARCH, "`Reversible`", budget, &mut |_, path| {
+        inspector.doubt(starts, claimed, extent(claimed, SHORT_SEARCH), "`Reversible`", budget, &mut |_, path| {
             path.iter().try_for_each(|state| inspector.reversal(state))
         })
     }

@@ -1,6 +1,6 @@
 //! `Rank` and `Unrank`.
 
-use super::plain::LONG_SEARCH;
+use super::plain::{LONG_SEARCH, extent};
 use super::{Found, Inspector, SHORT_SEARCH};
 use crate::base::sampling::{KeySampler, Threshold};
 use crate::base::{Budget, LeasedVec, Stop};
@@ -97,13 +97,10 @@ impl<'a, S: Rank> RankWatch<'a, S> {
 
     /// The outcome of the engine that it has watched.
     pub(crate) fn conclude(&mut self, starts: &[S], outcome: Outcome<S>, budget: &Budget) -> Result<Outcome<S>, Stop> {
-        if outcome.path().is_some() {
-            return Ok(outcome);
-        }
         let inspector = self.inspector;
-        inspector.doubt(starts, LONG_SEARCH, "`Rank`", budget, &mut |seen, _| {
-            seen.iter().try_for_each(|state| self.meet(state))
-        })
+        let claimed = outcome.cost();
+        let mut explain = |seen: &[S], _: &[S]| seen.iter().try_for_each(|state| self.meet(state));
+        inspector.doubt(starts, claimed, extent(claimed, LONG_SEARCH), "`Rank`", budget, &mut explain).map(|()| outcome)
     }
 
     /// The same for an engine whose heuristic may be what has lost the way. That is for its own watch to find.

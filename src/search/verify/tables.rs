@@ -107,7 +107,14 @@ where
             let mut explain = |_: &[C::State], path: &[C::State]| {
                 path.iter().rev().try_for_each(|state| self.nearer(state).map(drop))
             };
-            inspector.doubt(starts, budget.share_of(SHORT_SEARCH), "the table and its key", budget, &mut explain)?;
+            inspector.doubt(
+                starts,
+                None,
+                budget.share_of(SHORT_SEARCH),
+                "the table and its key",
+                budget,
+                &mut explain,
+            )?;
         }
         Ok(())
     }

@@ -15,6 +15,8 @@ enum Mistake {
     /// A slide from one place of a large board, which no sample meets.
     LoneSlide,
     Jump,
+    /// One move leads from far off the way straight to the goal.
+    Tunnel,
     Rank,
     Unrank,
     Estimate,
@@ -71,6 +73,8 @@ impl<const KIND: u8> SearchState for Spot<KIND> {
         go(KIND == BOTH_WAYS, x, y.wrapping_sub(1));
         go(board.has(Mistake::Slide, x, y) || (board.mistake, x, y) == (Mistake::LoneSlide, 200, 101), x / 2, y / 2);
         go(board.has(Mistake::Jump, x, y), x + 1, y + 1);
+        let tunnel = if board.scale == Scale::Small { (0, 0) } else { (150, 21) };
+        go(board.mistake == Mistake::Tunnel && (x, y) == tunnel, board.scale.last(), board.scale.last());
     }
 
     fn is_goal(&self, board: &Board) -> bool {
@@ -254,6 +258,19 @@ fn an_estimate_that_is_too_high_off_the_path_is_caught() {
     is_caught(search::a_star([START], board, &doubled, &free()), "overestimates");
     is_caught(search::ida_star([START], board, &doubled, &free()), "overestimates");
     is_caught(search::a_star([START], board, &|_: &Spot, _: &Board| u64::MAX, &free()), "it is u64::MAX");
+}
+
+#[test]
+fn an_answer_is_held_against_a_plain_search_where_no_visited_state_shows_the_mistake() {
+    let steps = |spot: &Spot, _: &Board| u64::from(30 - spot.0 - spot.1);
+    let board = &Board::new(Scale::Small, Mistake::Tunnel);
+    is_caught(
+        search::a_star([Spot(3, 3)], board, &steps, &free()),
+        "it is 30 at the state (0, 0), from where a goal costs 1",
+    );
+    is_caught(search::ida_star([Spot(3, 3)], board, &steps, &free()), "overestimates");
+    let board = &Board { is_mirrored: true, ..Board::new(Scale::Large, Mistake::Tunnel) };
+    is_caught(search::packed_bfs([START], board, &free()), "a symmetry maps*Spot(150, 21)");
 }
 
 #[test]

@@ -47,9 +47,8 @@ impl<P: GameProblem> Copy for Looks<P> {}
 impl<P: GameProblem> Looks<P> {
     pub(super) fn declare<'a>(self, case: &'a P::Case, model: &mut Model<'a>) {
         if (self.is_walkable)(case) {
-            let checks: [(&str, Option<Check<P>>); 4] = [
+            let checks: [(&str, Option<Check<P>>); 3] = [
                 ("`moves`", Some(game::check::determinism)),
-                ("`bounds` with `good_moves`", self.is_pruned.then_some(game::check::bounds)),
                 ("the shape and its symmetries", self.check_shape),
                 ("`retractions`", self.check_retractions),
             ];
@@ -57,6 +56,10 @@ impl<P: GameProblem> Looks<P> {
                 if let Some(check) = check {
                     model.check(subject, move || check(&P::start(case).0, P::start(case).1));
                 }
+            }
+            if self.is_pruned {
+                let bounds = move || game::check::bounds(&P::start(case).0, P::start(case).1);
+                model.check_at_any_size("what alpha-beta goes by (`bounds`, `good_moves`)", bounds);
             }
             model.count_game_by(move |counts_classes, budget| {
                 (self.count)(&P::start(case).0, P::start(case).1, counts_classes, budget)

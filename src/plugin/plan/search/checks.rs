@@ -122,12 +122,8 @@ impl<P: SearchProblem, S: SearchState> Models<'_, P, S> {
     /// Holds the second model's "impossible" against a short search in the first.
     pub(super) fn impossible(&self, budget: &Budget) -> Result<Outcome<P::State>, Stop> {
         let (starts, cx) = P::starts(self.case);
-        Inspector::showing(cx).doubt(
-            &starts,
-            budget.share_of(SHORT_SEARCH),
-            "the `second_model`",
-            budget,
-            &mut |_, _| Ok(()),
-        )
+        let most = budget.share_of(SHORT_SEARCH);
+        Inspector::showing(cx).doubt(&starts, None, most, "the `second_model`", budget, &mut |_, _| Ok(()))?;
+        Ok(Outcome::Impossible)
     }
 }

@@ -34,7 +34,7 @@ impl<S: SearchState> ReversalWatch<'_, S> {
     pub fn new(_: Inspector<S>, _: &Budget) -> Self { ReversalWatch(PhantomData) }
     pub fn visit(&mut self, _: &[S]) -> Result<(), Stop> { Ok(()) }
     pub fn dead_end(&self, _: &S) -> Stop { Stop::model("") }
-    pub fn impossible(&self, _: &[S], _: &Budget) -> Found<S> { Ok(Outcome::Impossible) }
+    pub fn conclude(&self, _: &[S], _: Option<u64>, _: &Budget) -> Result<(), Stop> { Ok(()) }
 }
 
 pub struct RankWatch<'a, S>(PhantomData<&'a S>);
