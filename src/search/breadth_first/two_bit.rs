@@ -90,15 +90,18 @@ impl<'a> TwoBitLayers<'a> {
             meter.tick(parents.len() as u64)?;
             share.lowest = share.lowest.min(first);
             share.ranks += parents.len() as u64;
-            accelerated(
-                #[inline(always)]
-                || self.watch.pick(parents, |rank| rank, |rank| rank, &mut share.picked),
-            )?;
             graph.expand(parents, &mut children)?;
             share.count += counting.of(parents, graph);
             (self.settle)(parents, self.depth);
-            parents.clear();
-            self.mark(&mut children.keys, code ^ 3)
+            // This closure is called from two places, and so is not inlined into the code for the best instructions.
+            accelerated(
+                #[inline(always)]
+                || {
+                    self.watch.pick(parents, |rank| rank, |rank| rank, &mut share.picked)?;
+                    parents.clear();
+                    self.mark(&mut children.keys, code ^ 3)
+                },
+            )
         };
         loop {
             let first = next_word.fetch_add(WORDS_PER_TASK, Relaxed);
