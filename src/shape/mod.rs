@@ -1,18 +1,19 @@
 //! Sets of values with packed keys and dense ranks. A new shape is a file here that implements [`Shape`].
 
 mod arrangements;
-mod digits;
+
 mod group;
 mod key;
+mod lists;
 mod permutations;
 mod scalars;
 mod subsets;
 mod tuples;
 
 pub use arrangements::Arrangements;
-pub use digits::{Digits, Items};
 pub(crate) use group::{Group, Relabelling};
 pub use key::Key;
+pub use lists::{Digits, Items};
 pub use permutations::Permutations;
 pub use scalars::{Cells, Directions};
 pub use subsets::Subsets;
