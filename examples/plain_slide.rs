@@ -31,24 +31,7 @@ impl SearchState for Slide {
     }
 }
 
-impl Shaped for Slide {
-    type Shape = Permutations<[u8; 12]>;
-    const MOVES: Moves = Moves::Undoable;
-
-    fn shape(_: &()) -> Self::Shape {
-        Permutations::new(12)
-    }
-
-    #[inline]
-    fn parts(&self) -> [u8; 12] {
-        self.0
-    }
-
-    #[inline]
-    fn from_parts(tiles: [u8; 12]) -> Slide {
-        Slide(tiles)
-    }
-}
+shape!(Slide, |_| { 0: Permutations::new(12) }, moves: Moves::Undoable);
 
 impl SearchProblem for Slide {
     type Case = Slide;

@@ -15,6 +15,7 @@
 //! ```
 
 mod bridge;
+mod burnt_pancake;
 mod cart;
 mod connect_four;
 mod counting_tilings;
@@ -47,9 +48,11 @@ mod rush_hour;
 pub mod salesman;
 pub mod sliding_puzzle;
 mod snake;
+mod sokoban;
 mod stacking_game;
 mod stacking_game_2;
 mod swap_game;
+mod water_sort;
 
 use statewalk::{Plugin, plugin};
 
@@ -81,6 +84,7 @@ macro_rules! bundle {
 #[cfg(not(export))]
 bundle! {
     Bridge = bridge::Bridge,
+    BurntPancake = burnt_pancake::Pancakes,
     Cart = cart::Field,
     ConnectFour = connect_four::Position,
     CountingTilings = counting_tilings::CountingTilings,
@@ -113,7 +117,9 @@ bundle! {
     Salesman = salesman::Roads,
     SlidingPuzzle = sliding_puzzle::SlidingPuzzle,
     Snake = snake::Game,
+    Sokoban = sokoban::Puzzle,
     StackingGame = stacking_game::Game<false>,
     StackingGame2 = stacking_game::Game<true>,
     SwapGame = swap_game::SwapGame,
+    WaterSort = water_sort::Puzzle,
 }

@@ -76,6 +76,8 @@ pub mod dp;
 #[clippy::msrv = "1.70"]
 pub mod game;
 
+mod macros;
+
 mod plugin;
 
 #[cfg(feature = "cli")]
@@ -93,18 +95,16 @@ pub mod prelude;
 
 /// Shapes and symmetries: say what a state is made of, and the library packs, ranks and reduces it.
 ///
-/// | A part | Its shape | Its type |
-/// |---|---|---|
-/// | a number in a range | `0..=most` | a whole number |
-/// | a cell of a grid | [`Cells`](shape::Cells) | [`Point`](crate::kit::Point) |
-/// | a direction | [`Directions`](shape::Directions) | [`Direction`](crate::kit::Direction) |
-/// | digits in a base | [`Digits`](shape::Digits) | `[u8; N]` or `Vec<u8>` |
-/// | a permutation: any, or of one parity | [`Permutations`](shape::Permutations) | the same |
-/// | an arrangement of like pieces | [`Arrangements`](shape::Arrangements) | the same |
-/// | a subset: any, or of one size | [`Subsets`](shape::Subsets) | `u64` |
-/// | several of these | a pair or a triple of shapes, which may nest | the same tuple |
-///
-/// [`Shaped`](shape::Shaped) has an example.
+/// | A part | Its shape |
+/// |---|---|
+/// | a number or a letter | a range, such as `-3..=3` or `'a'..='z'` |
+/// | a `bool`; a plain enum; an `Option` | [`Booleans`](shape::Booleans); [`OneOf`](shape::OneOf); [`Options`](shape::Options) |
+/// | a cell of a grid; a direction | [`Cells`](shape::Cells); [`Directions`](shape::Directions) |
+/// | a list of one length; of a bounded one; of interchangeable items | [`Lists`](shape::Lists); [`Stacks`](shape::Stacks); [`Bag`](shape::Bag) |
+/// | digits; a permutation; one with signs | [`Digits`](shape::Digits); [`Permutations`](shape::Permutations); [`SignedPermutations`](shape::SignedPermutations) |
+/// | an arrangement of like pieces | [`Arrangements`](shape::Arrangements) |
+/// | a set; the bits of a `u64` | [`Sets`](shape::Sets); [`Subsets`](shape::Subsets) |
+/// | several of these | a tuple of up to eight shapes, or [`shape!`] for a struct |
 pub mod shape {
     pub use crate::search::codec::{Class, Moves, Shaped, Space, Symmetry};
     pub use crate::shapes::*;

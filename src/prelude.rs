@@ -13,11 +13,14 @@ pub use crate::kit::{
 pub use crate::plan::TableOfShape;
 pub use crate::plan::{Connected, DpAnswer, Layers, Masks, Partitions, Tours};
 pub use crate::search::{Guide, PatternTable};
-pub use crate::shape::{Arrangements, Cells, Digits, Directions, Moves, Permutations, Shaped, Subsets, Symmetry};
+pub use crate::shape::{
+    Arrangements, Bag, Booleans, Cells, Digits, Directions, Lists, Moves, OneOf, Options, Permutations, Sets, Shaped,
+    SignedPermutations, Stacks, Subsets, Symmetry,
+};
 pub use crate::sim::Run;
 pub use crate::{
     About, Budget, DpPlan, DpProblem, Engine, Film, Gain, GamePlan, GameProblem, GameState, Heuristic, InputError,
     Mask, MaskDp, Outcome, Periodic, Plugin, Profile, Rank, Reversible, Sample, SearchPlan, SearchProblem, SearchState,
     Simulation, SimulationPlan, SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, game, input, kit, limit,
-    plugin, samples, search, sim,
+    plugin, samples, search, shape, sim,
 };

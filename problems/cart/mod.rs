@@ -2,8 +2,6 @@
 //!
 //! A state is the cell, the direction and the length of the run. Input: `R C A B`, then R rows of the digits 1 to 9.
 
-use std::ops::RangeInclusive;
-
 use statewalk::prelude::*;
 
 /// A cart that has gone `run` cells straight. It starts in the first cell with a run of 0, facing right or down.
@@ -45,23 +43,7 @@ impl SearchState for Cart {
     }
 }
 
-impl Shaped for Cart {
-    type Shape = (Cells, Directions, RangeInclusive<u8>);
-
-    fn shape(field: &Field) -> Self::Shape {
-        (Cells::of(&field.costs), Directions, 0..=field.most)
-    }
-
-    #[inline]
-    fn parts(&self) -> (Point, Direction, u8) {
-        (self.at, self.facing, self.run)
-    }
-
-    #[inline]
-    fn from_parts((at, facing, run): (Point, Direction, u8)) -> Cart {
-        Cart { at, facing, run }
-    }
-}
+shape!(Cart, |field| { at: Cells::of(&field.costs), facing: Directions, run: 0..=field.most });
 
 fn draw(field: &Field, cart: &Cart) -> Picture {
     Picture::of(&field.costs, |at, cost| {

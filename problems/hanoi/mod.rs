@@ -43,28 +43,7 @@ impl SearchState for Discs {
     }
 }
 
-impl Shaped for Discs {
-    type Shape = Digits<[u8; 16]>;
-    const MOVES: Moves = Moves::Undoable;
-
-    fn shape(&count: &usize) -> Self::Shape {
-        Digits::new(count, 4)
-    }
-
-    #[inline]
-    fn parts(&self) -> [u8; 16] {
-        self.0
-    }
-
-    #[inline]
-    fn from_parts(pegs: [u8; 16]) -> Discs {
-        Discs(pegs)
-    }
-
-    fn symmetry(_: &usize) -> Symmetry<Discs> {
-        Symmetry::values(0..3)
-    }
-}
+shape!(Discs, |&count| { 0: Digits::new(count, 4) }, moves: Moves::Undoable, symmetry: Symmetry::values(0..3));
 
 impl Discs {
     fn on(pegs: &[u8]) -> Discs {
@@ -116,6 +95,9 @@ impl SearchProblem for Tower {
     }
 
     fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
-        plan.shaped().built_heuristic("pdb", |tower| tower.count, two_towers).draw(draw)
+        plan.shaped()
+            .built_heuristic("pdb", |tower| tower.count, two_towers)
+            .name_moves(|_, (from, to)| format!("peg {} to peg {}", from + 1, to + 1))
+            .draw(draw)
     }
 }

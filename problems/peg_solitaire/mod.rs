@@ -51,28 +51,12 @@ impl SearchState for Pegs {
     }
 }
 
-impl Shaped for Pegs {
-    type Shape = Subsets;
-    const MOVES: Moves = Moves::Onward;
-
-    fn shape(board: &Board) -> Subsets {
-        Subsets::of(board.bits.cells().iter().sum())
-    }
-
-    #[inline]
-    fn parts(&self) -> u64 {
-        self.0
-    }
-
-    #[inline]
-    fn from_parts(pegs: u64) -> Pegs {
-        Pegs(pegs)
-    }
-
-    fn symmetry(board: &Board) -> Symmetry<Pegs> {
-        Symmetry::open_cells(&board.cells)
-    }
-}
+shape!(
+    Pegs,
+    |board| { 0: Subsets::of(board.bits.cells().iter().sum()) },
+    moves: Moves::Onward,
+    symmetry: Symmetry::open_cells(&board.cells),
+);
 
 impl Board {
     fn new(cells: Grid<bool>) -> Board {
@@ -87,6 +71,13 @@ impl Board {
         let jumps = cells.points().flat_map(|from| Direction::ALL.map(|way| jump(from, way))).flatten().collect();
         Board { cells, jumps, bits }
     }
+}
+
+fn name_jump(game: &Solitaire, jump: Jump) -> String {
+    let bits = &game.board.bits;
+    let to = bits.locate(&jump.hole).unwrap_or_default();
+    let from = bits.points().find(|&at| bits[at] & jump.pegs != 0 && at.distance(to) == 2).unwrap_or_default();
+    format!("{from} to {to}")
 }
 
 fn draw(game: &Solitaire, pegs: &Pegs) -> Picture {
@@ -135,6 +126,6 @@ impl SearchProblem for Solitaire {
     }
 
     fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
-        plan.shaped().count_paths().draw(draw)
+        plan.shaped().count_paths().name_moves(name_jump).draw(draw)
     }
 }

@@ -131,10 +131,9 @@ impl Threshold {
         Threshold((u64::from(u32::MAX) / states.max(1)) as u32)
     }
 
-    /// The lowest threshold that picks this key. It takes only 32 bits, so that a loop over keys can use vectors.
+    /// The lowest threshold that picks the key of this digest. It takes only 32 bits, so that a loop over keys can use vectors.
     #[inline(always)]
-    pub(crate) fn of_key(key: u128) -> Self {
-        let word = key as u64 ^ (key >> 64) as u64;
+    pub(crate) fn of_key(word: u64) -> Self {
         Threshold::of_rank(word ^ word >> 32)
     }
 

@@ -86,6 +86,7 @@ pub trait LayeredDp: Sync {
 }
 
 /// A [`LayeredDp`] that says what its states are made of, as [`Shaped`](crate::shape::Shaped) does for a search.
+/// [`shape!`](crate::shape!) writes this for a struct.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say what its states are made of, which this engine needs",
     note = "implement `statewalk::dp::ShapedDp`, or use `dp::hashed_dp`"
@@ -102,4 +103,12 @@ pub trait ShapedDp: LayeredDp {
 
     /// The state that has these parts.
     fn from_parts(parts: <Self::Shape as Shape>::Parts) -> Self::State;
+
+    /// A state's rank, if its parts are all of it. `shape!` needs neither a copy nor that test.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn rank_by(state: &Self::State, shape: &Self::Shape) -> Option<u64> {
+        let parts = Self::parts(state);
+        shape.rank(&parts).filter(|_| Self::from_parts(parts) == *state)
+    }
 }

@@ -39,15 +39,28 @@ pub(super) fn misfit<G: ShapedGame>(space: &Space<G>) -> Stop {
     space.confirm().err().unwrap_or_else(|| Stop::model("a position does not fit its shape"))
 }
 
-pub(super) struct Classes<'s, 'a, G: ShapedGame>(pub(super) &'s Space<'a, G>);
+pub(super) struct Classes<'s, 'a, G: ShapedGame>(&'s Space<'a, G>);
+
+impl<'s, 'a, G: ShapedGame> Classes<'s, 'a, G> {
+    pub(super) fn of(space: &'s Space<'a, G>) -> Result<Self, Stop> {
+        if space.words() > 2 {
+            Err(Stop::capacity("a position of this shape takes more than 128 bits"))
+        } else {
+            Ok(Classes(space))
+        }
+    }
+}
 
 impl<G: ShapedGame> Keys<G> for Classes<'_, '_, G> {
-    /// A `u128` would be aligned to sixteen bytes, and so waste eight beside a value.
-    type Key = [u8; 16];
+    type Key = [u64; 2];
 
     #[inline(always)]
-    fn key(&self, position: &G) -> Result<[u8; 16], Stop> {
-        self.0.class_key(position).map(u128::to_le_bytes).ok_or_else(|| misfit(self.0))
+    fn key(&self, position: &G) -> Result<[u64; 2], Stop> {
+        let key = match self.0.words() {
+            1 => self.0.class_key(position).map(|key| [key, 0]),
+            _ => self.0.class_words(position).map(|key| [key[0], key[1]]),
+        };
+        key.ok_or_else(|| misfit(self.0))
     }
 
     #[inline(always)]
@@ -55,8 +68,8 @@ impl<G: ShapedGame> Keys<G> for Classes<'_, '_, G> {
         verify::visit(self.0, position)
     }
 
-    fn members(&self, key: &[u8; 16]) -> u64 {
-        self.0.members(&[u128::from_le_bytes(*key)])
+    fn members(&self, key: &[u64; 2]) -> u64 {
+        self.0.members(&key[..self.0.words()])
     }
 }
 

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
 /// An integer type that a [`Source`](super::Source) can read. Values lie within `i64`.
-pub trait Int: Copy + TryInto<i64> + TryFrom<i64> {}
+pub trait Int: Copy + TryInto<i64> + TryFrom<i64> + TryInto<i128> + TryFrom<i128> {}
 
 impl Int for u8 {}
 impl Int for u16 {}

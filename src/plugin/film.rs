@@ -144,14 +144,14 @@ impl Film {
         outcome: &Outcome<S>,
         draw: impl Fn(&S) -> Picture,
     ) {
-        self.follow(start, outcome, Some(S::Move::to_string), &draw);
+        self.follow(start, outcome, Some(&S::Move::to_string), &draw);
     }
 
     pub(crate) fn follow<S: SearchState>(
         &mut self,
         start: &S,
         outcome: &Outcome<S>,
-        name: Option<fn(&S::Move) -> String>,
+        name: Option<&(dyn Fn(&S::Move) -> String + '_)>,
         draw: &dyn Fn(&S) -> Picture,
     ) {
         let (states, moves) = outcome.path().map_or((&[][..], &[][..]), |path| (path.states(), path.moves()));

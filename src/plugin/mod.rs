@@ -3,6 +3,7 @@
 //! Cases and answers lose their types at the door, so all but the engines themselves is compiled once for all problems.
 
 mod about;
+mod advice;
 mod auto;
 mod blueprint;
 pub(crate) mod cases;

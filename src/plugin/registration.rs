@@ -1,10 +1,10 @@
 //! What [`plugin!`](crate::plugin) and `bundled_with!` expand to. It is no part of the public API.
 //!
 //! A generic function cannot ask whether a type has `Display`, but a method call on a concrete type can: the compiler
-//! tries the trait for `&Probe` before that for `Probe`, and takes the one whose bounds hold.
+//! tries the traits for `&&Probe`, `&Probe` and `Probe` in turn, and takes the first whose bounds hold.
 
 use std::any::TypeId;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 
 use super::plan::{Dp, DpProblem, GameProblem, Played, Search, SearchProblem, Simulated, SimulationProblem};
@@ -15,14 +15,14 @@ use crate::sim::Simulation;
 
 /// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`], [`GameProblem`] or [`Problem`].
 ///
-/// Moves and events are shown by their names if they have `Display`. [`SearchProblem`] has an example.
+/// Moves and events are shown by their `Display` text, or else by their `Debug` text. [`SearchProblem`] has an example.
 #[macro_export]
 macro_rules! plugin {
     ($problem:ty) => {{
         #[allow(unused_imports)]
-        use $crate::registration::{Capable as _, Incapable as _};
+        use $crate::registration::{Capable as _, Displayed as _, Incapable as _};
         let (mut plugin, steps) = $crate::registration::plugin_of::<$problem, _>();
-        (&&steps).apply(::std::slice::from_mut(&mut plugin));
+        (&&&steps).apply(::std::slice::from_mut(&mut plugin));
         plugin
     }};
 }
@@ -79,9 +79,21 @@ pub trait Capable {
     fn apply(&self, plugins: &mut [Plugin]);
 }
 
-impl<T: Display + 'static> Capable for &Probe<Names<T>> {
+pub trait Displayed {
+    fn apply(&self, plugins: &mut [Plugin]);
+}
+
+impl<T: Display + 'static> Displayed for &&Probe<Names<T>> {
     fn apply(&self, plugins: &mut [Plugin]) {
         plugins[0].step_names = Some(Box::new(T::to_string as fn(&T) -> String));
+    }
+}
+
+impl<T: Debug + 'static> Capable for &Probe<Names<T>> {
+    /// A step without any data, such as `()`, has nothing to show.
+    fn apply(&self, plugins: &mut [Plugin]) {
+        let name: fn(&T) -> String = |step| format!("{step:?}");
+        plugins[0].step_names = (size_of::<T>() > 0).then(|| Box::new(name) as _);
     }
 }
 

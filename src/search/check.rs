@@ -64,10 +64,10 @@ pub(crate) fn shape<S: Shaped>(seeds: &[S], inspector: Inspector<S>) -> Result<u
     let space = Space::of(inspector, &Budget::unlimited())?;
     let states = sample(seeds, inspector, STATES_PER_SEED)?;
     for state in &states {
-        space.pack::<u128>(state);
+        space.pack_words(state);
     }
     space.confirm()?;
-    let symmetries = space.pack(&states[0]).map_or(0, |key| space.images(key).len());
+    let symmetries = space.pack_words(&states[0]).map_or(0, |key| space.images(&key, 0).len());
     let tested = &states[..states.len().min(4000 / symmetries.max(1) + 1)];
     tested.iter().try_for_each(|state| space.verify_symmetry(state)).map(|()| tested.len() as u64)
 }

@@ -147,6 +147,30 @@ impl<S: Undirected> Reversible for S {
     }
 }
 
+/// What [`Reversible`] says of a model, for an engine that is not compiled with that trait.
+pub(crate) struct Reversal<S: SearchState> {
+    pub(crate) is_undirected: bool,
+    pub(crate) goals: fn(&S::Context, &mut dyn FnMut(S)),
+    pub(crate) predecessors: super::codec::words::Follow<S>,
+    /// Tests it at one state; or without one, tests the goals.
+    #[cfg(not(export))]
+    pub(crate) verify: fn(&super::verify::Inspector<S>, Option<&S>) -> Result<(), Stop>,
+}
+
+impl<S: Reversible> Reversal<S> {
+    pub(crate) fn new() -> Self {
+        Reversal {
+            is_undirected: S::IS_UNDIRECTED,
+            goals: |cx, emit| S::goals(cx, emit),
+            predecessors: |state, cx, emit| state.predecessors(cx, |parent, _| emit(parent)),
+            #[cfg(not(export))]
+            verify: |inspector, state| {
+                state.map_or_else(|| inspector.goals().map(drop), |state| inspector.reversal(state))
+            },
+        }
+    }
+}
+
 #[cold]
 pub(crate) fn rank_out_of_range(state: &str, rank: u64, count: u64) -> Stop {
     let finding = format!("a rank is out of range: {state} has rank {rank}, but `rank_count` is {count}");

@@ -1,9 +1,10 @@
 //! Lists in which each value occurs a fixed number of times. A rank is the place in the dictionary order.
 
-use super::{Digits, Fields, Items, Key, Shape};
+use super::{Digits, Row, Sequence, Shape, Words};
+use crate::input::Int;
 
 /// The arrangements of like pieces, such as three black and three white ones and a gap.
-pub struct Arrangements<L> {
+pub struct Arrangements<L: Sequence> {
     digits: Digits<L>,
     pieces: [u16; KINDS],
     count: Option<u64>,
@@ -17,13 +18,16 @@ fn share(arrangements: u64, pieces: u16, places: usize) -> u64 {
     (u128::from(arrangements) * u128::from(pieces) / places as u128) as u64
 }
 
-impl<L: Items> Arrangements<L> {
+impl<L: Sequence> Arrangements<L>
+where
+    L::Item: Int + Send + Sync,
+{
     /// Lists that hold each value `v` just `pieces[v]` times.
     ///
     /// # Panics
     /// Unless there are from 1 to 32 kinds of pieces, and an array has room for them all.
     pub fn new(pieces: &[u16]) -> Self {
-        assert!(pieces.len() <= KINDS, "an arrangement has at most 32 kinds of pieces");
+        assert!((1..=KINDS).contains(&pieces.len()), "an arrangement has from 1 to 32 kinds of pieces");
         let mut len = 0;
         let mut count = Some(1u64);
         for placed in pieces.iter().flat_map(|&like| 1..=like) {
@@ -34,20 +38,16 @@ impl<L: Items> Arrangements<L> {
         Arrangements { digits, pieces: std::array::from_fn(|kind| pieces.get(kind).copied().unwrap_or(0)), count }
     }
 
-    /// The items, if each kind occurs as often as it should.
     #[inline(always)]
-    fn items<'a>(&self, list: &'a L) -> Option<&'a [u8]> {
-        let items = self.digits.items(list)?;
-        let mut left = self.pieces;
-        for &kind in items {
-            let like = left.get_mut(usize::from(kind))?;
-            *like = like.checked_sub(1)?;
-        }
-        Some(items)
+    fn kind_at<W: Words + ?Sized>(&self, key: &W, at: u32, place: usize) -> usize {
+        key.field(self.digits.offset(at, place), self.digits.width) as usize % KINDS
     }
 }
 
-impl<L: Items> Shape for Arrangements<L> {
+impl<L: Sequence> Shape for Arrangements<L>
+where
+    L::Item: Int + Send + Sync,
+{
     type Parts = L;
 
     #[inline(always)]
@@ -61,38 +61,50 @@ impl<L: Items> Shape for Arrangements<L> {
     }
 
     #[inline(always)]
-    fn pack<K: Key>(&self, list: &L) -> Option<K> {
-        self.items(list).and(self.digits.pack(list))
+    fn encode<W: Words + ?Sized>(&self, list: &L, key: &mut W, at: u32) -> Option<()> {
+        self.digits.encode(list, key, at)
     }
 
     #[inline(always)]
-    fn unpack<K: Key>(&self, key: K) -> L {
-        self.digits.unpack(key)
+    fn decode<W: Words + ?Sized>(&self, key: &W, at: u32) -> L {
+        self.digits.decode(key, at)
     }
 
-    fn rank(&self, list: &L) -> Option<u64> {
-        let items = self.items(list)?;
+    #[inline(always)]
+    fn decode_into(&self, key: u64, old: u64, at: u32, list: &mut L) {
+        self.digits.decode_into(key, old, at, list);
+    }
+
+    #[inline(always)]
+    fn fits<W: Words + ?Sized>(&self, key: &W, at: u32) -> bool {
+        let mut found = [0; KINDS];
+        (0..self.digits.len).for_each(|place| found[self.kind_at(key, at, place)] += 1);
+        found == self.pieces
+    }
+
+    fn rank_key<W: Words + ?Sized>(&self, key: &W, at: u32) -> Option<u64> {
+        let len = self.digits.len;
         let mut left = self.pieces;
         let mut arrangements = self.count?;
         let mut rank = 0;
-        for (place, kind) in items.iter().map(|&kind| usize::from(kind)).enumerate() {
-            rank += share(arrangements, left[..kind].iter().sum(), items.len() - place);
-            arrangements = share(arrangements, left[kind], items.len() - place);
-            left[kind] -= 1;
+        for place in 0..len {
+            let kind = self.kind_at(key, at, place);
+            rank += share(arrangements, left[..kind].iter().sum(), len - place);
+            arrangements = share(arrangements, left[kind], len - place);
+            left[kind] = left[kind].checked_sub(1)?;
         }
         Some(rank)
     }
 
-    fn unrank(&self, mut rank: u64) -> L {
+    fn unrank_key<W: Words + ?Sized>(&self, mut rank: u64, key: &mut W, at: u32) {
         let len = self.digits.len;
-        let mut list = L::zeros(len);
         let mut left = self.pieces;
         let mut arrangements = self.count.unwrap_or(0);
-        for (place, item) in list.as_mut()[..len].iter_mut().enumerate() {
+        for place in 0..len {
             for (kind, like) in left.iter_mut().enumerate() {
                 let with_kind = share(arrangements, *like, len - place);
                 if rank < with_kind {
-                    *item = kind as u8;
+                    key.put(self.digits.offset(at, place), kind as u64);
                     *like -= 1;
                     arrangements = with_kind;
                     break;
@@ -100,10 +112,9 @@ impl<L: Items> Shape for Arrangements<L> {
                 rank -= with_kind;
             }
         }
-        list
     }
 
-    fn fields(&self) -> Option<Fields> {
-        self.digits.fields()
+    fn rows(&self, at: u32, values: usize) -> Vec<Row> {
+        self.digits.rows(at, values)
     }
 }

@@ -1,167 +1,190 @@
-//! Lists of small numbers, packed eight at a time.
+//! Lists of a fixed length. The first item has the lowest bits of the key, and the least weight in the rank.
 
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 
-use super::key::bits_for;
-use super::{Fields, Key, Shape};
+use super::bytes::Bytes;
+use super::scalars::narrowed;
+use super::{Row, Sequence, Shape, Words, blank_key, refresh};
+use crate::input::Int;
 
-/// A list of bytes: `Vec<u8>`, or `[u8; N]`. Past the length of its shape, an array holds zeros.
-pub trait Items: AsRef<[u8]> + AsMut<[u8]> + 'static {
-    /// The length of an array.
-    #[doc(hidden)]
-    const FIXED_LEN: Option<usize>;
-
-    /// A list with room for `len` items.
-    #[doc(hidden)]
-    fn zeros(len: usize) -> Self;
-}
-
-impl Items for Vec<u8> {
-    const FIXED_LEN: Option<usize> = None;
-
-    #[inline(always)]
-    fn zeros(len: usize) -> Self {
-        vec![0; len]
-    }
-}
-
-impl<const N: usize> Items for [u8; N] {
-    const FIXED_LEN: Option<usize> = Some(N);
-
-    #[inline(always)]
-    fn zeros(_: usize) -> Self {
-        [0; N]
-    }
-}
-
-/// Lists of `len` digits below a base, such as the peg of each disc.
-pub struct Digits<L> {
+/// Lists of one length, whose items all have one shape.
+pub struct Lists<S, L> {
+    pub(super) item: S,
     pub(super) len: usize,
-    base: u8,
-    width: u32,
-    /// For each eight items: what to add to their bytes so that one that is too large gets its top bit.
-    biases: [u64; 17],
+    /// The bits of an item.
+    pub(super) width: u32,
+    count: Option<u64>,
+    is_bag: bool,
+    bytes: Option<Bytes>,
     list: PhantomData<fn() -> L>,
 }
 
-/// The low half of every two bytes, of every four, and of all eight.
-const HALVES: [u64; 3] = [0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff, 0x0000_0000_ffff_ffff];
+/// Lists of digits below a base, such as the peg of each disc.
+pub type Digits<L> = Lists<RangeInclusive<<L as Sequence>::Item>, L>;
 
-/// Closes the gaps between eight bytes of `width` bits each: first in pairs, then in fours, then in all.
-#[inline(always)]
-fn squeeze(mut word: u64, width: u32) -> u64 {
-    for (round, half) in HALVES.iter().enumerate() {
-        word = word & half | (word & !half) >> ((8 - width) << round);
+/// Lists whose items are interchangeable, as like pieces or tubes are. That is a symmetry, so the engines sort each key.
+pub struct Bag;
+
+impl Bag {
+    /// As [`Lists::of`]. An item may have up to 64 bits.
+    pub fn of<S: Shape, L: Sequence<Item = S::Parts>>(len: usize, item: S) -> Lists<S, L> {
+        Lists { is_bag: true, ..Lists::of(len, item) }
     }
-    word
 }
 
-/// The inverse of [`squeeze`], which ignores the bits above the eight fields.
-#[inline(always)]
-fn spread(mut word: u64, width: u32) -> u64 {
-    for (round, starts) in [(2, 1), (1, 0x0000_0001_0000_0001), (0, 0x0001_0001_0001_0001u64)] {
-        let low_fields = (starts << (width << round)) - starts;
-        word = word & low_fields | (word >> (width << round) & low_fields) << (8 << round);
-    }
-    word
-}
-
-impl<L: Items> Digits<L> {
+impl<L: Sequence> Digits<L>
+where
+    L::Item: Int + Send + Sync,
+{
     /// Lists of `len` digits, each below `base`.
     ///
     /// # Panics
-    /// Unless the base is from 1 to 128, and an array has room for `len` items.
+    /// Unless the items' type has room for a digit, and an array for `len` items.
     pub fn new(len: usize, base: usize) -> Self {
-        assert!((1..=128).contains(&base), "a list takes from 1 to 128 different values");
-        assert!(len <= L::FIXED_LEN.unwrap_or(len), "the array is shorter than its shape");
-        let bias = |place: usize| (128 - if place < len { base } else { 1 }) as u8;
-        let biases = std::array::from_fn(|word| u64::from_le_bytes(std::array::from_fn(|byte| bias(8 * word + byte))));
-        Digits { len, base: base as u8, width: bits_for(base as u64).max(1), biases, list: PhantomData }
-    }
-
-    /// The items, if the list is as long as the shape says.
-    #[inline(always)]
-    pub(super) fn items<'a>(&self, list: &'a L) -> Option<&'a [u8]> {
-        let bytes = list.as_ref();
-        let fits = if L::FIXED_LEN.is_some() {
-            // Over the whole array, this is a few vector instructions.
-            let spare = |(place, &byte): (usize, &u8)| if place >= self.len { byte } else { 0 };
-            bytes.iter().enumerate().map(spare).fold(0, |all, byte| all | byte) == 0
-        } else {
-            bytes.len() == self.len
-        };
-        fits.then(|| &bytes[..self.len])
+        Lists::of(len, narrowed(0)..=narrowed(base as i64 - 1))
     }
 }
 
-impl<L: Items> Shape for Digits<L> {
+impl<S: Shape, L: Sequence<Item = S::Parts>> Lists<S, L> {
+    /// Lists of `len` items. Past those, an array holds the first value of the items' shape, such as 0.
+    ///
+    /// # Panics
+    /// Unless an array has room for `len` items.
+    pub fn of(len: usize, item: S) -> Self {
+        let room = L::FIXED_LEN.unwrap_or(len);
+        assert!(len <= room, "the array is shorter than its shape");
+        let values = item.count();
+        let bytes = values.filter(|_| S::IS_BYTE);
+        Lists {
+            len,
+            width: item.bits().max(1),
+            count: values.and_then(|values| values.checked_pow(len as u32)),
+            is_bag: false,
+            bytes: bytes.and_then(|values| Bytes::new(len, room, S::to_byte(&item.decode(&0, 0)), values)),
+            item,
+            list: PhantomData,
+        }
+    }
+
+    /// Where an item's bits begin.
+    #[inline(always)]
+    pub(super) fn offset(&self, at: u32, place: usize) -> u32 {
+        at + place as u32 * self.width
+    }
+
+    /// Writes the items of a list that may be shorter, or of an array that may be longer.
+    #[inline(always)]
+    pub(super) fn encode_items<W: Words + ?Sized>(&self, items: &[S::Parts], key: &mut W, at: u32) -> Option<()> {
+        if let Some(bytes) = self.bytes.as_ref().filter(|_| S::IS_BYTE) {
+            return bytes.encode(items, S::to_byte, key, at);
+        }
+        for (place, item) in items.iter().enumerate() {
+            if L::FIXED_LEN.is_none() || place < self.len {
+                self.item.encode(item, key, self.offset(at, place))?;
+            } else {
+                let mut spare = blank_key(self.width);
+                self.item.encode(item, &mut spare[..], 0).filter(|()| spare.iter().all(|&word| word == 0))?;
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn item_at<W: Words + ?Sized>(&self, key: &W, at: u32, place: usize) -> S::Parts {
+        if place < self.len { self.item.decode(key, self.offset(at, place)) } else { self.item.decode(&0, 0) }
+    }
+
+    /// Decodes into a list of the right length, if it is one of bytes.
+    #[inline(always)]
+    fn decode_bytes<W: Words + ?Sized>(&self, list: &mut L, key: &W, at: u32) -> Option<()> {
+        self.bytes.as_ref().filter(|_| S::IS_BYTE)?.decode(list.items_mut()?, S::from_byte, key, at);
+        Some(())
+    }
+}
+
+impl<S: Shape, L: Sequence<Item = S::Parts>> Shape for Lists<S, L> {
     type Parts = L;
 
     #[inline(always)]
     fn count(&self) -> Option<u64> {
-        u64::from(self.base).checked_pow(self.len as u32)
+        self.count
     }
 
     #[inline(always)]
     fn bits(&self) -> u32 {
-        self.width * self.len as u32
+        self.offset(0, self.len)
     }
 
     #[inline(always)]
-    fn pack<K: Key>(&self, list: &L) -> Option<K> {
-        let bytes = list.as_ref();
-        let mut key = K::default();
-        let mut too_large = 0;
-        for (number, chunk) in bytes.chunks(8).enumerate() {
-            let by_bytes = |_| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-            let word = <[u8; 8]>::try_from(chunk).map_or_else(by_bytes, u64::from_le_bytes);
-            too_large |= word | word.wrapping_add(self.biases[number.min(16)]);
-            key = key | K::from(squeeze(word, self.width)).up(8 * self.width * number as u32);
+    fn encode<W: Words + ?Sized>(&self, list: &L, key: &mut W, at: u32) -> Option<()> {
+        list.with_items(
+            #[inline(always)]
+            |items| {
+                if items.len() == L::FIXED_LEN.unwrap_or(self.len) { self.encode_items(items, key, at) } else { None }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn decode<W: Words + ?Sized>(&self, key: &W, at: u32) -> L {
+        if S::IS_BYTE {
+            let mut list = L::filled(self.len, |_| S::from_byte(0).expect("a byte may be 0"));
+            if self.decode_bytes(&mut list, key, at).is_some() {
+                return list;
+            }
         }
-        (too_large & 0x8080_8080_8080_8080 == 0 && bytes.len() == L::FIXED_LEN.unwrap_or(self.len)).then_some(key)
+        L::filled(self.len, |place| self.item_at(key, at, place))
     }
 
     #[inline(always)]
-    fn unpack<K: Key>(&self, key: K) -> L {
-        let mut list = L::zeros(self.len);
-        for (number, chunk) in list.as_mut().chunks_mut(8).enumerate() {
-            let items = self.len.saturating_sub(8 * number).min(8) as u32;
-            let fields = super::key::field(key.down(8 * self.width * number as u32), items * self.width);
-            let len = chunk.len();
-            chunk.copy_from_slice(&spread(fields, self.width).to_le_bytes()[..len]);
+    fn decode_into(&self, key: u64, old: u64, at: u32, list: &mut L) {
+        if self.decode_bytes(list, &key, at).is_some() {
+            return;
         }
-        list
+        let Some(items) = list.items_mut() else { return *list = self.decode(&key, at) };
+        for (place, item) in items.iter_mut().take(self.len).enumerate() {
+            refresh(&self.item, key, old, self.offset(at, place), item);
+        }
     }
 
     #[inline(always)]
-    fn rank(&self, list: &L) -> Option<u64> {
+    fn fits<W: Words + ?Sized>(&self, key: &W, at: u32) -> bool {
+        (0..self.len).all(|place| self.item.fits(key, self.offset(at, place)))
+    }
+
+    #[inline(always)]
+    fn rank_key<W: Words + ?Sized>(&self, key: &W, at: u32) -> Option<u64> {
         if self.is_ranked_by_key() {
-            return self.pack(list);
+            return Some(key.field(at, self.bits()));
         }
-        let append =
-            |rank: u64, &digit: &u8| (digit < self.base).then(|| rank * u64::from(self.base) + u64::from(digit));
-        self.items(list)?.iter().rev().try_fold(0, append)
+        let base = self.item.count()?;
+        let append = |rank: u64, place: usize| Some(rank * base + self.item.rank_key(key, self.offset(at, place))?);
+        (0..self.len).rev().try_fold(0, append)
     }
 
     #[inline(always)]
-    fn unrank(&self, mut rank: u64) -> L {
+    fn unrank_key<W: Words + ?Sized>(&self, mut rank: u64, key: &mut W, at: u32) {
         if self.is_ranked_by_key() {
-            return self.unpack(rank);
+            return key.put(at, rank);
         }
-        let mut list = L::zeros(self.len);
-        for digit in &mut list.as_mut()[..self.len] {
-            *digit = (rank % u64::from(self.base)) as u8;
-            rank /= u64::from(self.base);
+        let base = self.item.count().unwrap_or(1);
+        for place in 0..self.len {
+            self.item.unrank_key(rank % base, key, self.offset(at, place));
+            rank /= base;
         }
-        list
-    }
-
-    fn fields(&self) -> Option<Fields> {
-        Some(Fields { width: self.width, items: self.len, values: self.base.into(), end: u32::MAX })
     }
 
     #[inline(always)]
     fn is_ranked_by_key(&self) -> bool {
-        u32::from(self.base) == 1 << self.width
+        self.item.is_ranked_by_key() && self.item.count() == 1u64.checked_shl(self.width)
+    }
+
+    fn rows(&self, at: u32, values: usize) -> Vec<Row> {
+        let inner = (0..self.len).flat_map(|place| self.item.rows(self.offset(at, place), 0));
+        let mut rows = Vec::from_iter(inner.filter(|row| row.is_bag));
+        let codes = (0..values).map(|value| self.item.code(value)).collect();
+        rows.push(Row { part: "", at, width: self.width, len: self.len, codes, is_bag: self.is_bag });
+        rows
     }
 }

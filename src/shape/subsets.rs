@@ -1,6 +1,6 @@
 //! Sets of bits. A key is the set itself, and ranks rise with it.
 
-use super::{Fields, Key, Shape};
+use super::{Row, Shape, Words};
 use crate::kit::{low_bits, ones};
 
 /// The subsets of some bits of a `u64`, such as the cells that hold a peg.
@@ -30,6 +30,11 @@ impl Subsets {
         Subsets { size: Some(size.min(65)), choose, ..self }
     }
 
+    #[inline(always)]
+    fn holds(&self, set: u64) -> bool {
+        set & !self.members == 0 && !self.size.is_some_and(|size| set.count_ones() as usize != size)
+    }
+
     /// The places of a set's bits among the members.
     #[inline(always)]
     fn places(&self, set: u64) -> impl Iterator<Item = usize> {
@@ -53,19 +58,18 @@ impl Shape for Subsets {
     }
 
     #[inline(always)]
-    fn pack<K: Key>(&self, &set: &u64) -> Option<K> {
-        let has_wrong_size = self.size.is_some_and(|size| set.count_ones() as usize != size);
-        (set & !self.members == 0 && !has_wrong_size).then(|| K::from(set))
+    fn encode<W: Words + ?Sized>(&self, &set: &u64, key: &mut W, at: u32) -> Option<()> {
+        self.holds(set).then(|| key.put(at, set))
     }
 
     #[inline(always)]
-    fn unpack<K: Key>(&self, key: K) -> u64 {
-        key.low() & self.members
+    fn decode<W: Words + ?Sized>(&self, key: &W, at: u32) -> u64 {
+        key.field(at, self.bits())
     }
 
     #[inline(always)]
-    fn rank(&self, set: &u64) -> Option<u64> {
-        let set: u64 = self.pack(set)?;
+    fn rank_key<W: Words + ?Sized>(&self, key: &W, at: u32) -> Option<u64> {
+        let set = Some(self.decode(key, at)).filter(|&set| self.holds(set))?;
         Some(match self.size {
             Some(_) => self.places(set).zip(&self.choose[1..]).map(|(place, row)| row[place]).sum(),
             None if self.is_ranked_by_key() => set,
@@ -74,7 +78,7 @@ impl Shape for Subsets {
     }
 
     #[inline(always)]
-    fn unrank(&self, mut rank: u64) -> u64 {
+    fn unrank_key<W: Words + ?Sized>(&self, mut rank: u64, key: &mut W, at: u32) {
         let mut set = 0;
         match self.size {
             None if self.is_ranked_by_key() => set = rank,
@@ -93,11 +97,11 @@ impl Shape for Subsets {
                 }
             }
         }
-        set
+        key.put(at, set);
     }
 
-    fn fields(&self) -> Option<Fields> {
-        Some(Fields { width: 1, items: 64, values: 2, end: u32::MAX })
+    fn rows(&self, at: u32, _: usize) -> Vec<Row> {
+        vec![Row::of_bits(at, self.bits())]
     }
 
     #[inline(always)]

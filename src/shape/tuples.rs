@@ -1,121 +1,90 @@
-//! Tuples of shapes. The first part is the most significant, in the key and in the rank. For more parts, nest them.
+//! Tuples of up to eight shapes. The first part is the most significant, in the key and in the rank.
 
-use super::{Fields, Key, Shape};
+use super::{Row, Shape, Words};
 
-#[inline(always)]
-fn append_key<K: Key, S: Shape>(key: K, shape: &S, part: &S::Parts) -> Option<K> {
-    Some(key.up(shape.bits()) | shape.pack(part)?)
+/// Each tuple is given by its parts, and then by their numbers from the last to the first.
+macro_rules! tuples {
+    ($(($($shape:ident $part:tt)+; $($back:tt)+))+) => {$(
+        impl<$($shape: Shape),+> Shape for ($($shape,)+) {
+            type Parts = ($($shape::Parts,)+);
+
+            #[inline(always)]
+            fn count(&self) -> Option<u64> {
+                Some(1u64 $(.checked_mul(self.$part.count()?)?)+)
+            }
+
+            #[inline(always)]
+            fn bits(&self) -> u32 {
+                0 $(+ self.$part.bits())+
+            }
+
+            #[inline(always)]
+            fn encode<W: Words + ?Sized>(&self, parts: &Self::Parts, key: &mut W, at: u32) -> Option<()> {
+                let mut end = at + self.bits();
+                $(self.$part.encode(&parts.$part, key, next(&mut end, &self.$part))?;)+
+                Some(())
+            }
+
+            #[inline(always)]
+            fn decode<W: Words + ?Sized>(&self, key: &W, at: u32) -> Self::Parts {
+                let mut end = at + self.bits();
+                ($(self.$part.decode(key, next(&mut end, &self.$part)),)+)
+            }
+
+            #[inline(always)]
+            fn fits<W: Words + ?Sized>(&self, key: &W, at: u32) -> bool {
+                let mut end = at + self.bits();
+                $(self.$part.fits(key, next(&mut end, &self.$part)))&&+
+            }
+
+            #[inline(always)]
+            fn rank_key<W: Words + ?Sized>(&self, key: &W, at: u32) -> Option<u64> {
+                let mut end = at + self.bits();
+                let rank = 0;
+                $(let rank = rank * self.$part.count()? + self.$part.rank_key(key, next(&mut end, &self.$part))?;)+
+                Some(rank)
+            }
+
+            #[inline(always)]
+            fn unrank_key<W: Words + ?Sized>(&self, mut rank: u64, key: &mut W, mut at: u32) {
+                $(unrank_last(&self.$back, &mut rank, key, &mut at);)+
+            }
+
+            #[cfg(not(export))]
+            fn misfit(&self, parts: &Self::Parts) -> Option<String> {
+                None$(.or_else(|| super::blame(stringify!($part), &self.$part, &parts.$part)))+
+            }
+
+            fn rows(&self, at: u32, values: usize) -> Vec<Row> {
+                let mut end = at + self.bits();
+                [$(Row::of_part(stringify!($part), self.$part.rows(next(&mut end, &self.$part), values))),+].concat()
+            }
+        }
+    )+};
 }
 
+/// Where a part begins, if it lies just below `end`. The next part will lie below that.
 #[inline(always)]
-fn take_key<K: Key, S: Shape>(key: &mut K, shape: &S) -> S::Parts {
-    shape.unpack(std::mem::replace(key, key.down(shape.bits())))
+fn next(end: &mut u32, shape: &impl Shape) -> u32 {
+    *end -= shape.bits();
+    *end
 }
 
+/// Takes the last part out of a rank, and writes it at the next free place.
 #[inline(always)]
-fn append_rank<S: Shape>(rank: u64, shape: &S, part: &S::Parts) -> Option<u64> {
-    Some(rank * shape.count()? + shape.rank(part)?)
-}
-
-#[inline(always)]
-fn take_rank<S: Shape>(rank: &mut u64, shape: &S) -> S::Parts {
+fn unrank_last<W: Words + ?Sized>(shape: &impl Shape, rank: &mut u64, key: &mut W, at: &mut u32) {
     let count = shape.count().unwrap_or(1);
-    shape.unrank(std::mem::replace(rank, *rank / count) % count)
+    shape.unrank_key(*rank % count, key, *at);
+    *rank /= count;
+    *at += shape.bits();
 }
 
-/// The fields of a tuple's last part, which has the lowest bits.
-fn last_fields(shape: &impl Shape) -> Option<Fields> {
-    shape.fields().map(|fields| Fields { end: fields.end.min(shape.bits()), ..fields })
-}
-
-impl<A: Shape, B: Shape> Shape for (A, B) {
-    type Parts = (A::Parts, B::Parts);
-
-    fn fields(&self) -> Option<Fields> {
-        last_fields(&self.1)
-    }
-
-    fn is_ranked_by_key(&self) -> bool {
-        self.0.is_ranked_by_key() && self.1.is_ranked_by_key() && self.1.count() == 1u64.checked_shl(self.1.bits())
-    }
-
-    #[inline(always)]
-    fn count(&self) -> Option<u64> {
-        self.0.count()?.checked_mul(self.1.count()?)
-    }
-
-    #[inline(always)]
-    fn bits(&self) -> u32 {
-        self.0.bits() + self.1.bits()
-    }
-
-    #[inline(always)]
-    fn pack<K: Key>(&self, parts: &Self::Parts) -> Option<K> {
-        let key = self.0.pack(&parts.0)?;
-        append_key(key, &self.1, &parts.1)
-    }
-
-    #[inline(always)]
-    fn unpack<K: Key>(&self, mut key: K) -> Self::Parts {
-        let second = take_key(&mut key, &self.1);
-        (self.0.unpack(key), second)
-    }
-
-    #[inline(always)]
-    fn rank(&self, parts: &Self::Parts) -> Option<u64> {
-        let rank = self.0.rank(&parts.0)?;
-        append_rank(rank, &self.1, &parts.1)
-    }
-
-    #[inline(always)]
-    fn unrank(&self, mut rank: u64) -> Self::Parts {
-        let second = take_rank(&mut rank, &self.1);
-        (self.0.unrank(rank), second)
-    }
-}
-
-impl<A: Shape, B: Shape, C: Shape> Shape for (A, B, C) {
-    type Parts = (A::Parts, B::Parts, C::Parts);
-
-    fn fields(&self) -> Option<Fields> {
-        last_fields(&self.2)
-    }
-
-    #[inline(always)]
-    fn count(&self) -> Option<u64> {
-        self.0.count()?.checked_mul(self.1.count()?)?.checked_mul(self.2.count()?)
-    }
-
-    #[inline(always)]
-    fn bits(&self) -> u32 {
-        self.0.bits() + self.1.bits() + self.2.bits()
-    }
-
-    #[inline(always)]
-    fn pack<K: Key>(&self, parts: &Self::Parts) -> Option<K> {
-        let key = self.0.pack(&parts.0)?;
-        let key = append_key(key, &self.1, &parts.1)?;
-        append_key(key, &self.2, &parts.2)
-    }
-
-    #[inline(always)]
-    fn unpack<K: Key>(&self, mut key: K) -> Self::Parts {
-        let third = take_key(&mut key, &self.2);
-        let second = take_key(&mut key, &self.1);
-        (self.0.unpack(key), second, third)
-    }
-
-    #[inline(always)]
-    fn rank(&self, parts: &Self::Parts) -> Option<u64> {
-        let rank = self.0.rank(&parts.0)?;
-        let rank = append_rank(rank, &self.1, &parts.1)?;
-        append_rank(rank, &self.2, &parts.2)
-    }
-
-    #[inline(always)]
-    fn unrank(&self, mut rank: u64) -> Self::Parts {
-        let third = take_rank(&mut rank, &self.2);
-        let second = take_rank(&mut rank, &self.1);
-        (self.0.unrank(rank), second, third)
-    }
+tuples! {
+    (A 0 B 1; 1 0)
+    (A 0 B 1 C 2; 2 1 0)
+    (A 0 B 1 C 2 D 3; 3 2 1 0)
+    (A 0 B 1 C 2 D 3 E 4; 4 3 2 1 0)
+    (A 0 B 1 C 2 D 3 E 4 F 5; 5 4 3 2 1 0)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6; 6 5 4 3 2 1 0)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7; 7 6 5 4 3 2 1 0)
 }

@@ -32,8 +32,7 @@ impl Tally for u64 {
 /// The top bits choose the shard, and the 32 after the first 8 the slot.
 #[inline(always)]
 pub(crate) fn hash<K: Key>(key: K) -> u64 {
-    let wide: u128 = key.into();
-    mix(if K::WIDTH > 64 { mix(0, (wide >> 64) as u64) } else { 0 }, wide as u64)
+    mix(0, key.digest())
 }
 
 pub(crate) struct KeyTable<K, T> {

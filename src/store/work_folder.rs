@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::files::{Wait, draft_prefix, replace, shown, sync_and_close, sync_folder};
 use crate::base::{Budget, HashSet, Reason, Stop, printable};
+use crate::shapes::{Key, Number};
 
 const FORMAT: &str = "statewalk census";
 const VERSION: u32 = 1;
@@ -89,13 +90,28 @@ pub(crate) struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) stamp: Option<String>,
     pub(crate) counts: Vec<u64>,
-    /// A key of each layer.
-    pub(crate) specimens: Vec<u128>,
+    /// A key of each layer: its two lowest words, and for a wider key the others.
+    specimens: Vec<u128>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    high_words: Vec<Vec<u64>>,
     /// The last layer, and then what else the next one must be told from. Empty once the census is whole.
     pub(crate) sets: Vec<KeySet>,
 }
 
 impl Record {
+    pub(crate) fn add_specimen<K: Key>(&mut self, key: K) {
+        self.specimens.push(u128::with_words(|place| key.word(place)));
+        if K::WORDS > 2 {
+            self.high_words.push(key.to_words(K::WORDS)[2..].to_vec());
+        }
+    }
+
+    pub(crate) fn specimen<K: Key>(&self, distance: usize) -> K {
+        let mut words = self.specimens[distance].to_words(2);
+        words.extend(self.high_words.get(distance).into_iter().flatten().copied());
+        K::from_words(&words)
+    }
+
     /// The same census, not yet begun.
     pub(crate) fn emptied(&self) -> Record {
         Record { name: self.name.clone(), rules: self.rules, stamp: self.stamp.clone(), ..Record::default() }

@@ -88,6 +88,17 @@ pub(crate) trait Ranking<S> {
 
 pub(crate) struct ByShape<M: ShapedDp>(pub(crate) M::Shape);
 
+impl<M: ShapedDp> ByShape<M> {
+    #[cold]
+    fn misfit(&self, state: &M::State) -> Stop {
+        #[cfg(not(export))]
+        if let Some(field) = self.0.misfit(&M::parts(state)) {
+            return Stop::model(format!("{state:?} does not fit its shape, in the field `{field}`"));
+        }
+        Stop::model(format!("{state:?} does not fit its shape, or does not come back from its parts"))
+    }
+}
+
 impl<M: ShapedDp> Ranking<M::State> for ByShape<M> {
     fn count(&self) -> Option<u64> {
         self.0.count()
@@ -95,9 +106,7 @@ impl<M: ShapedDp> Ranking<M::State> for ByShape<M> {
 
     #[inline(always)]
     fn rank(&self, state: M::State) -> Result<u64, Stop> {
-        let parts = M::parts(&state);
-        let misfit = || Stop::model(format!("{state:?} does not fit its shape, or does not come back from its parts"));
-        self.0.rank(&parts).filter(|_| M::from_parts(parts) == state).ok_or_else(misfit)
+        M::rank_by(&state, &self.0).ok_or_else(|| self.misfit(&state))
     }
 
     #[inline(always)]

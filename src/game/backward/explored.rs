@@ -6,6 +6,7 @@ use crate::game::forward::minimax::{HashedMemo, Minimax};
 use crate::game::keys::{Classes, Keys, Whole};
 use crate::game::{GameState, Play, ShapedGame};
 use crate::search::codec::Space;
+use crate::search::verify::Inspector;
 use crate::store::Store;
 
 struct Graph {
@@ -168,6 +169,6 @@ pub(crate) fn shaped_census<G: ShapedGame>(
     counts_classes: bool,
     budget: &Budget,
 ) -> Result<[u64; 3], Stop> {
-    let space = Space::<G>::new(cx, budget)?.fixing(std::slice::from_ref(start), budget)?;
-    tally(start, cx, Classes(&space), counts_classes, budget)
+    let space = Space::fixing(Inspector::showing(cx), std::slice::from_ref(start), counts_classes, budget)?;
+    tally(start, cx, Classes::of(&space)?, counts_classes, budget)
 }

@@ -21,7 +21,7 @@ struct Ranked<'a, G: ShapedGame> {
 fn retract<G: ShapedGame + Retractable>(space: &Space<G>, rank: u64, keys: &mut Vec<u64>) {
     accelerated(
         #[inline(always)]
-        || space.unrank(rank).retractions(space.cx, |earlier| keys.extend(space.pack::<u64>(&earlier))),
+        || space.unrank(rank).retractions(space.cx, |earlier| keys.extend(space.pack(&earlier))),
     );
 }
 

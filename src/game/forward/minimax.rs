@@ -159,5 +159,5 @@ pub fn shaped_minimax<G: ShapedGame>(
         }
     }
     budget.note("visited set", || "hashed keys (the shape is too large for an array)".to_string());
-    Minimax { keys: Classes(&space), memo: HashedMemo::new(budget), cx, budget }.play(start)
+    Minimax { keys: Classes::of(&space)?, memo: HashedMemo::new(budget), cx, budget }.play(start)
 }

@@ -134,7 +134,8 @@ impl Attempts<'_> {
                 (Some(ready), None) => {
                     // An engine whose own trial has run out may still be fallen back on.
                     ranking.retain(|other| other.engine != ready.engine);
-                    self.try_engine(ready.engine, self.choice.engine(ready.engine).info.trial_states)?
+                    let own_trial = self.choice.engine(ready.engine).info.trial_states;
+                    self.try_engine(ready.engine, own_trial.or(ready.estimate.trial_states))?
                 }
                 (Some(ready), Some(upgrade)) => self.try_without_table(ready, upgrade)?,
                 (None, Some(_)) => None,

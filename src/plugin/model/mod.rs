@@ -177,10 +177,12 @@ impl<'a> Model<'a> {
         let shaped = self.first_with(Method::Shaped);
         let on_disk = shaped.or_else(|| self.first_with(Method::RanksOnDisk));
         if has_work_folder(budget) {
-            let why = "only a model with a shape of up to 127 bits, or with an unrank, can keep its census in a folder; this one has neither";
+            let why = "only a model with a shape of up to 1023 bits, or with an unrank, can keep its census in a folder; this one has neither";
             return Some(on_disk.map_or_else(|| Err(Stop::new(Reason::WorkFolder(why.to_string()))), count));
-        } else if let Some(shaped) =
-            shaped.or_else(|| self.first_with(Method::TooWide)).filter(|_| counting == Counting::Classes)
+        } else if let Some(shaped) = shaped
+            .or_else(|| self.first_with(Method::TooWide))
+            .or_else(|| self.first_with(Method::Canonical))
+            .filter(|_| counting == Counting::Classes)
         {
             return Some(count(shaped));
         }

@@ -7,10 +7,12 @@ use super::{Coverage, Model, Subject};
 use crate::base::{Budget, Stop};
 use crate::kit::Picture;
 use crate::plugin::Film;
-use crate::search::codec::{Moves, OwnRanks, Shaped};
+use crate::plugin::advice::advise_shape;
+use crate::search::codec::nodes::Forms;
+use crate::search::codec::{Canonical, Moves, OwnRanks, Shaped};
 use crate::search::verify::Inspector;
 use crate::search::{self, BestSequence, Census, Counting, Heuristic, Rank, Reversible, SearchState, Unrank, check};
-use crate::shapes::Shape;
+use crate::shapes::{MOST_KEY_BITS, Shape};
 
 /// Checks look around this many starts, and as many goals.
 const SEEDS_OF_A_KIND: usize = 2;
@@ -26,6 +28,8 @@ pub(super) enum Method {
     TooWide,
     Hashed,
     RanksOnDisk,
+    /// It counts classes only.
+    Canonical,
 }
 
 impl Method {
@@ -41,6 +45,7 @@ impl Method {
             Method::Parallel => "parallel-bfs (the plan says so)",
             Method::TooWide => "hash-bfs (the shape is too large to rank or to pack)",
             Method::Hashed => "hash-bfs (the model has no rank, or its bits do not fit)",
+            Method::Canonical => "class-bfs (the plan has a canonical form)",
             Method::RanksOnDisk => "packed (the model has an unrank)",
         }
     }
@@ -66,6 +71,8 @@ pub(super) trait AnySearch {
 
 pub(crate) type Draw<'a, S> = Box<dyn Fn(&S) -> Picture + 'a>;
 
+type Name<'a, S> = Box<dyn Fn(&<S as SearchState>::Move) -> String + 'a>;
+
 type Count<'a, S> = fn(&SearchRules<'a, S>, Counting, &Budget) -> Result<Census<S>, Stop>;
 
 /// Gives the number of states that it has tested.
@@ -81,12 +88,13 @@ pub(crate) struct SearchRules<'a, S: SearchState> {
     seeds: Vec<S>,
     is_undirected: bool,
     /// By [`Method`].
-    counts: [Option<Count<'a, S>>; 7],
+    counts: [Option<Count<'a, S>>; 8],
     checks: Vec<(Subject, Check<'a, S>)>,
     /// For a second model: the test against the first.
     further: Option<TestOfState<'a, S>>,
     pub(crate) draw: Option<Draw<'a, S>>,
-    pub(crate) name: Option<fn(&S::Move) -> String>,
+    pub(crate) name: Option<Name<'a, S>>,
+    canonical: Option<Canonical<S>>,
 }
 
 impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
@@ -98,14 +106,19 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
             cx,
             seeds,
             is_undirected: false,
-            counts: [None; 7],
+            counts: [None; 8],
             checks: Vec::new(),
             further: None,
             draw: None,
             name: None,
+            canonical: None,
         };
         rules.count_by(Method::Hashed, |rules, _, budget| {
-            search::hash_census_from(rules.starts.clone(), rules.cx, budget)
+            let census = search::hash_census_from(rules.starts.clone(), rules.cx, budget);
+            if rules.counts.iter().flatten().count() == 1 {
+                advise_shape(budget);
+            }
+            census
         });
         rules.check_from_starts("`successors`", check::determinism);
         rules
@@ -168,12 +181,10 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
     where
         S: Shaped<Context: Sync>,
     {
-        let method = if S::shape(self.cx).bits() > 127 { Method::TooWide } else { Method::Shaped };
-        if method == Method::Shaped {
-            self.check_from_starts("the shape and its symmetries", check::shape);
-            if S::MOVES != Moves::Any {
-                self.check_from_starts("`MOVES`", check::moves);
-            }
+        let method = if S::shape(self.cx).bits() > MOST_KEY_BITS { Method::TooWide } else { Method::Shaped };
+        self.check_from_starts("the shape and its symmetries", check::shape);
+        if method == Method::Shaped && S::MOVES != Moves::Any {
+            self.check_from_starts("`MOVES`", check::moves);
         }
         self.count_by(method, |rules, counting, budget| {
             if rules.counts[Method::TooWide as usize].is_some() && counting == Counting::States {
@@ -181,6 +192,22 @@ impl<'a, S: SearchState + Debug + 'a> SearchRules<'a, S> {
             }
             search::shaped_census(&rules.starts, rules.inspector(), rules.is_undirected, counting, budget)
         });
+    }
+
+    fn forms(&self, budget: &Budget) -> Forms<'_, S> {
+        Forms::new(self.inspector(), self.canonical.expect("the model has a canonical form"), budget)
+    }
+
+    pub(crate) fn canonical(&mut self, canonical: Canonical<S>) {
+        self.canonical = Some(canonical);
+        self.count_by(Method::Canonical, |rules, _, budget| {
+            search::forms_census(&rules.forms(budget), &rules.starts, budget)
+        });
+        let test: Check<'a, S> = Box::new(|rules, budget| {
+            let forms = rules.forms(budget);
+            check::each_near(rules.first_starts(), rules.inspector(), &mut |state| forms.verify(state))
+        });
+        self.checks.push(("the canonical form".into(), test));
     }
 
     pub(crate) fn parallel(&mut self)
@@ -264,7 +291,7 @@ impl<S: SearchState + Debug + 'static> AnySearch for SearchRules<'_, S> {
         if let (Some([start, ..]), [_, _, ..]) = (outcome.path().map(|path| path.states()), &self.starts[..]) {
             film.note(format_args!("from the start {start:?}"));
         }
-        film.follow(&self.starts[0], outcome, self.name, &|state| self.picture(state));
+        film.follow(&self.starts[0], outcome, self.name.as_deref(), &|state| self.picture(state));
     }
 
     fn play_plain_search(&self, film: &mut Film, budget: &Budget) {
@@ -319,7 +346,7 @@ impl<'a, S: SearchState + Debug + 'a> SearchModel<'_, 'a, S> {
     {
         self.with(|rules| {
             rules.draw = Some(Box::new(draw));
-            rules.name = Some(S::Move::to_string);
+            rules.name = Some(Box::new(|step: &S::Move| step.to_string()));
         })
     }
 

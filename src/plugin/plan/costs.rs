@@ -11,6 +11,8 @@ pub(crate) struct Estimate {
     /// Where the time is only a guess: what a state takes, so that the engine can be tried for a while.
     pub(crate) nanos_per_state: Option<f64>,
     pub(crate) bytes: Option<f64>,
+    /// Where the time rests on a hope: the states after which that has failed, and the next engine is due.
+    pub(crate) trial_states: Option<u64>,
 }
 
 impl Estimate {
@@ -45,6 +47,7 @@ pub(super) struct SearchSurvey {
     /// The best estimate of a heuristic at the start.
     pub(super) guess: Option<f64>,
     pub(super) is_weighted: bool,
+    pub(super) has_heuristic: bool,
 }
 
 #[derive(Default)]
@@ -147,7 +150,21 @@ pub(super) fn parallel_bfs(Survey { search, .. }: &Survey) -> Estimate {
 }
 
 pub(super) fn bidirectional_bfs(Survey { search, .. }: &Survey) -> Estimate {
-    search.expanding(4.0 * search.reach().sqrt(), 12.0)
+    let meeting = search.reach().sqrt();
+    // Two searches save little where the layers stop growing long before a goal, as they do on a map.
+    let is_thin = search.guess.zip(search.ranks).is_some_and(|(moves, ranks)| search.within(moves) > ranks * ranks);
+    let walk = search.expanding(if is_thin { 2.0 * search.reach() } else { 4.0 * meeting }, 12.0);
+    Estimate { trial_states: search.has_heuristic.then_some((128.0 * meeting) as u64), ..walk }
+}
+
+/// A class stands for at least a few states.
+pub(super) fn class_bfs(Survey { search, .. }: &Survey) -> Estimate {
+    search.expanding(search.reach() / 4.0, 30.0)
+}
+
+pub(super) fn class_dijkstra(Survey { search, .. }: &Survey) -> Estimate {
+    let walk = search.expanding(search.reach(), 18.0);
+    Estimate { nanos: walk.nanos + SHAPE_NANOS, ..walk }
 }
 
 /// A* pays twice as much for a state as breadth-first search, which only a heuristic that sees far makes up for.

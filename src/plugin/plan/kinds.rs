@@ -126,6 +126,11 @@ pub(super) static RANKED_PACKED_BFS: Kind =
     Kind::new("packed-bfs", costs::packed_bfs).id("ranked-packed-bfs").standing(Standing::Implied);
 pub(super) static PARALLEL_BFS: Kind = Kind::new("parallel-bfs", costs::parallel_bfs);
 pub(super) static BIDIRECTIONAL_BFS: Kind = Kind::new("bidirectional-bfs", costs::bidirectional_bfs);
+pub(super) static CLASS_BIDIRECTIONAL_BFS: Kind =
+    Kind::new("bidirectional-bfs", costs::bidirectional_bfs).id("class-bidirectional-bfs").standing(Standing::Better);
+pub(super) static CLASS_BFS: Kind = Kind::new("class-bfs", costs::class_bfs).frugal();
+pub(super) static CLASS_DIJKSTRA: Kind = Kind::new("class-dijkstra", costs::class_dijkstra).frugal();
+pub(super) static PACKED_DIJKSTRA: Kind = Kind::new("packed-dijkstra", costs::class_dijkstra).frugal();
 pub(super) static DENSE_DIJKSTRA: Kind = Kind::new("dense-dijkstra", costs::dense_dijkstra).frugal();
 pub(super) static SHAPED_DIJKSTRA: Kind =
     Kind::new("dense-dijkstra", costs::dense_dijkstra).id("shaped-dense-dijkstra").standing(Standing::Better).frugal();

@@ -6,10 +6,11 @@ use super::two_bit::TwoBitLayers;
 use crate::base::{Budget, Stop};
 use crate::search::Unrank;
 use crate::search::codec::graph::{Graph, KeyGraph, RankGraph};
+use crate::search::codec::words::{OverKeys, Padded, WordGraph, over_wide_keys};
 use crate::search::codec::{Codec, Moves, OwnRanks, Shaped, Space};
 use crate::search::model::Forwards;
 use crate::search::verify::Inspector;
-use crate::shapes::Key;
+use crate::shapes::{AnyKey, Key, bits_for};
 
 /// A space is taken to fill its shape once one rank in so many has been reached.
 const SPARSEST: u64 = 1000;
@@ -83,7 +84,8 @@ pub(crate) fn shaped_census<S: Shaped>(
 where
     S::Context: Sync,
 {
-    census(&Space::of(inspector, budget)?.fixing(starts, budget)?, starts, S::MOVES, is_undirected, counting, budget)
+    let space = Space::fixing(inspector, starts, counting == Counting::Classes, budget)?;
+    census(&space, starts, S::MOVES, is_undirected, counting, budget)
 }
 
 /// What a census goes by, whatever its keys are.
@@ -98,7 +100,7 @@ pub(crate) struct Outline {
 
 /// A state of the last layer.
 enum Farthest {
-    Key(u128),
+    Key(AnyKey),
     Rank(u64),
 }
 
@@ -121,10 +123,9 @@ pub(crate) fn census<C: Codec + Sync>(
     let Census { counts, farthest } = match ranks {
         // Ranks take longer to find than keys, but they are denser: in a file, and where a key would fill its word.
         Some(ranks) if !C::IS_SHAPE || has_work_folder(budget) || outline.bits == 64 => {
-            let bits = u64::BITS - ranks.saturating_sub(1).leading_zeros();
-            let census = count(&by_ranks, &by_ranks, Outline { bits, ..outline })?;
+            let census = count(&by_ranks, &by_ranks, Outline { bits: bits_for(ranks), ..outline })?;
             let rank = match census.farthest {
-                Farthest::Key(rank) => rank as u64,
+                Farthest::Key(rank) => rank[0],
                 Farthest::Rank(rank) => rank,
             };
             Census { counts: census.counts, farthest: Farthest::Rank(rank) }
@@ -133,13 +134,32 @@ pub(crate) fn census<C: Codec + Sync>(
         _ if outline.bits < 64 => {
             count(&by_ranks.over::<u64>(&over_keys, codec.class_keys(starts)?), &by_ranks, outline)?
         }
-        _ => count(&by_ranks.over::<u128>(&over_keys, codec.class_keys(starts)?), &by_ranks, outline)?,
+        _ => {
+            let graph = WordGraph::forwards(codec);
+            let starts = codec.class_keys(starts)?;
+            over_wide_keys(outline.bits, WideCensus { graph: Padded(&graph), starts, by_ranks: &by_ranks, outline })?
+        }
     };
     let farthest = match farthest {
-        Farthest::Key(key) => codec.unpack(key),
+        Farthest::Key(key) => codec.unpack_words(&key),
         Farthest::Rank(rank) => codec.unrank(rank),
     };
     Ok(Census { counts, farthest })
+}
+
+struct WideCensus<'a> {
+    graph: Padded<'a>,
+    starts: Vec<u64>,
+    by_ranks: &'a KeySearch<'a, u64>,
+    outline: Outline,
+}
+
+impl OverKeys for WideCensus<'_> {
+    type Output = Census<Farthest>;
+
+    fn over<K: Key>(self) -> Result<Self::Output, Stop> {
+        count(&self.by_ranks.over::<K>(&self.graph, self.graph.keys_of(&self.starts)), self.by_ranks, self.outline)
+    }
 }
 
 impl<'a> KeySearch<'a, u64> {
@@ -164,7 +184,7 @@ fn count<K: Key>(search: &KeySearch<K>, by_ranks: &KeySearch<u64>, outline: Outl
     if let Some(folder) = budget.service() {
         budget.note("visited set", || "sorted layers in the work folder".to_string());
         let Census { counts, farthest } = super::on_disk::census(search, outline, folder)?;
-        return Ok(Census { counts, farthest: Farthest::Key(farthest) });
+        return Ok(Census { counts, farthest: Farthest::Key(farthest.to_words(K::WORDS)) });
     }
     let ranks = match outline.ranks {
         None => Err("the shape is too large to rank"),
@@ -180,7 +200,8 @@ fn count<K: Key>(search: &KeySearch<K>, by_ranks: &KeySearch<u64>, outline: Outl
         Some(_) => "two bits for each rank".to_string(),
         None => format!("hashed keys ({})", ranks.err().unwrap_or("the space is small, sparse or deep")),
     });
-    let farthest = layers.dense.map_or(Farthest::Key(layers.least.into()), |dense| Farthest::Rank(dense.farthest));
+    let farthest =
+        layers.dense.map_or(Farthest::Key(layers.least.to_words(K::WORDS)), |dense| Farthest::Rank(dense.farthest));
     Ok(Census { counts, farthest })
 }
 

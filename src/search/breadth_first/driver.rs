@@ -32,6 +32,9 @@ pub(crate) fn find_goal(layers: &mut dyn Layers, cap: u64, budget: &Budget) -> R
 pub(crate) fn take_census(layers: &mut dyn Layers, budget: &Budget) -> Result<Vec<u64>, Stop> {
     let mut counts = LeasedVec::new(budget);
     let mut goes_on = |depth: u64, count: u64, _: &mut dyn Layers| {
+        if count == u64::MAX {
+            return Err(Stop::capacity("a layer has 2^64 states or more; its classes can still be counted"));
+        }
         counts.push(count).map(|()| budget.finish_layer(depth as usize, count))
     };
     walk(layers, &mut goes_on, budget)?;

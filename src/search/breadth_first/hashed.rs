@@ -1,10 +1,12 @@
 //! Breadth-first layers in a hash table.
 
+use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::driver::{Census, explore};
 use super::states::{StateLayers, Watched, census, shortest_path};
 use crate::base::{Budget, LeasedVec, Meter, Stop};
+use crate::search::codec::nodes::{Classes, Forms, Naming, Node};
 use crate::search::model::{Edges, Forwards};
 use crate::search::{Outcome, SearchState, Unit};
 use crate::store::{IN_FLIGHT, Store};
@@ -28,6 +30,24 @@ pub(crate) fn hash_search<S: SearchState>(
     budget: &Budget,
 ) -> Result<Outcome<S>, Stop> {
     shortest_path(&mut HashLayers::<S, Forwards>::new(starts, cx, budget)?, cx, budget)
+}
+
+/// As [`hash_search`], over classes.
+pub(crate) fn named_bfs<N: Clone + Eq + Hash, M: Naming<N>>(
+    naming: &M,
+    starts: &[M::State],
+    budget: &Budget,
+) -> Result<Outcome<M::State>, Stop> {
+    naming.search(starts, &|nodes| hash_search(nodes.starts, nodes.inspector.cx, budget), budget)
+}
+
+/// The number of classes at each number of moves from those of the starts.
+pub(crate) fn forms_census<S: SearchState>(forms: &Forms<S>, starts: &[S], budget: &Budget) -> Result<Census<S>, Stop> {
+    let classes: &dyn Classes<S> = forms;
+    let starts = starts.iter().filter_map(|start| forms.name_of(start)).map(Node::named).collect();
+    let census = hash_census_from(starts, &classes, budget);
+    forms.mistake()?;
+    census.map(|census: Census<Node<S>>| Census::new(census.counts, census.farthest.0))
 }
 
 /// The number of states at each number of moves from `start`, for any model.

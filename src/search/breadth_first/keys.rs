@@ -125,6 +125,15 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
         self.newest().iter().flat_map(|part| part.iter()).map(|&(key, _)| key).min()
     }
 
+    /// The least key of the newest layer that the other search has seen lately. Its moves must not be `Onward`.
+    pub(crate) fn meeting(&self, other: &KeyLayers<K, T>) -> Result<Option<K>, Stop> {
+        let least_in = |shard: usize| {
+            let theirs = lock(&other.shards[shard]);
+            Ok(self.newest()[shard].iter().map(|&(key, _)| key).filter(|&key| theirs.seen[0].contains(key)).min())
+        };
+        Ok(share_out::<_, Stop>(SHARDS, self.is_large(), &least_in)?.into_iter().flatten().min())
+    }
+
     #[inline(never)]
     fn hand_over(&self, shard: usize, children: &mut Vec<(K, T)>) -> Result<(), Stop> {
         lock(&self.shards[shard]).arrivals.extend(children, self.search.budget)?;
@@ -183,7 +192,7 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
     }
 
     /// The keys from a start to `end`, which is in the newest layer. The layers must have been kept.
-    pub(crate) fn retrace(&self, end: K) -> Result<Vec<u128>, Stop> {
+    pub(crate) fn retrace(&self, end: K) -> Result<Vec<K>, Stop> {
         let mut keys = vec![end];
         let mut children = Children::default();
         for layer in self.layers.iter().rev().skip(1) {
@@ -203,7 +212,8 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
             }
             keys.push(parents.into_iter().min().ok_or_else(unrepeatable)?);
         }
-        Ok(keys.iter().rev().map(|&key| key.into()).collect())
+        keys.reverse();
+        Ok(keys)
     }
 }
 
@@ -213,7 +223,7 @@ impl<K: Key, T: Tally> Layers for KeyLayers<'_, K, T> {
             return Ok(self.len() as u64);
         }
         let members = |shard: usize| Ok(self.search.graph.members(&keys_of(&self.newest()[shard])));
-        Ok(share_out::<u64, Stop>(SHARDS, self.is_large(), &members)?.iter().sum())
+        Ok(share_out::<u64, Stop>(SHARDS, self.is_large(), &members)?.into_iter().fold(0, u64::saturating_add))
     }
 
     fn has_goal(&mut self) -> Result<bool, Stop> {

@@ -1,9 +1,12 @@
 //! Shortest paths over packed keys.
 
+use std::marker::PhantomData;
+
 use super::driver::find_goal;
 use super::keys::{Counting, KeyLayers, KeySearch};
 use crate::base::{Budget, Stop};
-use crate::search::codec::graph::KeyGraph;
+use crate::search::codec::graph::{Graph, KeyGraph};
+use crate::search::codec::words::{OverKeys, Padded, WordGraph, over_wide_keys};
 use crate::search::codec::{Codec, Moves, Shaped, Space};
 use crate::search::verify::by_codec;
 use crate::search::{Outcome, SearchState, Unit};
@@ -12,8 +15,8 @@ use crate::store::key_table::Tally;
 
 /// A shortest path from any of the starts to a goal, on every core.
 ///
-/// Needs unit costs and [`Shaped`], with keys of up to 127 bits. Finds a shortest path, or proves that there is none.
-/// Keeps one key for each class, in 16 to 24 bytes (twice that past 63 bits): of all layers, or only of the last ones
+/// Needs unit costs and [`Shaped`], with keys of up to 1023 bits. Finds a shortest path, or proves that there is none.
+/// Keeps one key for each class, in 16 to 24 bytes (for each word of a longer key): of all layers, or only of the last ones
 /// where [`Shaped::MOVES`] allows it. A path takes 8 bytes more for each class. No result depends on the threads.
 pub fn packed_bfs<S: Shaped<Cost = Unit>>(
     starts: impl IntoIterator<Item = S>,
@@ -68,17 +71,19 @@ fn find<C: Codec + Sync, T: Tally>(
     moves: Moves,
     budget: &Budget,
 ) -> Result<(Outcome<C::State>, T), Stop> {
-    let graph = KeyGraph(codec);
-    let moves = moves.seen_from(starts.len());
-    let counting = Counting::Classes;
-    let cap = C::State::cost_cap(codec.context());
+    let graph = WordGraph::forwards(codec);
+    let search = Search {
+        graph: Padded(&graph),
+        moves: moves.seen_from(starts.len()),
+        starts: codec.class_keys(starts)?,
+        cap: C::State::cost_cap(codec.context()),
+        budget,
+        tally: PhantomData,
+    };
     let found = if codec.bits() < 64 {
-        find_keys(&KeySearch::<u64> { graph: &graph, starts: codec.class_keys(starts)?, moves, counting, budget }, cap)?
+        search.run(&KeyGraph(codec))?
     } else if C::IS_SHAPE {
-        find_keys(
-            &KeySearch::<u128> { graph: &graph, starts: codec.class_keys(starts)?, moves, counting, budget },
-            cap,
-        )?
+        over_wide_keys(codec.bits(), search)?
     } else {
         return Err(Stop::capacity("a packed search takes up to 2^63 ranks"));
     };
@@ -95,14 +100,38 @@ struct Found<T> {
     /// A class's tally is the sum over all its states, each of which has the moves of any other.
     tally: T,
     /// For a witness, the keys from a start to a goal.
-    path: Vec<u128>,
+    path: Vec<u64>,
 }
 
-fn find_keys<K: Key, T: Tally>(search: &KeySearch<K>, cap: u64) -> Result<Option<Found<T>>, Stop> {
-    let budget = search.budget;
-    let mut layers = KeyLayers::new(search, budget.wants_witness())?;
-    let Some((depth, (goal, tally))) = find_goal(&mut layers, cap, budget)?.zip(layers.goal) else { return Ok(None) };
-    layers.watch.verify(goal)?;
-    let path = if budget.wants_witness() { layers.retrace(goal)? } else { Vec::new() };
-    Ok(Some(Found { depth, tally, path }))
+/// A search whose keys lie one after another as words.
+struct Search<'a, T> {
+    graph: Padded<'a>,
+    starts: Vec<u64>,
+    moves: Moves,
+    cap: u64,
+    budget: &'a Budget,
+    tally: PhantomData<T>,
+}
+
+impl<T: Tally> Search<'_, T> {
+    fn run<K: Key>(&self, graph: &dyn Graph<K>) -> Result<Option<Found<T>>, Stop> {
+        let Search { moves, cap, budget, .. } = *self;
+        let search =
+            KeySearch { graph, starts: self.graph.keys_of(&self.starts), moves, counting: Counting::Classes, budget };
+        let mut layers = KeyLayers::new(&search, budget.wants_witness())?;
+        let Some((depth, (goal, tally))) = find_goal(&mut layers, cap, budget)?.zip(layers.goal) else {
+            return Ok(None);
+        };
+        layers.watch.verify(goal)?;
+        let path = if budget.wants_witness() { self.graph.flattened(&layers.retrace(goal)?) } else { Vec::new() };
+        Ok(Some(Found { depth, tally, path }))
+    }
+}
+
+impl<T: Tally> OverKeys for Search<'_, T> {
+    type Output = Option<Found<T>>;
+
+    fn over<K: Key>(self) -> Result<Self::Output, Stop> {
+        self.run::<K>(&self.graph)
+    }
 }

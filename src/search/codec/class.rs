@@ -14,10 +14,19 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
     /// A state's class. It fails for a state outside the shape, and where `K` is too narrow for a key.
     pub fn class_of<K: Key>(&self, state: &S) -> Result<Class<'a, S, K>, Stop> {
         if self.bits() > K::WIDTH {
-            return Err(Stop::capacity("a state of this shape takes more than 64 bits"));
+            return Err(Stop::capacity(format!("a state of this shape takes more than {} bits", K::WIDTH)));
         }
-        let key = self.class_key(state);
+        let key = self.class_as(state);
         self.confirm().map(|()| Class::new(key.unwrap_or_default()))
+    }
+
+    #[inline(always)]
+    fn class_as<K: Key>(&self, state: &S) -> Option<K> {
+        if K::WORDS == 1 {
+            self.class_key(state).map(|key| K::from_words(&[key]))
+        } else {
+            self.class_words(state).map(|key| K::from_words(&key))
+        }
     }
 
     /// Runs an engine on the classes of the starts. The moves of its witness then replay from a real start.
@@ -59,7 +68,7 @@ impl<'a, S: Shaped + 'a> Space<'a, S> {
         let Outcome::Solved(path) = outcome? else { return Ok(Outcome::Impossible) };
         let mut keys = Vec::new();
         for class in path.states() {
-            keys.push(class.key.into());
+            keys.extend(class.key.to_words(self.words()));
         }
         if keys.is_empty() { Ok(Outcome::costing(path.cost())) } else { self.lift(starts, &keys) }
     }
@@ -78,10 +87,16 @@ impl<'a, S: Shaped + 'a, K: Key> Class<'a, S, K> {
         Class { key, model: PhantomData }
     }
 
+    /// Tests it for an engine that knows nothing of symmetries.
+    #[cold]
+    fn passes(&self, space: &Space<'a, S>) -> bool {
+        space.passes(&space.unpack_words(&self.key.to_words(K::WORDS)))
+    }
+
     /// One state of the class.
     #[inline(always)]
     pub fn state(&self, space: &Space<'a, S>) -> S {
-        space.unpack(self.key)
+        if K::WORDS == 1 { space.unpack(self.key.word(0)) } else { space.unpack_words(&self.key.to_words(K::WORDS)) }
     }
 }
 
@@ -121,14 +136,14 @@ impl<'a, S: Shaped + 'a, K: Key> SearchState for Class<'a, S, K> {
 
     #[inline(always)]
     fn successors(&self, space: &Space<'a, S>, mut emit: impl FnMut((), Self, S::Cost)) {
-        if !space.visit(self.key.into()) {
+        if space.watch.picks(self.key.digest()) && !self.passes(space) {
             return;
         }
         self.state(space).successors(
             space.context(),
             #[inline(always)]
             |_, child, cost| {
-                if let Some(key) = space.class_key(&child) {
+                if let Some(key) = space.class_as(&child) {
                     emit((), Class::new(key), cost);
                 }
             },
@@ -137,7 +152,7 @@ impl<'a, S: Shaped + 'a, K: Key> SearchState for Class<'a, S, K> {
 
     #[inline(always)]
     fn is_goal(&self, space: &Space<'a, S>) -> bool {
-        self.state(space).is_goal(space.context()) && space.visit_surely(self.key.into())
+        self.state(space).is_goal(space.context()) && self.passes(space)
     }
 
     fn cost_cap(space: &Space<'a, S>) -> u64 {
@@ -156,27 +171,27 @@ impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
 
     #[inline(always)]
     fn rank(&self, space: &Space<'a, S>) -> u64 {
-        space.rank_of_key(self.key)
+        space.rank_of_key(self.key.word(0))
     }
 
     /// The last parts of a tuple tend to be the small ones that rules branch on.
     #[inline(always)]
     fn likeness(&self) -> usize {
-        self.key.low() as usize % 64
+        self.key.word(0) as usize % 64
     }
 }
 
 impl<'a, S: Shaped + 'a, K: Key> Unrank for Class<'a, S, K> {
     #[inline(always)]
     fn unrank(rank: u64, space: &Space<'a, S>) -> Self {
-        Class::new(space.key_of_rank(rank).into())
+        Class::new(K::from_words(&[space.key_of_rank(rank)]))
     }
 }
 
 impl<'a, S: Shaped + Reversible + 'a, K: Key> Reversible for Class<'a, S, K> {
     fn goals(space: &Space<'a, S>, mut emit: impl FnMut(Self)) {
         S::goals(space.context(), |goal| {
-            if let Some(key) = space.class_key(&goal) {
+            if let Some(key) = space.class_as(&goal) {
                 emit(Class::new(key));
             }
         });
@@ -185,7 +200,7 @@ impl<'a, S: Shaped + Reversible + 'a, K: Key> Reversible for Class<'a, S, K> {
     #[inline(always)]
     fn predecessors(&self, space: &Space<'a, S>, mut emit: impl FnMut(Self, S::Cost)) {
         self.state(space).predecessors(space.context(), |parent, cost| {
-            if let Some(key) = space.class_key(&parent) {
+            if let Some(key) = space.class_as(&parent) {
                 emit(Class::new(key), cost);
             }
         });

@@ -7,8 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use super::Codec;
 use crate::base::{Stop, accelerated, prefetch};
 use crate::search::SearchState;
-use crate::search::model::Edges;
-use crate::shapes::Key;
+use crate::search::model::{Edges, Forwards};
 
 /// So many parents make a call through `dyn` cheap, and their children still fit the nearest cache.
 pub(crate) const PARENTS_PER_BATCH: usize = 64;
@@ -24,6 +23,8 @@ pub(crate) struct Children<'a, K> {
     pub(crate) ends: Vec<usize>,
     /// The two bits of each rank, if the engine is going to read them. They are fetched while the model works.
     pub(crate) cells: &'a [AtomicUsize],
+    /// Room for the graph's own work.
+    pub(crate) spare: [Vec<u64>; 2],
 }
 
 impl<K> Children<'_, K> {
@@ -68,57 +69,79 @@ pub(crate) trait Graph<K>: Sync {
     #[cfg(not(export))]
     fn shown(&self, key: K) -> String;
 
-    /// The number of states in these classes.
+    /// The number of states in these classes, or `u64::MAX` if that is less.
     fn members(&self, keys: &[K]) -> u64 {
         keys.len() as u64
     }
 }
 
 #[cfg(not(export))]
-fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves) -> Result<(), Stop> {
+pub(super) fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves) -> Result<(), Stop> {
     codec.verify(state)?;
     if moves == super::Moves::Undoable { codec.inspector().undoable(state) } else { Ok(()) }
 }
 
-/// A model over its keys.
+/// Replaces the children by the keys that the moves from these parents lead to. They are neither checked nor reduced.
+#[inline(never)]
+fn follow_all<C: Codec, E: Edges<C::State>>(codec: &C, parents: &[u64], children: &mut Children<u64>) {
+    children.clear();
+    accelerated(
+        #[inline(always)]
+        || {
+            let mut last = None;
+            for &parent in parents {
+                let state = match last.take() {
+                    Some((state, old)) => codec.repack(state, parent, old),
+                    None => codec.unpack(parent),
+                };
+                E::follow(
+                    &state,
+                    codec.context(),
+                    #[inline(always)]
+                    |child| {
+                        let key = codec.pack_unchecked(&child).unwrap_or(parent);
+                        if C::IS_SHAPE { children.keys.push(key) } else { children.push_rank(key) }
+                    },
+                );
+                children.end_parent();
+                if C::IS_SHAPE && std::mem::needs_drop::<C::State>() {
+                    last = Some((state, parent));
+                }
+            }
+        },
+    );
+}
+
+/// A model over its keys of one word.
 pub(crate) struct KeyGraph<'c, C>(pub(crate) &'c C);
 
-impl<C: Codec + Sync, K: Key> Graph<K> for KeyGraph<'_, C> {
-    fn expand(&self, parents: &[K], children: &mut Children<K>) -> Result<(), Stop> {
-        let codec = self.0;
-        children.clear();
+impl<C: Codec + Sync> Graph<u64> for KeyGraph<'_, C> {
+    fn expand(&self, parents: &[u64], children: &mut Children<u64>) -> Result<(), Stop> {
+        follow_all::<C, Forwards>(self.0, parents, children);
         accelerated(
             #[inline(always)]
-            || {
-                for &parent in parents {
-                    codec.unpack(parent).successors(
-                        codec.context(),
-                        #[inline(always)]
-                        |_, child, _| children.keys.push(codec.pack(&child).unwrap_or(parent)),
-                    );
-                    children.end_parent();
-                }
-            },
+            || self.0.check(&children.keys),
         );
-        codec.reduce(&mut children.keys);
-        codec.confirm()
+        self.0.confirm()?;
+        self.0.reduce(&mut children.keys);
+        self.0.confirm()
     }
 
-    fn is_goal(&self, key: K) -> bool {
+    fn is_goal(&self, key: u64) -> bool {
         self.0.unpack(key).is_goal(self.0.context())
     }
 
     #[cfg(not(export))]
-    fn verify(&self, key: K, moves: super::Moves) -> Result<(), Stop> {
+    fn verify(&self, key: u64, moves: super::Moves) -> Result<(), Stop> {
         verify(self.0, &self.0.unpack(key), moves)
     }
 
     #[cfg(not(export))]
-    fn shown(&self, key: K) -> String {
+    fn shown(&self, key: u64) -> String {
         self.0.inspector().shown(&self.0.unpack(key))
     }
 
-    fn members(&self, keys: &[K]) -> u64 {
+    fn members(&self, keys: &[u64]) -> u64 {
         self.0.members(keys)
     }
 }
@@ -135,60 +158,16 @@ impl<'c, C, E> RankGraph<'c, C, E> {
     }
 }
 
-impl<C: Codec, E: Edges<C::State>> RankGraph<'_, C, E> {
-    #[inline(always)]
-    fn expand_states(&self, parents: &[u64], children: &mut Children<u64>) {
-        let codec = self.codec;
-        for &parent in parents {
-            E::follow(
-                &codec.unrank(parent),
-                codec.context(),
-                #[inline(always)]
-                |child| children.push_rank(codec.rank(&child).unwrap_or(parent)),
-            );
-            children.end_parent();
-        }
-    }
-
-    /// Symmetries work on keys, so the children are packed and reduced before they are ranked.
-    #[inline(always)]
-    fn expand_classes(&self, parents: &[u64], children: &mut Children<u64>) {
-        let codec = self.codec;
-        for &parent in parents {
-            E::follow(
-                &codec.unrank(parent),
-                codec.context(),
-                #[inline(always)]
-                |child| {
-                    if let Some(key) = codec.pack(&child) {
-                        children.keys.push(key);
-                    }
-                },
-            );
-            children.end_parent();
-        }
-        codec.reduce(&mut children.keys);
-        for key in &mut children.keys {
-            *key = codec.rank_of_key(*key);
-            fetch(children.cells, *key);
-        }
-    }
-}
-
 impl<C: Codec + Sync, E: Edges<C::State>> Graph<u64> for RankGraph<'_, C, E> {
     fn expand(&self, parents: &[u64], children: &mut Children<u64>) -> Result<(), Stop> {
-        children.clear();
-        if C::IS_SHAPE && self.codec.is_symmetric() {
-            accelerated(
-                #[inline(always)]
-                || self.expand_classes(parents, children),
-            );
-        } else {
-            accelerated(
-                #[inline(always)]
-                || self.expand_states(parents, children),
-            );
+        let [mut keys, mut spare] = std::mem::take(&mut children.spare);
+        follow_all::<C, E>(self.codec, self.codec.unrank_all(parents, &mut keys), children);
+        if C::IS_SHAPE {
+            self.codec.reduce(&mut children.keys);
+            self.codec.rank_all(&mut children.keys, &mut spare);
+            children.keys.iter().for_each(|&rank| fetch(children.cells, rank));
         }
+        children.spare = [keys, spare];
         self.codec.confirm()
     }
 
@@ -211,10 +190,6 @@ impl<C: Codec + Sync, E: Edges<C::State>> Graph<u64> for RankGraph<'_, C, E> {
         if !self.codec.is_symmetric() {
             return ranks.len() as u64;
         }
-        let mut keys = ranks.to_vec();
-        for key in &mut keys {
-            *key = self.codec.key_of_rank(*key);
-        }
-        self.codec.members(&keys)
+        self.codec.members(self.codec.unrank_all(ranks, &mut Vec::new()))
     }
 }

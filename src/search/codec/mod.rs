@@ -1,26 +1,29 @@
 //! From a state to its key and its rank, and back. A shape gives a codec, and so does [`Unrank`].
 //!
 //! The engines over keys and ranks see only a [`Codec`], and behind that only a [`Graph`](graph::Graph). The engines
-//! that keep whole states take a shape through [`Class`].
+//! that keep whole states take a shape through [`Class`], or any classes through a [`Node`](nodes::Node).
 
 mod class;
 pub(crate) mod graph;
+pub(crate) mod nodes;
 mod shaped;
 mod space;
 mod symmetry;
+pub(crate) mod words;
 
 use std::sync::OnceLock;
 
 pub use class::Class;
 pub use shaped::{Moves, Shaped};
 pub use space::Space;
+pub(crate) use symmetry::Canonical;
 pub use symmetry::Symmetry;
 
 use super::model::rank_out_of_range;
 use super::verify::Inspector;
 use super::{Cost, Outcome, SearchState, Unrank};
 use crate::base::Stop;
-use crate::shapes::Key;
+use crate::shapes::{AnyKey, bits_for, words_for};
 
 pub(crate) type Context<C> = <<C as Codec>::State as SearchState>::Context;
 
@@ -48,17 +51,66 @@ pub(crate) trait Codec {
     /// The number of ranks, for an engine that needs them.
     fn ranks(&self) -> Result<u64, Stop>;
 
-    fn pack<K: Key>(&self, state: &Self::State) -> Option<K>;
+    /// The words of a key.
+    #[inline(always)]
+    fn words(&self) -> usize {
+        words_for(self.bits())
+    }
 
-    fn unpack<K: Key>(&self, key: K) -> Self::State;
+    /// The key of one word, if the state has one. It may still fail its [`check`](Codec::check), or have no rank.
+    fn pack_unchecked(&self, state: &Self::State) -> Option<u64>;
 
-    fn rank(&self, state: &Self::State) -> Option<u64>;
+    #[inline(always)]
+    fn check(&self, _keys: &[u64]) -> Option<()> {
+        Some(())
+    }
 
-    fn unrank(&self, rank: u64) -> Self::State;
+    #[inline(always)]
+    fn pack(&self, state: &Self::State) -> Option<u64> {
+        self.pack_unchecked(state).filter(|&key| self.check(&[key]).is_some())
+    }
 
-    fn rank_of_key<K: Key>(&self, key: K) -> u64;
+    fn unpack(&self, key: u64) -> Self::State;
 
-    fn key_of_rank(&self, rank: u64) -> u64;
+    /// The state of a key, in the room of the one whose key is `old`.
+    #[inline(always)]
+    fn repack(&self, _state: Self::State, key: u64, _old: u64) -> Self::State {
+        self.unpack(key)
+    }
+
+    /// The key of any width.
+    fn pack_words(&self, state: &Self::State) -> Option<AnyKey> {
+        self.pack(state).map(|key| [key][..].into())
+    }
+
+    fn unpack_words(&self, key: &[u64]) -> Self::State {
+        self.unpack(key[0])
+    }
+
+    #[inline(always)]
+    fn rank_of_key(&self, key: u64) -> u64 {
+        key
+    }
+
+    #[inline(always)]
+    fn key_of_rank(&self, rank: u64) -> u64 {
+        rank
+    }
+
+    /// Replaces each key by its rank.
+    #[inline(always)]
+    fn rank_all(&self, _keys: &mut Vec<u64>, _spare: &mut Vec<u64>) {}
+
+    /// The key of each rank.
+    #[inline(always)]
+    fn unrank_all<'r>(&self, ranks: &'r [u64], _spare: &'r mut Vec<u64>) -> &'r [u64] {
+        ranks
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: u64) -> Self::State {
+        self.unpack(self.key_of_rank(rank))
+    }
 
     /// Fails if a state has had no key.
     fn confirm(&self) -> Result<(), Stop>;
@@ -69,78 +121,94 @@ pub(crate) trait Codec {
         false
     }
 
-    /// Replaces each key by the least of its class.
+    /// Replaces each key by that of its class. Keys of several words lie one after another.
     #[inline(always)]
-    fn reduce<K: Key>(&self, _keys: &mut [K]) {}
+    fn reduce(&self, _keys: &mut [u64]) {}
 
-    /// The number of states in the classes of these keys.
-    fn members<K: Key>(&self, keys: &[K]) -> u64 {
+    /// The number of states in the classes of these keys, or `u64::MAX` if that is less.
+    fn members(&self, keys: &[u64]) -> u64 {
         keys.len() as u64
     }
 
-    /// The least key of a state's class.
     #[inline(always)]
-    fn class_key<K: Key>(&self, state: &Self::State) -> Option<K> {
-        let mut keys = [self.pack(state)?];
-        if self.is_symmetric() {
-            self.reduce(&mut keys);
+    fn class_of_key(&self, key: u64) -> u64 {
+        if !self.is_symmetric() {
+            return key;
         }
-        Some(keys[0])
+        let mut keys = [key];
+        self.reduce(&mut keys);
+        keys[0]
     }
 
-    /// The rank of the least key of a state's class.
+    #[inline(always)]
+    fn class_key(&self, state: &Self::State) -> Option<u64> {
+        Some(self.class_of_key(self.pack(state)?))
+    }
+
+    fn class_words(&self, state: &Self::State) -> Option<AnyKey> {
+        let mut key = self.pack_words(state)?;
+        self.reduce(&mut key);
+        Some(key)
+    }
+
     #[inline(always)]
     fn class_rank(&self, state: &Self::State) -> Option<u64> {
-        if self.is_symmetric() {
-            self.class_key::<u64>(state).map(|key| self.rank_of_key(key))
-        } else {
-            self.rank(state)
-        }
+        self.pack(state).map(|key| self.rank_of_key(self.class_of_key(key)))
     }
 
-    /// The key of each state's class, once for each state that differs from the others.
-    fn class_keys<K: Key>(&self, states: &[Self::State]) -> Result<Vec<K>, Stop> {
+    /// The key of each state's class, once for each state that differs from the others, one after another.
+    fn class_keys(&self, states: &[Self::State]) -> Result<Vec<u64>, Stop> {
         #[cfg(not(export))]
         states.iter().take(TESTED_STARTS).try_for_each(|state| self.verify(state))?;
-        let mut keys = Vec::new();
-        for state in states {
-            keys.push(self.pack(state).unwrap_or_default());
-        }
-        keys.sort_unstable();
-        keys.dedup();
+        let mut keys = distinct(states.iter().filter_map(|state| self.pack_words(state)).collect());
         self.reduce(&mut keys);
         self.confirm().map(|()| keys)
     }
 
     /// As [`class_keys`](Codec::class_keys), in ranks.
     fn class_ranks(&self, states: &[Self::State]) -> Result<Vec<u64>, Stop> {
-        let mut ranks = self.class_keys::<u64>(states)?;
-        for rank in &mut ranks {
-            *rank = self.rank_of_key(*rank);
-        }
-        Ok(ranks)
+        let mut ranks = self.class_keys(states)?;
+        self.rank_all(&mut ranks, &mut Vec::new());
+        self.confirm().map(|()| ranks)
     }
 
     /// The real path from one of the starts that goes through the classes of these keys.
-    fn lift(&self, starts: &[Self::State], keys: &[u128]) -> Result<Outcome<Self::State>, Stop> {
-        let mut states: Vec<Self::State> = Vec::new();
-        for &key in keys {
-            let mut cheapest: Option<(u64, Self::State)> = None;
-            let consider: &mut dyn FnMut(u64, Self::State) = &mut |cost, state| {
-                if self.class_key(&state) == Some(key) && !cheapest.as_ref().is_some_and(|best| best.0 <= cost) {
-                    cheapest = Some((cost, state));
-                }
-            };
-            match states.last() {
-                Some(last) => last.successors(self.context(), |_, next, cost| consider(cost.weight(), next)),
-                None => starts.iter().for_each(|start| consider(0, start.clone())),
-            }
-            let lost =
-                || Stop::model("the path cannot be rebuilt: a symmetry does not keep the moves; --verify-all finds it");
-            states.push(cheapest.ok_or_else(lost)?.1);
-        }
-        Outcome::through(states, self.context())
+    fn lift(&self, starts: &[Self::State], keys: &[u64]) -> Result<Outcome<Self::State>, Stop> {
+        let keys = Vec::from_iter(keys.chunks_exact(self.words()));
+        lift(starts, self.context(), keys.len(), &|step, state| self.class_words(state).as_deref() == Some(keys[step]))
     }
+}
+
+fn distinct(mut keys: Vec<AnyKey>) -> Vec<u64> {
+    keys.sort_unstable();
+    keys.dedup();
+    keys.iter().flatten().copied().collect()
+}
+
+/// The real path of so many states from one of the starts, each of which is in the class of its step.
+pub(crate) fn lift<S: SearchState>(
+    starts: &[S],
+    cx: &S::Context,
+    len: usize,
+    is_in_class: &dyn Fn(usize, &S) -> bool,
+) -> Result<Outcome<S>, Stop> {
+    let mut states: Vec<S> = Vec::new();
+    for step in 0..len {
+        let mut cheapest: Option<(u64, S)> = None;
+        let consider: &mut dyn FnMut(u64, S) = &mut |cost, state| {
+            if is_in_class(step, &state) && !cheapest.as_ref().is_some_and(|best| best.0 <= cost) {
+                cheapest = Some((cost, state));
+            }
+        };
+        match states.last() {
+            Some(last) => last.successors(cx, |_, next, cost| consider(cost.weight(), next)),
+            None => starts.iter().for_each(|start| consider(0, start.clone())),
+        }
+        let lost =
+            || Stop::model("the path cannot be rebuilt: a symmetry does not keep the moves; --verify-all finds it");
+        states.push(cheapest.ok_or_else(lost)?.1);
+    }
+    Outcome::through(states, cx)
 }
 
 /// The codec of a model that ranks and unranks its states itself. A key is a rank.
@@ -186,7 +254,7 @@ impl<S: Unrank> Codec for OwnRanks<'_, S> {
     }
 
     fn bits(&self) -> u32 {
-        u64::BITS - self.count.saturating_sub(1).leading_zeros()
+        bits_for(self.count)
     }
 
     fn ranks(&self) -> Result<u64, Stop> {
@@ -194,34 +262,14 @@ impl<S: Unrank> Codec for OwnRanks<'_, S> {
     }
 
     #[inline(always)]
-    fn pack<K: Key>(&self, state: &S) -> Option<K> {
-        self.rank(state).map(K::from)
-    }
-
-    #[inline(always)]
-    fn unpack<K: Key>(&self, key: K) -> S {
-        self.unrank(key.low())
-    }
-
-    #[inline(always)]
-    fn rank(&self, state: &S) -> Option<u64> {
+    fn pack_unchecked(&self, state: &S) -> Option<u64> {
         let rank = state.rank(self.inspector.cx);
         if rank < self.count { Some(rank) } else { self.note_stray(state.clone(), rank) }
     }
 
     #[inline(always)]
-    fn unrank(&self, rank: u64) -> S {
+    fn unpack(&self, rank: u64) -> S {
         S::unrank(rank, self.inspector.cx)
-    }
-
-    #[inline(always)]
-    fn rank_of_key<K: Key>(&self, key: K) -> u64 {
-        key.low()
-    }
-
-    #[inline(always)]
-    fn key_of_rank(&self, rank: u64) -> u64 {
-        rank
     }
 
     fn confirm(&self) -> Result<(), Stop> {

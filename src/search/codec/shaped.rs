@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::Symmetry;
 use crate::search::SearchState;
-use crate::shapes::Shape;
+use crate::shapes::{Shape, Words};
 
 /// Where a model's moves can lead, as seen from a start. A breadth-first search keeps only the layers that they can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Moves {
     Onward,
 }
 
-/// A state that says what it is made of. In a plan, that is the word [`shaped`](crate::plan::SearchPlan::shaped).
+/// A state that says what it is made of. [`shape!`](crate::shape!) writes this for a struct. In a plan, that is the word [`shaped`](crate::plan::SearchPlan::shaped).
 ///
 /// ```
 /// use statewalk::prelude::*;
@@ -58,7 +58,7 @@ pub enum Moves {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say what it is made of, which this engine needs",
-    note = "implement `statewalk::shape::Shaped`, or use `search::hash_bfs`"
+    note = "declare it with `statewalk::shape!`, or use `search::hash_bfs`"
 )]
 pub trait Shaped: SearchState + Debug {
     /// The shape of the parts.
@@ -79,6 +79,21 @@ pub trait Shaped: SearchState + Debug {
     /// The changes to a state that keep its moves, their costs and whether it is a goal.
     fn symmetry(_cx: &Self::Context) -> Symmetry<Self> {
         Symmetry::none()
+    }
+
+    /// Writes the state's key, if its parts are all of it. `shape!` needs neither a copy nor that test.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn encode_by<W: Words + ?Sized>(&self, shape: &Self::Shape, key: &mut W) -> Option<()> {
+        let parts = self.parts();
+        shape.encode(&parts, key, 0).filter(|()| Self::from_parts(parts) == *self)
+    }
+
+    /// The state of a key, which may use the room of this one, whose key is `old`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn decode_by(self, shape: &Self::Shape, key: u64, _old: u64) -> Self {
+        Self::from_parts(shape.decode(&key, 0))
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::symmetry::OwnImages;
-use super::{Codec, Shaped};
-use crate::base::{Budget, Stop};
+use super::{Codec, Shaped, Symmetry};
+use crate::base::{Budget, Stop, accelerated};
 use crate::search::verify::{ClassWatch, Inspector};
-use crate::shapes::{Group, Key, Shape};
+use crate::shapes::{AnyKey, Declaration, Reduction, Row, Shape, Words, blank_key, is_less};
 
 /// A context with its shape and its symmetries. It is the context of a [`Class`](super::Class), on which any engine can run.
 ///
@@ -24,9 +23,9 @@ pub struct Space<'a, S: Shaped> {
     pub(crate) inspector: Inspector<'a, S>,
     pub(crate) watch: ClassWatch,
     pub(crate) shape: S::Shape,
-    pub(crate) group: Option<Group>,
-    pub(crate) is_ranked_by_key: bool,
-    own: Option<OwnImages<S>>,
+    pub(crate) symmetry: Symmetry<S>,
+    pub(crate) reduction: Option<Reduction>,
+    is_ranked_by_key: bool,
     /// Which of the model's own images count; all past the end do.
     is_kept: Vec<bool>,
     /// The first mistake of the model. Moves cannot fail, so it is reported when the engine has ended.
@@ -34,125 +33,140 @@ pub struct Space<'a, S: Shaped> {
 }
 
 impl<'a, S: Shaped + 'a> Space<'a, S> {
-    /// Fails if a key would have more than 127 bits, or the symmetries do not fit the shape.
+    /// Fails if the symmetries do not fit the shape.
     pub fn new(cx: &'a S::Context, budget: &Budget) -> Result<Self, Stop> {
         Space::of(Inspector::showing(cx), budget)
     }
 
     pub(crate) fn of(inspector: Inspector<'a, S>, budget: &Budget) -> Result<Self, Stop> {
+        let space = Space::unreduced(inspector, budget);
+        let reduction = Reduction::new(&space.symmetry.declarations, &space.declared_rows(), space.bits(), budget)?;
+        Ok(Space { reduction, ..space })
+    }
+
+    fn unreduced(inspector: Inspector<'a, S>, budget: &Budget) -> Self {
         let cx = inspector.cx;
         let shape = S::shape(cx);
-        if shape.bits() > 127 {
-            return Err(Stop::capacity("a state of this shape takes more than 127 bits"));
-        }
-        let symmetry = S::symmetry(cx);
-        let group = Group::new(&symmetry.generators, shape.fields(), shape.bits(), budget)?;
-        Ok(Space {
+        Space {
             cx,
             inspector,
             watch: ClassWatch::new(budget),
             is_ranked_by_key: shape.is_ranked_by_key(),
             shape,
-            group,
-            own: symmetry.own,
+            symmetry: S::symmetry(cx),
+            reduction: None,
             is_kept: Vec::new(),
             mistake: OnceLock::new(),
-        })
-    }
-
-    /// Only the symmetries that map these states among themselves. Those keep the distance from them.
-    pub(crate) fn fixing(mut self, states: &[S], budget: &Budget) -> Result<Self, Stop> {
-        let mut keys = Vec::new();
-        for state in states {
-            keys.push(self.pack(state).unwrap_or(0));
         }
-        let is_kept = keeping(keys, &|key| self.images(key));
-        self.confirm()?;
-        self.group = self.group.map_or(Ok(None), |group| group.subgroup(&is_kept, budget))?;
-        Ok(Space { is_kept, ..self })
     }
 
-    /// Without the model's own images, which need the context.
-    pub(crate) fn without_own_images(self) -> Self {
-        Space { own: None, ..self }
+    fn declared_rows(&self) -> Vec<Row> {
+        self.shape.rows(0, self.symmetry.declarations.iter().map(Declaration::named_values).max().unwrap_or(0))
+    }
+
+    /// For a census: only the symmetries that map the starts among themselves. Those keep the distance from them. A
+    /// canonical form tells neither that nor the size of a class, so it stays only if classes are all that is counted.
+    pub(crate) fn fixing(
+        inspector: Inspector<'a, S>,
+        starts: &[S],
+        counts_classes: bool,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let mut space = Space::unreduced(inspector, budget);
+        if space.symmetry.canonical.take().is_some() && counts_classes {
+            return Space::of(inspector, budget);
+        }
+        let mut keys = Vec::from_iter(starts.iter().filter_map(|start| space.pack_words(start)));
+        keys.sort_unstable();
+        keys.dedup();
+        let mut is_kept = Vec::new();
+        for images in keys.iter().map(|key| space.own_images(key)) {
+            is_kept.resize(images.len(), true);
+            is_kept.iter_mut().zip(images).for_each(|(is_kept, image)| *is_kept &= keys.binary_search(&image).is_ok());
+        }
+        space.confirm()?;
+        let declarations = &space.symmetry.declarations;
+        let reduction = Reduction::keeping(&keys, declarations, &space.declared_rows(), space.bits(), budget)?;
+        Ok(Space { reduction, is_kept, ..space })
+    }
+
+    /// Without the model's own functions, which need the context.
+    pub(crate) fn without_own_symmetries(self) -> Self {
+        Space { symmetry: Symmetry::none(), ..self }
     }
 
     #[cold]
     fn note_misfit(&self, state: S) {
-        self.mistake.get_or_init(|| match S::from_parts(state.parts()) {
-            back if back == state => {
-                Stop::broken(format!("{state:?} does not fit its shape"), "`shape` must hold every state")
-            }
-            back => Stop::broken(
-                format!("{state:?} does not come back from its parts, which give {back:?}"),
-                "`parts` must hold every field",
-            ),
-        });
+        #[cfg(export)]
+        self.mistake.get_or_init(|| Stop::model("a state does not fit its shape"));
+        #[cfg(not(export))]
+        self.mistake.get_or_init(|| crate::search::verify::misfit(&self.shape, &state));
     }
 
     pub(crate) fn note_mistake(&self, mistake: Stop) {
         self.mistake.get_or_init(|| mistake);
     }
 
-    /// What `encode` makes of a state's parts, if those are all of the state.
     #[inline(always)]
-    fn encoded<T>(&self, state: &S, encode: impl FnOnce(&<S::Shape as Shape>::Parts) -> Option<T>) -> Option<T> {
-        let parts = state.parts();
-        let code = encode(&parts).filter(|_| S::from_parts(parts) == *state);
-        if code.is_none() {
+    fn encode<W: Words + ?Sized>(&self, state: &S, key: &mut W) -> Option<()> {
+        let encoded = state.encode_by(&self.shape, key);
+        if encoded.is_none() {
             self.note_misfit(state.clone());
         }
-        code
+        encoded
     }
 
-    /// A key's image under each symmetry, always in the same order.
-    pub(crate) fn images(&self, key: u128) -> Vec<u128> {
-        let mut images = self.group.as_ref().map_or(Vec::new(), |group| group.images(key));
-        self.own_images(key, |image| images.push(image));
+    #[cold]
+    fn note_misfit_among(&self, keys: &[u64]) {
+        for &key in keys {
+            self.pack_words(&self.unpack_words(&[key]));
+        }
+        self.note_mistake(Stop::model("a symmetry maps a state to one that does not fit its shape"));
+    }
+
+    /// A key's images by the model's own function, always in the same order.
+    pub(crate) fn own_images(&self, key: &[u64]) -> Vec<AnyKey> {
+        let mut keys = Vec::new();
+        let mut is_kept = self.is_kept.iter();
+        if let Some(images) = self.symmetry.images {
+            images(&self.unpack_words(key), self.cx, &mut |image| {
+                if is_kept.next() != Some(&false) {
+                    keys.push(self.pack_words(&image).unwrap_or_else(|| key.into()));
+                }
+            });
+        }
+        keys
+    }
+
+    /// A key and its images by the model's own function, each with its bags sorted.
+    fn joined_classes(&self, key: &[u64]) -> Vec<AnyKey> {
+        let mut images = self.own_images(key);
+        images.push(key.into());
+        if let Some(reduction) = &self.reduction {
+            images.iter_mut().for_each(|image| reduction.reduce(image));
+        }
         images
     }
 
-    fn own_images<K: Key>(&self, key: K, mut emit: impl FnMut(K)) {
-        let Some(own) = self.own else { return };
-        let mut is_kept = self.is_kept.iter();
-        own(&self.unpack(key), self.cx, &mut |image| {
-            if is_kept.next() != Some(&false) {
-                emit(self.pack(&image).unwrap_or(key));
-            }
-        });
-    }
-
     #[inline(never)]
-    fn reduce_by_own_images<K: Key>(&self, keys: &mut [K]) {
-        for key in keys {
-            let mut least = *key;
-            self.own_images(*key, |image| least = least.min(image));
-            *key = least;
+    fn reduce_by_own_function(&self, keys: &mut [u64]) {
+        for key in keys.chunks_exact_mut(self.words()) {
+            let form = self.symmetry.canonical.map(|canonical| canonical(&self.unpack_words(key), self.cx));
+            if let Some(form) = form.and_then(|form| self.pack_words(&form)) {
+                key.copy_from_slice(&form);
+            }
+            for image in self.joined_classes(key) {
+                if is_less(&image, key) {
+                    key.copy_from_slice(&image);
+                }
+            }
         }
     }
-}
 
-/// For each symmetry, whether it maps these keys among themselves.
-fn keeping(mut keys: Vec<u128>, images_of: &dyn Fn(u128) -> Vec<u128>) -> Vec<bool> {
-    keys.sort_unstable();
-    let mut is_kept = Vec::new();
-    for images in keys.iter().map(|&key| images_of(key)) {
-        is_kept.resize(images.len(), true);
-        is_kept.iter_mut().zip(images).for_each(|(is_kept, image)| *is_kept &= keys.binary_search(&image).is_ok());
+    #[inline(always)]
+    fn has_own_function(&self) -> bool {
+        self.symmetry.images.is_some() || self.symmetry.canonical.is_some()
     }
-    is_kept
-}
-
-/// The number of distinct images of each key, itself among them, in all.
-fn count_images<K: Key>(keys: &[K], images_of: &dyn Fn(u128) -> Vec<u128>) -> u64 {
-    let count = |&key: &K| {
-        let mut images = images_of(key.into());
-        images.push(key.into());
-        images.sort_unstable();
-        images.dedup();
-        images.len() as u64
-    };
-    keys.iter().map(count).sum()
 }
 
 impl<S: Shaped> Codec for Space<'_, S> {
@@ -175,20 +189,17 @@ impl<S: Shaped> Codec for Space<'_, S> {
         self.inspector.further(state)
     }
 
+    #[inline(always)]
     fn bits(&self) -> u32 {
         self.shape.bits()
     }
 
     #[inline(always)]
-    fn unrank(&self, rank: u64) -> S {
-        if self.is_ranked_by_key { self.unpack(rank) } else { S::from_parts(self.shape.unrank(rank)) }
+    fn is_symmetric(&self) -> bool {
+        self.reduction.is_some() || self.has_own_function()
     }
 
     #[inline(always)]
-    fn is_symmetric(&self) -> bool {
-        self.group.is_some() || self.own.is_some()
-    }
-
     fn ranks(&self) -> Result<u64, Stop> {
         self.shape
             .count()
@@ -201,53 +212,121 @@ impl<S: Shaped> Codec for Space<'_, S> {
     }
 
     #[inline(always)]
-    fn pack<K: Key>(&self, state: &S) -> Option<K> {
-        self.encoded(
-            state,
-            #[inline(always)]
-            |parts| self.shape.pack(parts),
-        )
+    fn pack_unchecked(&self, state: &S) -> Option<u64> {
+        let mut key = 0;
+        self.encode(state, &mut key).map(|()| key)
     }
 
     #[inline(always)]
-    fn rank(&self, state: &S) -> Option<u64> {
-        self.encoded(
-            state,
-            #[inline(always)]
-            |parts| self.shape.rank(parts),
-        )
+    fn check(&self, keys: &[u64]) -> Option<()> {
+        let all_fit = keys.iter().fold(true, |all_fit, key| all_fit & self.shape.fits(key, 0));
+        if !all_fit {
+            self.note_misfit_among(keys);
+        }
+        all_fit.then_some(())
     }
 
     #[inline(always)]
-    fn unpack<K: Key>(&self, key: K) -> S {
-        S::from_parts(self.shape.unpack(key))
+    fn unpack(&self, key: u64) -> S {
+        S::from_parts(self.shape.decode(&key, 0))
     }
 
-    /// The rank of a key; 0 for an image that has left the shape, which is then a mistake.
     #[inline(always)]
-    fn rank_of_key<K: Key>(&self, key: K) -> u64 {
-        if self.is_ranked_by_key { key.low() } else { self.rank(&self.unpack(key)).unwrap_or(0) }
+    fn repack(&self, state: S, key: u64, old: u64) -> S {
+        state.decode_by(&self.shape, key, old)
+    }
+
+    #[inline(never)]
+    fn pack_words(&self, state: &S) -> Option<AnyKey> {
+        let mut key = blank_key(self.bits());
+        self.encode(state, &mut key[..])?;
+        if !self.shape.fits(&key[..], 0) {
+            self.note_misfit(state.clone());
+            return None;
+        }
+        Some(key)
+    }
+
+    #[inline(never)]
+    fn unpack_words(&self, key: &[u64]) -> S {
+        S::from_parts(self.shape.decode(key, 0))
+    }
+
+    /// It is 0 for a key that does not fit, which is then a mistake.
+    #[inline(always)]
+    fn rank_of_key(&self, key: u64) -> u64 {
+        if self.is_ranked_by_key {
+            return key;
+        }
+        self.shape.rank_key(&key, 0).unwrap_or_else(|| {
+            self.note_misfit_among(&[key]);
+            0
+        })
     }
 
     #[inline(always)]
     fn key_of_rank(&self, rank: u64) -> u64 {
-        if self.is_ranked_by_key { rank } else { self.shape.pack(&self.shape.unrank(rank)).unwrap_or(0) }
+        if self.is_ranked_by_key {
+            return rank;
+        }
+        let mut key = 0;
+        self.shape.unrank_key(rank, &mut key, 0);
+        key
+    }
+
+    #[inline(never)]
+    fn rank_all(&self, keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
+        if self.is_ranked_by_key {
+            return;
+        }
+        spare.clear();
+        spare.resize(keys.len(), 0);
+        let all_fit = accelerated(
+            #[inline(always)]
+            || self.shape.add_ranks(keys, 0, 1, spare),
+        );
+        if !all_fit {
+            self.note_misfit_among(keys);
+        }
+        std::mem::swap(keys, spare);
+    }
+
+    #[inline(never)]
+    fn unrank_all<'r>(&self, ranks: &'r [u64], spare: &'r mut Vec<u64>) -> &'r [u64] {
+        if self.is_ranked_by_key {
+            return ranks;
+        }
+        spare.clear();
+        spare.resize(ranks.len(), 0);
+        accelerated(
+            #[inline(always)]
+            || self.shape.add_keys(ranks, 0, spare),
+        );
+        spare
     }
 
     #[inline(always)]
-    fn reduce<K: Key>(&self, keys: &mut [K]) {
-        if let Some(group) = &self.group {
-            group.reduce(keys);
-        } else if self.own.is_some() {
-            self.reduce_by_own_images(keys);
+    fn reduce(&self, keys: &mut [u64]) {
+        if self.has_own_function() {
+            self.reduce_by_own_function(keys);
+        } else if let Some(reduction) = &self.reduction {
+            reduction.reduce(keys);
         }
     }
 
-    fn members<K: Key>(&self, keys: &[K]) -> u64 {
-        match (&self.group, self.own) {
-            (Some(group), _) => group.members(keys),
-            (None, Some(_)) => count_images(keys, &|key| self.images(key)),
-            (None, None) => keys.len() as u64,
+    fn members(&self, keys: &[u64]) -> u64 {
+        let declared = |keys: &[u64]| {
+            self.reduction.as_ref().map_or((keys.len() / self.words()) as u64, |reduction| reduction.members(keys))
+        };
+        if self.symmetry.images.is_none() {
+            return declared(keys);
         }
+        let members_of = |key: &[u64]| {
+            let mut classes = self.joined_classes(key);
+            classes.sort_unstable();
+            classes.dedup();
+            declared(key).saturating_mul(classes.len() as u64)
+        };
+        keys.chunks_exact(self.words()).map(members_of).fold(0, u64::saturating_add)
     }
 }

@@ -2,30 +2,22 @@
 
 use crate::kit::Grid;
 use crate::search::SearchState;
-use crate::shapes::Relabelling;
+use crate::shapes::{Change, Declaration};
+
+/// Gives the one state that stands for a state's class.
+pub(crate) type Canonical<S> = fn(&S, &<S as SearchState>::Context) -> S;
 
 /// Emits a state's image under each symmetry.
-pub(crate) type OwnImages<S> = fn(&S, &<S as SearchState>::Context, &mut dyn FnMut(S));
+type Images<S> = fn(&S, &<S as SearchState>::Context, &mut dyn FnMut(S));
 
 /// The changes to a state that keep its moves, their costs and whether it is a goal. Engines keep one state of each class.
 ///
-/// All but [`images`](Self::images) are for a shape that is one list or one subset, or a tuple that ends in one and
-/// whose other parts stay as they are. With all their combinations they may make up to 5040 symmetries; the time
-/// for each move grows with that number once it passes 8.
+/// All but [`images`](Self::images) and [`canonical`](Self::canonical) change one list or one set of bits, and leave the
+/// rest of the state as it is. That is the last one of the shape, unless [`on`](Self::on) names another.
 pub struct Symmetry<S: SearchState> {
-    pub(crate) generators: Vec<Relabelling>,
-    pub(crate) own: Option<OwnImages<S>>,
-}
-
-/// The swaps of the first of these with each other one, from which all their orders follow.
-fn swaps(like: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Vec<usize>> {
-    let mut like = like.into_iter();
-    let first = like.next().unwrap_or(0);
-    like.map(move |other| {
-        let mut swap = Vec::from_iter(0..=first.max(other));
-        swap.swap(first, other);
-        swap
-    })
+    pub(crate) declarations: Vec<Declaration>,
+    pub(crate) images: Option<Images<S>>,
+    pub(crate) canonical: Option<Canonical<S>>,
 }
 
 /// Where each cell goes, under each turn and mirror that leaves a grid as it is.
@@ -39,59 +31,74 @@ fn turns_and_mirrors<T: Clone + PartialEq>(grid: &Grid<T>) -> impl Iterator<Item
 }
 
 impl<S: SearchState> Symmetry<S> {
-    fn generated_by(generators: impl Iterator<Item = Relabelling>) -> Self {
-        Symmetry { generators: generators.collect(), own: None }
+    fn making(changes: impl IntoIterator<Item = Change>, is_of_values: bool) -> Self {
+        let declarations = changes.into_iter().map(|change| Declaration { part: None, is_of_values, change });
+        Symmetry { declarations: declarations.collect(), ..Symmetry::none() }
     }
 
     /// No symmetry.
     pub fn none() -> Self {
-        Symmetry { generators: Vec::new(), own: None }
+        Symmetry { declarations: Vec::new(), images: None, canonical: None }
     }
 
     /// Those turns and mirrors that leave this grid as it is. The items are its cells, in reading order.
     ///
     /// The grid should show all that tells cells apart, such as walls and goals.
     pub fn board<T: Clone + PartialEq>(grid: &Grid<T>) -> Self {
-        Self::generated_by(turns_and_mirrors(grid).map(|places| Relabelling { places, values: Vec::new() }))
+        Self::making(turns_and_mirrors(grid).map(Change::Mapping), false)
     }
 
     /// As [`board`](Self::board), where the items are only the cells that are `true`, in reading order.
     pub fn open_cells(is_open: &Grid<bool>) -> Self {
         let open = Vec::from_iter((0..is_open.cells().len()).filter(|&cell| is_open.cells()[cell]));
         let item = |cell: usize| open.partition_point(|&earlier| earlier < cell);
-        let among_open = |cells: Vec<usize>| open.iter().map(|&cell| item(cells[cell])).collect();
-        Self::generated_by(
-            turns_and_mirrors(is_open).map(among_open).map(|places| Relabelling { places, values: Vec::new() }),
-        )
+        let among_open = |cells: Vec<usize>| Change::Mapping(open.iter().map(|&cell| item(cells[cell])).collect());
+        Self::making(turns_and_mirrors(is_open).map(among_open), false)
     }
 
-    /// As [`board`](Self::board), for a list of the cells on which pieces stand: the values are the grid's cells.
+    /// As [`board`](Self::board), for a list of the cells on which pieces stand: points, or places in reading order.
     pub fn cells<T: Clone + PartialEq>(grid: &Grid<T>) -> Self {
-        Self::generated_by(turns_and_mirrors(grid).map(|values| Relabelling { values, places: Vec::new() }))
+        Self::making(turns_and_mirrors(grid).map(Change::Mapping), true)
     }
 
     /// These values are interchangeable, as the spare pegs of Hanoi are.
     pub fn values(like: impl IntoIterator<Item = usize>) -> Self {
-        Self::generated_by(swaps(like).map(|values| Relabelling { values, places: Vec::new() }))
+        Self::making([Change::Shuffling(Vec::from_iter(like))], true)
     }
 
-    /// The items at these places of the list are interchangeable, as the positions of equal robots are.
+    /// The items at these places of the list are interchangeable. Where all are, write a [`Bag`](crate::shape::Bag).
     pub fn items(like: impl IntoIterator<Item = usize>) -> Self {
-        Self::generated_by(swaps(like).map(|places| Relabelling { places, values: Vec::new() }))
+        Self::making([Change::Shuffling(Vec::from_iter(like))], false)
     }
 
     /// Symmetries of your own, for any shape. `images` emits the state's image under every one, combinations included,
     /// always in the same order. It may leave out the state itself.
     pub fn images(images: fn(&S, &S::Context, &mut dyn FnMut(S))) -> Self {
-        Symmetry { generators: Vec::new(), own: Some(images) }
+        Symmetry { images: Some(images), ..Symmetry::none() }
+    }
+
+    /// Symmetries of your own, as a function that gives the same state for all states of a class. It needs no shape: see
+    /// [`SearchPlan::symmetry`](crate::SearchPlan::symmetry).
+    ///
+    /// The size of such a class is unknown, so a census uses it only to count classes.
+    pub fn canonical(canonical: fn(&S, &S::Context) -> S) -> Self {
+        Symmetry { canonical: Some(canonical), ..Symmetry::none() }
+    }
+
+    /// The same symmetries, of the field that has this name, or of the part of a tuple that has this number.
+    pub fn on(mut self, part: impl ToString) -> Self {
+        self.declarations.iter_mut().for_each(|declaration| declaration.part = Some(part.to_string()));
+        self
     }
 
     /// These symmetries and the others, with all their combinations.
     ///
     /// # Panics
-    /// If either is made by [`images`](Self::images).
-    pub fn and(self, others: Self) -> Self {
-        assert!(self.own.is_none() && others.own.is_none(), "`Symmetry::images` must give all symmetries by itself");
-        Self::generated_by(self.generators.into_iter().chain(others.generators))
+    /// If either is made by [`images`](Self::images) or [`canonical`](Self::canonical).
+    pub fn and(mut self, others: Self) -> Self {
+        let is_own = |symmetry: &Self| symmetry.images.is_some() || symmetry.canonical.is_some();
+        assert!(!is_own(&self) && !is_own(&others), "a function of your own must give all symmetries by itself");
+        self.declarations.extend(others.declarations);
+        self
     }
 }

@@ -6,7 +6,7 @@ use crate::search::codec::graph::RankGraph;
 use crate::search::codec::{Codec, Moves, Shaped, Space};
 use crate::search::model::Forwards;
 use crate::search::{Cost, Heuristic, SearchState};
-use crate::shapes::Shape;
+use crate::shapes::{Reduction, Shape};
 use crate::store::{Label, Queue, RankTable};
 
 /// The distance where there is no way: more than any path costs, and little enough to be added to others.
@@ -70,9 +70,9 @@ impl<S: SearchState + 'static> PatternTable<S> {
         if !S::Cost::IS_UNIT || S::MOVES != Moves::Undoable {
             return Self::projected(S::shape(cx), S::parts, S::from_parts, goals, cx, budget);
         }
-        let space = Space::<S>::new(cx, budget)?.without_own_images();
+        let space = Space::<S>::new(cx, budget)?.without_own_symmetries();
         let ranks = space.ranks()?;
-        let classes = ranks / space.group.as_ref().map_or(1, |group| group.order() as u64);
+        let classes = ranks / space.reduction.as_ref().map_or(1, Reduction::order);
         let goals = space.class_ranks(&Vec::from_iter(goals))?;
         let graph = RankGraph::<_, Forwards>::new(&space);
         // Not every rank need be a state, so only the goals are asked for their moves.
@@ -85,12 +85,14 @@ impl<S: SearchState + 'static> PatternTable<S> {
         let name = budget.next_table_name();
         let entries = Label { name: name.as_deref(), ranks, identity: &identity }.load_or_build(&mut build, budget)?;
         // The table outlives the context, which a `Space` borrows. So it keeps only what `Space::class_rank` needs.
-        let Space { shape, group, .. } = space;
+        let Space { shape, reduction, .. } = space;
         let index = move |state: &S| {
-            let Some(group) = &group else { return shape.rank(&state.parts()) };
-            let mut keys = [shape.pack::<u64>(&state.parts())?];
-            group.reduce(&mut keys);
-            if shape.is_ranked_by_key() { Some(keys[0]) } else { shape.rank(&shape.unpack(keys[0])) }
+            let mut keys = [0];
+            state.encode_by(&shape, &mut keys[0])?;
+            if let Some(reduction) = &reduction {
+                reduction.reduce(&mut keys);
+            }
+            shape.rank_key(&keys[0], 0)
         };
         Ok(PatternTable { entries, index: Box::new(index) })
     }

@@ -78,13 +78,13 @@ impl<'a, K: Key> LayerWatch<'a, K> {
         for entries in entries.chunks(128) {
             let mut least = u32::MAX;
             for &entry in entries {
-                least = least.min(Threshold::of_key(hashed(entry).into()).0);
+                least = least.min(Threshold::of_key(hashed(entry).digest()).0);
             }
             if least > self.threshold.0 {
                 continue;
             }
             for &entry in entries {
-                let hash = Threshold::of_key(hashed(entry).into());
+                let hash = Threshold::of_key(hashed(entry).digest());
                 if hash <= self.threshold {
                     self.take(hash, real(entry), picked)?;
                 }

@@ -21,9 +21,9 @@ pub(crate) use bound::Scoring;
 pub(crate) use guidance::{Guidance, guided};
 pub(crate) use layers::{LayerWatch, Picked};
 pub(crate) use moves::ReversalWatch;
-pub(crate) use plain::{Found, SHORT_SEARCH, by_codec};
+pub(crate) use plain::{Found, SHORT_SEARCH, by_codec, by_symmetry};
 pub(crate) use ranks::RankWatch;
-pub(crate) use symmetry::ClassWatch;
+pub(crate) use symmetry::{ClassWatch, misfit};
 pub(crate) use tables::Reading;
 
 use super::{Cost, SearchState};

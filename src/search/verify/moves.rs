@@ -16,6 +16,18 @@ impl<S: SearchState> Inspector<'_, S> {
         leads
     }
 
+    /// Holds what a search from both ends has `claimed` against a plain one. `verify` tests the way back at one state.
+    pub(crate) fn doubt_reversal(
+        &self,
+        starts: &[S],
+        claimed: Option<u64>,
+        verify: &dyn Fn(&S) -> Result<(), Stop>,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let most = extent(claimed, SHORT_SEARCH);
+        self.doubt(starts, claimed, most, "`Reversible`", budget, &mut |_, path| path.iter().try_for_each(verify))
+    }
+
     /// Tests that each move from a state can be undone.
     pub(crate) fn undoable(&self, state: &S) -> Result<(), Stop> {
         let children = self.children(state);
@@ -113,9 +125,6 @@ impl<'a, S: Reversible> ReversalWatch<'a, S> {
 
     /// Tests the cost that the search has found, or that it has found none.
     pub(crate) fn conclude(&self, starts: &[S], claimed: Option<u64>, budget: &Budget) -> Result<(), Stop> {
-        let inspector = self.inspector;
-        inspector.doubt(starts, claimed, extent(claimed, SHORT_SEARCH), "`Reversible`", budget, &mut |_, path| {
-            path.iter().try_for_each(|state| inspector.reversal(state))
-        })
+        self.inspector.doubt_reversal(starts, claimed, &|state| self.inspector.reversal(state), budget)
     }
 }

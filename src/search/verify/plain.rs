@@ -133,6 +133,19 @@ pub(super) fn extent(claimed: Option<u64>, for_impossible: u64) -> u64 {
     if claimed.is_some() { BRIEF_SEARCH } else { for_impossible }
 }
 
+/// Holds what a search over classes has `claimed` against a plain one. `verify` tests the symmetries at one state.
+pub(crate) fn by_symmetry<S: SearchState>(
+    inspector: Inspector<S>,
+    starts: &[S],
+    claimed: Option<u64>,
+    verify: &dyn Fn(&S) -> Result<(), Stop>,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    // A few classes stand for many states, and a search over them is slow anyway.
+    let most = if claimed.is_some() { 2 * SHORT_SEARCH } else { LONG_SEARCH };
+    inspector.doubt(starts, claimed, most, "the symmetries", budget, &mut |_, path| path.iter().try_for_each(verify))
+}
+
 /// The outcome of a search over the keys of a codec.
 pub(crate) fn by_codec<C: Codec>(
     codec: &C,
@@ -141,13 +154,14 @@ pub(crate) fn by_codec<C: Codec>(
     budget: &Budget,
 ) -> Result<Outcome<C::State>, Stop> {
     let claimed = outcome.cost();
-    let (declaration, most) = match codec.is_symmetric() {
-        // A few classes stand for many states, and a search over them is slow anyway.
-        true => ("the symmetries", if claimed.is_some() { 2 * SHORT_SEARCH } else { LONG_SEARCH }),
-        // A shape is tested on every state, so that alone leaves no doubt.
-        false if C::IS_SHAPE => return Ok(outcome),
-        false => ("`Rank` and `Unrank`", extent(claimed, LONG_SEARCH)),
-    };
-    let mut explain = |_: &[C::State], path: &[C::State]| path.iter().try_for_each(|state| codec.verify(state));
-    codec.inspector().doubt(starts, claimed, most, declaration, budget, &mut explain).map(|()| outcome)
+    let verify = |state: &C::State| codec.verify(state);
+    // A shape is tested on every state, so that alone leaves no doubt.
+    if codec.is_symmetric() {
+        by_symmetry(codec.inspector(), starts, claimed, &verify, budget)?;
+    } else if !C::IS_SHAPE {
+        let most = extent(claimed, LONG_SEARCH);
+        let mut explain = |_: &[C::State], path: &[C::State]| path.iter().try_for_each(verify);
+        codec.inspector().doubt(starts, claimed, most, "`Rank` and `Unrank`", budget, &mut explain)?;
+    }
+    Ok(outcome)
 }

@@ -1,7 +1,7 @@
 //! Files of keys: blocks that are each sorted, compressed and checked.
 //!
 //! ```text
-//! block:  length of the rest (4 bytes) | checksum (8) | first key (16) | group | group | ...
+//! block:  length of the rest (4 bytes) | checksum (8) | first key (16, or its width) | group | group | ...
 //! group:  number of keys (1) | bytes for each (1) | each key's distance from the one before
 //! ```
 
@@ -11,33 +11,56 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::arithmetic::{length, minus, plus};
 use crate::base::Stop;
 use crate::base::files::close;
+use crate::kit::low_bits;
 use crate::shapes::Key;
 use crate::store::work_folder::{damage, refusal, write_failure};
 
 pub(crate) const KEYS_PER_BLOCK: usize = 4096;
 const KEYS_PER_GROUP: usize = 64;
 const HEAD_BYTES: usize = 12;
-const MOST_BODY_BYTES: usize = 17 * KEYS_PER_BLOCK;
 const BUFFER_BYTES: usize = 1 << 16;
+
+/// The bytes of a block's first key.
+fn key_bytes<K: Key>() -> usize {
+    8 * K::WORDS.max(2)
+}
+
+/// Writes a key whole, the lowest byte first.
+#[inline(always)]
+fn write_key<K: Key>(key: K, bytes: &mut [u8]) {
+    for (place, word) in bytes[..8 * K::WORDS].chunks_exact_mut(8).enumerate() {
+        word.copy_from_slice(&key.word(place).to_le_bytes());
+    }
+}
+
+/// The key in the first `width` of these bytes, of which there are enough for any.
+#[inline(always)]
+fn read_key<K: Key>(bytes: &[u8], width: usize) -> K {
+    K::with_words(|place| {
+        let word = bytes[8 * place..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+        word & low_bits(8 * width.saturating_sub(8 * place))
+    })
+}
 
 /// Appends the body of a block of sorted keys.
 fn encode<K: Key>(keys: &[K], bytes: &mut Vec<u8>) {
     let mut last = keys[0];
-    bytes.extend(last.into().to_le_bytes());
+    let mut packed = vec![0; key_bytes::<K>() * KEYS_PER_GROUP];
+    write_key(last, &mut packed);
+    bytes.extend_from_slice(&packed[..key_bytes::<K>()]);
     for group in keys.chunks(KEYS_PER_GROUP) {
         let mut gaps = [K::default(); KEYS_PER_GROUP];
         for (gap, &key) in gaps.iter_mut().zip(group) {
-            *gap = K::narrowed(key.into().wrapping_sub(last.into()));
+            *gap = minus(key, last);
             last = key;
         }
-        let all_bits: u128 = gaps.into_iter().fold(K::default(), K::bitor).into();
-        let width = (u128::BITS - all_bits.leading_zeros()).div_ceil(8).max(1) as usize;
+        let width = length(gaps.into_iter().fold(K::default(), K::bitor)).div_ceil(8).max(1) as usize;
         // Each gap is written whole, and the next one overwrites its spare bytes.
-        let mut packed = [0; 16 * KEYS_PER_GROUP];
         for (number, gap) in gaps.into_iter().enumerate() {
-            packed[number * width..][..16].copy_from_slice(&gap.into().to_le_bytes());
+            write_key(gap, &mut packed[number * width..]);
         }
         bytes.extend([group.len() as u8, width as u8]);
         bytes.extend_from_slice(&packed[..group.len() * width]);
@@ -46,21 +69,19 @@ fn encode<K: Key>(keys: &[K], bytes: &mut Vec<u8>) {
 
 /// Appends the keys of a block's body; `None` if it is none.
 pub(crate) fn decode<K: Key>(body: &[u8], keys: &mut Vec<K>) -> Option<()> {
-    let (first, mut groups) = body.split_first_chunk()?;
-    let mut last = K::narrowed(u128::from_le_bytes(*first));
-    let mut packed = [0; 16 * KEYS_PER_GROUP];
+    let (first, mut groups) = body.split_at_checked(key_bytes::<K>())?;
+    let mut last: K = read_key(first, first.len());
+    let mut packed = vec![0; key_bytes::<K>() * KEYS_PER_GROUP];
     while let Some((head, rest)) = groups.split_first_chunk() {
         let [len, width] = head.map(usize::from);
-        if len > KEYS_PER_GROUP || !(1..=16).contains(&width) {
+        if len > KEYS_PER_GROUP || !(1..=key_bytes::<K>()).contains(&width) {
             return None;
         }
         let gaps;
         (gaps, groups) = rest.split_at_checked(len * width)?;
         packed[..gaps.len()].copy_from_slice(gaps);
-        let mask = u128::MAX >> (128 - 8 * width);
         keys.extend((0..len).map(|number| {
-            let gap = packed[number * width..].first_chunk().map_or(0, |&bytes| u128::from_le_bytes(bytes)) & mask;
-            last = K::narrowed(last.into().wrapping_add(gap));
+            last = plus(last, read_key(&packed[number * width..], width));
             last
         }));
     }
@@ -146,7 +167,7 @@ impl Blocks {
         let mut checksum = [0; 8];
         stream.read_exact(&mut len)?;
         stream.read_exact(&mut checksum)?;
-        self.body.resize((u32::from_le_bytes(len) as usize).min(MOST_BODY_BYTES), 0);
+        self.body.resize((u32::from_le_bytes(len) as usize).min((key_bytes::<K>() + 1) * KEYS_PER_BLOCK), 0);
         stream.read_exact(&mut self.body)?;
         let is_whole = xxh3_64_with_seed(&self.body, self.file.seed.wrapping_add(self.read)).to_le_bytes() == checksum
             && decode(&self.body, keys).is_some()

@@ -1,5 +1,6 @@
 //! Sorted sets of keys on disk.
 
+mod arithmetic;
 pub(crate) mod blocks;
 pub(crate) mod buckets;
 pub(crate) mod cursor;

@@ -13,7 +13,7 @@ use super::shake::is_built_in;
 /// What the language and its prelude give a meaning to without a path, and the public fields of ranges.
 const RESERVED: &str = "as async await box break const continue do dyn else enum extern false fn for gen if impl in let loop \
     macro_rules match mod move mut pub ref return static struct trait true try type union unsafe use where while yield \
-    block expr ident item lifetime literal meta pat path stmt tt ty vis drop main start end \
+    block expr ident item lifetime literal meta pat pat_param path stmt tt ty vis drop main start end \
     Box Err Error Hasher IntoIter Item Iterator Option Output Result Self String Target Vec";
 
 /// The words that begin the declaration of a name with a capital.

@@ -281,6 +281,14 @@ impl Needs {
                 self.scan(tree, place, String::new(), &syn::ItemTrait { items: Vec::new(), ..declared.clone() });
                 members.into_iter().for_each(|(index, member)| self.scan(tree, place, index.to_string(), member));
             }
+            // The library has one such call, which makes shapes of tuples. Nothing tells whether a plugin has one.
+            Item::Macro(call)
+                if call.ident.is_none() && call.mac.path.is_ident("tuples") && !self.items.contains(&place) =>
+            {
+                if tree.items(place.0, &["Shape".to_string()]).all(|shape| self.items.contains(&shape)) {
+                    self.items.insert(place);
+                }
+            }
             // A call of a macro may define or implement any type that it is given.
             Item::Macro(call) if call.ident.is_none() && tree.0[place.0].is_plugin && !self.items.contains(&place) => {
                 let is_needed = |word: &String| {

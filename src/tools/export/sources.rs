@@ -64,6 +64,7 @@ pub(super) fn library_file(path: &Path, engine: Option<&EngineInfo>) -> Option<S
         (Some(twin), _) => twin.contents_utf8()?,
         _ if LEFT_OUT.iter().any(|file| path == Path::new(file)) => "",
         (None, "lib.rs") => concat!(include_str!("../../lib.rs"), "mod program;"),
+        (None, "macros.rs") => include_str!("../../macros.rs"),
         (None, "prelude.rs") => include_str!("../../prelude.rs"),
         (None, folder) => {
             LIBRARY.iter().find(|known| known.0 == folder)?.1.get_file(parts.as_path())?.contents_utf8()?

@@ -168,6 +168,13 @@ impl Tree {
                     });
                 }
                 Item::ExternCrate(_) => {}
+                // Such a macro of the library belongs to its root.
+                Item::Macro(ref definition)
+                    if !self.0[module].is_plugin
+                        && definition.attrs.iter().any(|mark| mark.path().is_ident("macro_export")) =>
+                {
+                    self.0[0].items.push(item)
+                }
                 item => self.0[module].items.push(item),
             }
         }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::base::{Budget, Stop, lock};
 use crate::plugin::Blueprint;
+use crate::plugin::advice::advise_shape;
 use crate::plugin::erased::{AnyAnswer, AnyCase, OfCase};
 use crate::plugin::plan::kinds::{self, Kind, Standing};
 use crate::plugin::plan::list::{List, Offer};
@@ -17,6 +18,7 @@ pub(super) struct AnyJob<'a> {
     pub(super) case: &'a AnyCase,
     pub(super) table: &'a dyn Any,
     pub(super) estimator: &'a dyn Any,
+    pub(super) argument: &'a dyn Any,
     pub(super) is_undirected: bool,
     /// Whether the cases of a batch share `table`.
     pub(super) shares_table: bool,
@@ -57,18 +59,37 @@ pub(super) struct Guide {
     pub(super) sites: Vec<Site>,
 }
 
-/// The A* of a model that has a rank or a shape.
-pub(super) struct DenseSearch {
+/// What a model is known by, other than its states. The later goes first, since it knows more symmetries.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Index {
+    Rank,
+    CanonicalForm,
+    Shape,
+}
+
+/// A search by such an index, which needs another word too: a heuristic, or `reversible`.
+pub(super) struct Companion {
     pub(super) run: Run,
-    pub(super) is_shaped: bool,
+    pub(super) index: Index,
     pub(super) sites: Vec<Site>,
+}
+
+impl Companion {
+    pub(super) fn offer_to(self, best: &mut Option<Companion>) {
+        if best.as_ref().is_none_or(|best| best.index <= self.index) {
+            *best = Some(self);
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Facts {
     searches: Vec<Searching>,
     pub(super) guides: Vec<Guide>,
-    dense: Option<DenseSearch>,
+    pub(super) guided: Option<Companion>,
+    pub(super) two_sided: Option<Companion>,
+    /// What `reversible` has said, for `two_sided`.
+    pub(super) reversal: Option<(Shared, Vec<Site>)>,
     pub(super) is_undirected: bool,
     /// For a second model: the cases that have it, in words and as a test.
     pub(super) capacity: Option<(&'static str, Arc<OfCase<bool>>)>,
@@ -109,13 +130,6 @@ impl Facts {
         search.source = Source::Given(method);
     }
 
-    /// A shape goes before a rank, since only it has symmetries.
-    pub(super) fn offer_dense(&mut self, search: DenseSearch) {
-        if search.is_shaped || self.dense.is_none() {
-            self.dense = Some(search);
-        }
-    }
-
     /// Adds the engines of each heuristic. The first that needs no building gives its A* the plain name.
     fn offer_guided(&mut self, may_deepen: bool, is_name_free: &mut bool) {
         for Guide { name, source, a_star, ida_star, estimator, sites } in std::mem::take(&mut self.guides) {
@@ -143,11 +157,11 @@ impl Facts {
                     ..search.clone()
                 });
             }
-            if let Some(DenseSearch { run, sites, .. }) = &self.dense {
+            if let Some(Companion { run, index, sites }) = &self.guided {
                 let sites = [&search.sites[..], sites].concat();
                 self.searches.push(Searching {
                     kind: dense,
-                    name: joined("dense", a_star_name),
+                    name: joined(if *index == Index::CanonicalForm { "class" } else { "dense" }, a_star_name),
                     run: run.clone(),
                     sites,
                     ..search.clone()
@@ -159,6 +173,10 @@ impl Facts {
 
     fn list(mut self, list: &mut List, is_name_free: &mut bool) {
         self.offer_guided(list.blueprint.solvable.is_some(), is_name_free);
+        if let Some((Companion { run, .. }, (reversal, sites))) = self.two_sided.take().zip(self.reversal.take()) {
+            self.offer(&kinds::CLASS_BIDIRECTIONAL_BFS, run, sites).source = Source::Given(reversal);
+        }
+        let is_plain = self.guided.is_none() && self.second_models.is_empty();
         let Facts { searches, is_undirected, capacity, second_models, .. } = self;
         for Searching { kind, name, label, run, source, estimator, sites } in searches {
             if list.blueprint.is_scored && !kind.gives_scores {
@@ -169,7 +187,11 @@ impl Facts {
             let mut engine = kind.engine(Box::new(move |table, case, budget| {
                 let table = given.as_deref().map_or(table, |given| given);
                 let estimator = estimator.as_deref().map_or(&() as &dyn Any, |estimator| estimator);
-                run(AnyJob { case, table, estimator, is_undirected, shares_table, budget })
+                let answer = run(AnyJob { case, table, estimator, argument: &(), is_undirected, shares_table, budget });
+                if is_plain && kind.standing == Standing::Plain {
+                    advise_shape(budget);
+                }
+                answer
             }));
             engine.info.name = name;
             engine.info.origin.label = label;

@@ -4,9 +4,10 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::facts::{DenseSearch, Guide, Source};
+use super::facts::Run;
+use super::facts::{Companion, Guide, Index, Source};
 use super::outside::SharedHeuristic;
-use super::{Job, SearchPlan, SearchProblem, Searcher};
+use super::{Job, SearchPlan, SearchProblem};
 use crate::base::{Budget, Stop};
 use crate::plugin::erased::typed;
 use crate::plugin::table_cache::{SharedTable, named_after};
@@ -26,9 +27,8 @@ impl<'a, S: SearchState + 'static> Job<'a, S> {
 
 impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPlan<P, S> {
     /// Keeps the A* that every heuristic is also to guide.
-    pub(super) fn guided_by_all(mut self, is_shaped: bool, search: Searcher<S>) -> Self {
-        let search = DenseSearch { run: self.erased(search), is_shaped, sites: self.list.sites() };
-        self.details.facts.offer_dense(search);
+    pub(super) fn guided_by_all(mut self, index: Index, run: Run) -> Self {
+        Companion { run, index, sites: self.list.sites() }.offer_to(&mut self.details.facts.guided);
         self
     }
 
@@ -47,7 +47,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
             sites: self.list.sites(),
         };
         self.details.facts.guides.push(guide);
-        self
+        self.survey(|_, survey| survey.search.has_heuristic = true)
     }
 
     /// The model has this [`Heuristic`], such as a function `|state, context| -> u64`. Gives `a-star`; with

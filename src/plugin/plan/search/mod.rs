@@ -1,6 +1,7 @@
 //! A search plan: from a case to one of its models, and from that model's outcome back to the answer.
 
 mod checks;
+mod classes;
 mod facts;
 mod guides;
 mod outside;
@@ -60,6 +61,8 @@ struct Job<'a, S: SearchState> {
     table: &'a dyn Any,
     /// For an engine that takes any heuristic: the `Estimator` that reads `table`.
     estimator: &'a dyn Any,
+    /// What the engine's own word was given.
+    argument: &'a dyn Any,
     is_undirected: bool,
     budget: &'a Budget,
 }
@@ -68,10 +71,10 @@ type Searcher<S> = fn(Job<S>) -> Result<Outcome<S>, Stop>;
 
 impl<'a> AnyJob<'a> {
     fn over<C: 'static, S: SearchState + Debug>(&self, starts: Starts<C, S>) -> Result<Job<'a, S>, Stop> {
-        let AnyJob { case, table, estimator, is_undirected, shares_table, budget } = *self;
+        let AnyJob { case, table, estimator, argument, is_undirected, shares_table, budget } = *self;
         let (starts, cx) = starts(typed(case)).ok_or_else(no_such_model)?;
         let inspector = Inspector { shares_heuristic: shares_table, ..inspector_of(typed::<C>(case), cx) };
-        Ok(Job { starts, cx, inspector, table, estimator, is_undirected, budget })
+        Ok(Job { starts, cx, inspector, table, estimator, argument, is_undirected, budget })
     }
 }
 
@@ -143,7 +146,7 @@ fn declare<'a, C, S: SearchState + Debug + 'static>(
     let Some((starts, cx)) = starts(case).filter(|(starts, _)| !starts.is_empty()) else { return };
     let mut rules = SearchRules::new(starts, cx);
     rules.draw = draw;
-    rules.name = model.names();
+    rules.name = model.names::<S::Move>().map(|name| Box::new(name) as _);
     for capability in capabilities {
         capability(case, &mut rules);
     }

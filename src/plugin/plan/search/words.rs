@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::checks::{self, Models};
-use super::facts::Source;
+use super::facts::{Index, Source};
 use super::{
     Job, SearchDetails, SearchPlan, SearchProblem, Searcher, declare, inspector_of, no_such_model, run_second,
 };
@@ -18,13 +18,13 @@ use crate::plugin::plan::kinds::{self, Kind};
 use crate::plugin::table_cache::SharedTable;
 use crate::search::codec::{Moves, OwnRanks, Shaped, Space};
 use crate::search::verify::{Inspector, Scoring};
-use crate::search::{self, Cost, DistanceTable, Outcome, Rank, Reversible, SearchState, Unit, Unrank};
+use crate::search::{self, Cost, DistanceTable, Outcome, Rank, Reversal, Reversible, SearchState, Unit, Unrank};
 use crate::shapes::Shape;
 
 type Method<S> = fn(Vec<S>, &<S as SearchState>::Context, &Budget) -> Result<Outcome<S>, Stop>;
 
 impl<S: Shaped> Job<'_, S> {
-    fn moves(&self) -> Moves {
+    pub(super) fn moves(&self) -> Moves {
         S::MOVES.or_undirected(self.is_undirected)
     }
 }
@@ -58,11 +58,12 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         } else {
             self.search_by(&kinds::DENSE_DIJKSTRA, |job| search::dense_cheapest(job.starts, job.inspector, job.budget))
         };
-        plan.guided_by_all(false, |job| {
+        let run = plan.erased(|job| {
             let guide = job.guide();
             search::dense_guided(job.starts, job.inspector, &|state: &S, _: &_| guide(state), job.budget)
-        })
-        .survey_model(|_, cx, survey| survey.note_ranks(Some(S::rank_count(cx) as f64)))
+        });
+        plan.guided_by_all(Index::Rank, run)
+            .survey_model(|_, cx, survey| survey.note_ranks(Some(S::rank_count(cx) as f64)))
     }
 
     /// As [`ranked`](Self::ranked), and the state has [`Unrank`] too. A rank then serves as a key: that gives `packed-bfs`,
@@ -85,36 +86,6 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
                 job.budget,
             )
         })
-    }
-
-    /// The state is [`Shaped`]. Gives a census on every core, and `packed-bfs` and `bitset-bfs`, or for weighted moves
-    /// `dense-dijkstra`; with each heuristic, also `dense-a-star`. They all use the symmetries.
-    #[track_caller]
-    pub fn shaped(self) -> Self
-    where
-        S: Shaped,
-        S::Context: Sync,
-    {
-        let plan = self.word("shaped");
-        let plan = if S::Cost::IS_UNIT {
-            plan.search_by(&kinds::PACKED_BFS, |job| {
-                search::packed_search(&Space::of(job.inspector, job.budget)?, &job.starts, job.moves(), job.budget)
-            })
-            .search_by(&kinds::SHAPED_BITSET_BFS, |job| {
-                search::class_bitset_search(job.starts, job.inspector, job.budget)
-            })
-        } else {
-            plan.search_by(&kinds::SHAPED_DIJKSTRA, |job| search::class_dijkstra(job.starts, job.inspector, job.budget))
-        };
-        plan.guided_by_all(true, |job| {
-            let guide = job.guide();
-            search::class_a_star(job.starts, job.inspector, &guide, job.budget)
-        })
-        .survey_model(|_, cx, survey| {
-            survey.shape_ranks = S::shape(cx).count().map(|count| count as f64);
-            survey.note_ranks(survey.shape_ranks);
-        })
-        .capable(|rules| rules.shaped())
     }
 
     /// The problem asks how many shortest paths lead to a goal, which is then the answer's [`score`](Outcome::score).
@@ -145,6 +116,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         if !S::Cost::IS_UNIT {
             return plan;
         }
+        plan.details.facts.reversal = Some((Arc::new(Reversal::<S>::new()), plan.list.sites()));
         plan.search_by(&kinds::BIDIRECTIONAL_BFS, |job| {
             search::bidirectional_search(job.starts, job.inspector, job.budget)
         })
@@ -251,6 +223,15 @@ impl<P: SearchProblem> SearchPlan<P> {
     pub fn draw(mut self, draw: fn(&P::Case, &P::State) -> Picture) -> Self {
         self.details.draw = Some(draw);
         self.word("draw")
+    }
+
+    /// How to name a move, in a replay and in `--explain`. The default is its `Display` text, or else its `Debug` text.
+    #[track_caller]
+    pub fn name_moves(mut self, name: fn(&P::Case, <P::State as SearchState>::Move) -> String) -> Self {
+        self.details
+            .capabilities
+            .push(Box::new(move |case, rules| rules.name = Some(Box::new(move |&step| name(case, step)))));
+        self.word("name_moves")
     }
 
     /// Tells without a search whether a goal can be reached, as parity does: `|_| true` if one always can.

@@ -41,7 +41,9 @@ fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves) -> Result<u6
             choices.clone_from(&search.starts);
         }
         choices.sort_unstable();
-        choices.iter().for_each(|&key: &K| hash.update(&key.into().to_le_bytes()));
+        for key in choices.iter() {
+            (0..K::WORDS.max(2)).for_each(|place| hash.update(&K::word(key, place).to_le_bytes()));
+        }
         hash.update(&search.graph.members(choices).to_le_bytes());
         let next = choices[(hash.digest() % choices.len() as u64) as usize];
         search.graph.expand(&[next], &mut children)?;
@@ -49,11 +51,7 @@ fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves) -> Result<u6
     Ok(hash.digest())
 }
 
-pub(super) fn census<K: Key>(
-    search: &KeySearch<K>,
-    outline: Outline,
-    folder: &WorkFolder,
-) -> Result<Census<u128>, Stop> {
+pub(super) fn census<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &WorkFolder) -> Result<Census<K>, Stop> {
     if search.starts.is_empty() {
         return Err(Stop::model("a census needs a start"));
     }
@@ -64,7 +62,7 @@ pub(super) fn census<K: Key>(
     let run = folder.enter(rules, search.budget.rules_stamp())?;
     let frontier = Frontier {
         graph: search.graph,
-        scrambling: Scrambling { bits: outline.bits.max(1) },
+        scrambling: Scrambling::new(outline.bits.max(1)),
         moves,
         counting: search.counting,
         folder: run.path,
@@ -85,7 +83,7 @@ pub(super) fn census<K: Key>(
     }
     let saved = layers.run.finish(&layers.record);
     let counts = counts?;
-    saved.map(|()| Census { farthest: layers.record.specimens[counts.len() - 1], counts })
+    saved.map(|()| Census { farthest: layers.record.specimen(counts.len() - 1), counts })
 }
 
 /// The layers that the record has from earlier runs, and then new ones.

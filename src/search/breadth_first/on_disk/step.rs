@@ -17,7 +17,7 @@ use crate::store::work_folder::{KeySet, Kind, Record, file_name};
 /// A model, and the folder that holds its layers.
 pub(crate) struct Frontier<'a, K> {
     pub(crate) graph: &'a dyn Graph<K>,
-    pub(crate) scrambling: Scrambling,
+    pub(crate) scrambling: Scrambling<K>,
     pub(crate) moves: Moves,
     pub(crate) counting: Counting,
     pub(crate) folder: &'a Path,
@@ -108,7 +108,7 @@ impl<K: Key> Frontier<'_, K> {
     fn settle(&self, record: &Record, shard: usize, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<Shard<K>, Stop> {
         let mut known = Vec::from_iter(self.known(record).iter().map(|set| self.cursor(set, shard, sizes.shards)));
         let mut file = self.new_file(Kind::Layer, record.counts.len(), shard, sizes.shards);
-        let mut count = 0;
+        let mut count = 0u64;
         let mut first = None;
         let mut picked = Picked::default();
         let buckets_per_shard = sizes.buckets / sizes.shards;
@@ -118,10 +118,11 @@ impl<K: Key> Frontier<'_, K> {
                 known.iter_mut().try_for_each(|cursor| cursor.remove_from(keys))?;
                 self.watch.pick(keys, |key| key, |key| self.scrambling.undo(key), &mut picked)?;
                 first = first.or(keys.first().copied());
-                count += match self.counting {
-                    Counting::Classes => keys.len() as u64,
+                count = match self.counting {
+                    Counting::Classes => count + keys.len() as u64,
                     Counting::States => {
-                        keys.chunks(KEYS_PER_BLOCK).map(|keys| self.graph.members(&self.unscrambled(keys))).sum()
+                        let members = |keys: &[K]| self.graph.members(&self.unscrambled(keys));
+                        keys.chunks(KEYS_PER_BLOCK).map(members).fold(count, u64::saturating_add)
                     }
                 };
                 file.append(keys)
@@ -179,8 +180,8 @@ impl<K: Key> Frontier<'_, K> {
             }
         };
         record.sets = [layer].into_iter().chain(other).collect();
-        record.counts.push(shards.iter().map(|shard| shard.count).sum());
-        record.specimens.push(self.scrambling.undo(first).into());
+        record.counts.push(shards.iter().map(|shard| shard.count).fold(0, u64::saturating_add));
+        record.add_specimen(self.scrambling.undo(first));
         Ok(())
     }
 

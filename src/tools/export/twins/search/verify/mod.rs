@@ -60,11 +60,11 @@ pub struct ClassWatch;
 
 impl ClassWatch {
     pub fn new(_: &Budget) -> Self { ClassWatch }
+    pub fn picks(&self, _: u64) -> bool { false }
 }
 
 impl<S: Shaped> Space<'_, S> {
-    pub fn visit(&self, _: u128) -> bool { true }
-    pub fn visit_surely(&self, _: u128) -> bool { true }
+    pub fn passes(&self, _: &S) -> bool { true }
 }
 
 #[derive(Default)]

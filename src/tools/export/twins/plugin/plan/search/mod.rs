@@ -2,7 +2,7 @@
 
 mod problem;
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use problem::{Search, SearchProblem};
@@ -11,7 +11,8 @@ use super::Plan;
 use crate::base::{Budget, Stop};
 use crate::kit::Picture;
 use crate::plugin::{Engine, remembering};
-use crate::search::codec::{Moves, OwnRanks, Shaped, Space};
+use crate::search::codec::nodes::Forms;
+use crate::search::codec::{Moves, OwnRanks, Shaped, Space, Symmetry};
 use crate::search::verify::Inspector;
 use crate::search::{self, DistanceTable, Heuristic, Outcome, Rank, Reversible, SearchState, Unit, Unrank};
 
@@ -23,7 +24,7 @@ pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     starts: Starts<P::Case, S>,
     lift: Rc<dyn Fn(&P::Case, Outcome<S>) -> Found<P::State>>,
     /// The A* of a rank or a shape. Its word may come after the heuristic's, which looks here only when it runs.
-    dense: Rc<Cell<Option<fn(Vec<S>, &S::Context, &dyn Fn(&S) -> u64, &Budget) -> Found<S>>>>,
+    dense: Rc<OnceCell<Box<dyn Fn(Vec<S>, &S::Context, &dyn Fn(&S) -> u64, &Budget) -> Found<S>>>>,
 }
 
 fn engines<P: SearchProblem>() -> Vec<Engine<Search<P>>> {
@@ -51,7 +52,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
     }
     pub fn ranked(self) -> Self where S: Rank {
         #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
-        self.details.dense.set(Some(|starts, cx, guide, budget| search::dense_a_star(starts, cx, &|state: &S, _: &_| guide(state), budget)));
+        self.details.dense.set(Box::new(|starts, cx, guide, budget| search::dense_a_star(starts, cx, &|state: &S, _: &_| guide(state), budget)));
         #[cfg(feature = "bitset-bfs")]
         return self.method("", |starts, cx, budget| search::bitset_search(starts, Inspector::plain(cx), budget));
         #[cfg(feature = "dense-dijkstra")]
@@ -65,13 +66,25 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
     }
     pub fn shaped(self) -> Self where S: Shaped, S::Context: Sync {
         #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
-        self.details.dense.set(Some(|starts, cx, guide, budget| search::class_a_star(starts, Inspector::plain(cx), guide, budget)));
+        self.details.dense.set(Box::new(|starts, cx, guide, budget| search::class_a_star(starts, Inspector::plain(cx), guide, budget)));
         #[cfg(feature = "packed-bfs")]
         return self.method("", |starts, cx, budget| search::packed_search(&Space::new(cx, budget)?, &starts, S::MOVES, budget));
         #[cfg(feature = "shaped-bitset-bfs")]
         return self.method("", |starts, cx, budget| search::class_bitset_search(starts, Inspector::plain(cx), budget));
         #[cfg(feature = "shaped-dense-dijkstra")]
         return self.method("", |starts, cx, budget| search::class_dijkstra(starts, Inspector::plain(cx), budget));
+        #[cfg(feature = "packed-dijkstra")]
+        return self.method("", |starts, cx, budget| search::packed_dijkstra(starts, Inspector::plain(cx), budget));
+        self
+    }
+    pub fn symmetry(self, symmetry: Symmetry<S>) -> Self {
+        let canonical = symmetry.canonical.unwrap();
+        #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
+        self.details.dense.set(Box::new(move |starts, cx, guide, budget| search::named_a_star(&Forms::new(Inspector::plain(cx), canonical, budget), &starts, guide, budget)));
+        #[cfg(feature = "class-bfs")]
+        return self.search_by("", move |_, starts, cx, budget| search::named_bfs(&Forms::new(Inspector::plain(cx), canonical, budget), &starts, budget));
+        #[cfg(feature = "class-dijkstra")]
+        return self.search_by("", move |_, starts, cx, budget| search::named_dijkstra(&Forms::new(Inspector::plain(cx), canonical, budget), &starts, budget));
         self
     }
     pub fn count_paths(self) -> Self where S: Shaped<Cost = Unit>, S::Context: Sync {
@@ -82,7 +95,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         self
     }
     pub fn reversible(self) -> Self where S: Reversible {
-        #[cfg(feature = "bidirectional-bfs")]
+        #[cfg(any(feature = "bidirectional-bfs", feature = "class-bidirectional-bfs"))]
         return self.method("", |starts, cx, budget| search::bidirectional_search(starts, Inspector::plain(cx), budget));
         self
     }
@@ -148,6 +161,7 @@ impl<P: SearchProblem, S: Shaped + Reversible + Send + Sync + 'static> TableOfSh
 
 impl<P: SearchProblem> SearchPlan<P> {
     pub fn draw(self, _: fn(&P::Case, &P::State) -> Picture) -> Self { self }
+    pub fn name_moves(self, _: fn(&P::Case, <P::State as SearchState>::Move) -> String) -> Self { self }
     pub fn solvable(mut self, solvable: fn(&P::Case) -> bool) -> Self {
         self.changes.push(Box::new(move |engine| {
             Engine::new(engine.label, move |case, budget| if solvable(case) { (engine.solve)(case, budget) } else { Ok(Outcome::Impossible) })
