@@ -43,6 +43,7 @@ def matrix(side: int) -> str:
 # Inputs near their capacities. The other problems get the largest that `gen` makes.
 LARGE: dict[str, list[str]] = {
     "bridge": ["16\n" + numbers(16, 100)],
+    "burnt-pancake": ["12\n" + " ".join(str(-size) for size in range(1, 13))],
     "cart": ["1000 1000 2 15\n" + grid(1000, 1000, "123456789")],
     "connect-four": ["-\n", "121212212121343434434343\n"],
     "counting-tilings": ["20 20\n", "10 1000000000000000000\n"],
@@ -67,6 +68,8 @@ LARGE: dict[str, list[str]] = {
     "removal-game": ["10000\n" + numbers(10_000, 9), "60\n" + numbers(60, 10**9)],
     "salesman": [matrix(23), matrix(26)],
     "sliding-puzzle": ["0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n", "11 10 9 8\n7 6 5 4\n3 1 2 0\n", " ".join(map(str, [*range(24, 0, -1), 0]))],
+    "sokoban": ["#" * 16 + "\n#@" + " " * 13 + "#\n" + ("# $ $ $   . . .#\n#" + " " * 14 + "#\n") * 6 + "#" * 16 + "\n"],
+    "water-sort": ["16 6\n" + "".join("".join(chr(65 + (tube + 5 * unit) % 12) for unit in range(6)) + "\n" for tube in range(12)) + "-\n" * 4],
 }
 
 

@@ -218,6 +218,17 @@ def grouping(bench: Bench) -> Work:
     return piped("grouping", "grouping", bench.write("pairs.in", [[len(people)], *matrix]), bench)
 
 
+def burnt(bench: Bench) -> Work:
+    stack = bench.write("stack.in", [[8], range(1, 9)])
+    return Work(["census", "burnt-pancake", stack], [bench.yardstick("burnt_census", "-DPANCAKES=8")])
+
+
+def sokoban(bench: Bench) -> Work:
+    rooms = ["#.  #  .#", "# $   $ #", "#  #$   #", "# $ @ # #", "#   $   #", "#.  .  .#"]
+    level = bench.write("level.in", ["#" * 9, *rooms, "#" * 9], gap="")
+    return Work(["census", "sokoban", level], with_input(bench.yardstick("sokoban_census"), level))
+
+
 def assignment(bench: Bench) -> Work:
     costs = [[bench.rng.randint(0, 10**6) for _ in range(20)] for _ in range(20)]
     path = bench.write("costs.in", [[20], *costs])
@@ -246,10 +257,13 @@ ROWS = [
     Row("dp-salesman-2", "23 cities by subset DP", salesman, 2, 0.6, 0.6, runs=3),
     Row("dp-assignment", "20 jobs by subset DP", assignment, 1, 1.0, runs=25),
     Row("judge-exec", "judge a program on 1,000 cases, against a shell loop", exec_loop, 2, 0.5, runs=3),
-    Row("draft-slide", "the 3 x 4 census from plain rules", plain_slide, 2, 0.7, 0.4, runs=1),
-    Row("draft-hanoi", "268,435,456 positions of 14 discs, likewise", hanoi, 2, 1.0, 1.0, runs=2),
-    Row("draft-pegs", "23,475,688 classes of peg solitaire, likewise", pegs, 2, 1.0, 1.0, runs=2),
-    Row("draft-cart", "a weighted search on 700 x 700, likewise", cart, 1, 3.0),
+    Row("draft-slide", "the 3 x 4 census from plain rules", plain_slide, 1, 1.0, 0.4, runs=1),
+    Row("draft-hanoi-1", "268,435,456 positions of 14 discs, likewise", hanoi, 1, 1.0, 0.5, runs=2),
+    Row("draft-hanoi-2", "the same", hanoi, 2, 0.55, 0.5, runs=2),
+    Row("draft-pegs", "23,475,688 classes of peg solitaire, likewise", pegs, 1, 1.0, 0.5, runs=2),
+    Row("draft-cart", "a weighted search on 700 x 700, likewise", cart, 1, 1.5),
+    Row("draft-burnt", "10,321,920 stacks of burnt pancakes in a Vec, likewise", burnt, 1, 3.0, 1.0, runs=2),
+    Row("draft-sokoban", "19,440,449 positions with the boxes in a BTreeSet, likewise", sokoban, 1, 1.5, 0.25, runs=2),
     Row("links-cycles-1", "the cycles through a 16 x 16 grid with a hole", cycles, 1, 0.3, runs=2),
     Row("links-cycles-2", "the same", cycles, 2, 0.17, runs=2),
     Row("links-grouping", "the best split of 20 people", grouping, 1, 0.6, runs=3),

@@ -1,8 +1,6 @@
 //! Choose a job or a rest for each day, for the greatest pay. No job is done twice running, and at most K days in a row
 //! are worked. Input: `N K`, then for each of N days the pay of its three jobs.
 
-use std::ops::RangeInclusive;
-
 use statewalk::prelude::*;
 
 struct Offers {
@@ -46,21 +44,7 @@ impl LayeredDp for Offers {
     }
 }
 
-impl ShapedDp for Offers {
-    type Shape = (RangeInclusive<u8>, RangeInclusive<u8>);
-
-    fn shape(&self) -> Self::Shape {
-        (0..=3, 0..=self.most_in_a_row)
-    }
-
-    fn parts(worker: &Worker) -> (u8, u8) {
-        (worker.last_job, worker.days_in_a_row)
-    }
-
-    fn from_parts((last_job, days_in_a_row): (u8, u8)) -> Worker {
-        Worker { last_job, days_in_a_row }
-    }
-}
+shape!(Worker for Offers, |offers| { last_job: 0..=3, days_in_a_row: 0..=offers.most_in_a_row });
 
 impl DpProblem for Offers {
     type Case = Offers;

@@ -4,55 +4,43 @@ use statewalk::prelude::*;
 
 /// The cards from left to right, counted from 0. The context is their number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cards(Vec<u8>);
+pub struct Cards {
+    row: Vec<u8>,
+}
 
 impl SearchState for Cards {
     type Context = usize;
     type Move = (usize, usize);
     type Cost = Unit;
 
+    #[inline(always)]
     fn successors(&self, &count: &usize, mut emit: impl FnMut((usize, usize), Cards, Unit)) {
         for end in 2..=count {
             for start in 0..end - 1 {
-                let mut cards = self.0.clone();
-                cards[start..end].reverse();
-                emit((start, end), Cards(cards), Unit);
+                let mut next = self.clone();
+                next.row[start..end].reverse();
+                emit((start, end), next, Unit);
             }
         }
     }
 
     fn is_goal(&self, _: &usize) -> bool {
-        self.0.windows(2).all(|pair| pair[0] < pair[1])
+        self.row.windows(2).all(|pair| pair[0] < pair[1])
     }
 }
 
-impl Shaped for Cards {
-    type Shape = Permutations<Vec<u8>>;
-    const MOVES: Moves = Moves::Undoable;
-
-    fn shape(&count: &usize) -> Self::Shape {
-        Permutations::new(count)
-    }
-
-    fn parts(&self) -> Vec<u8> {
-        self.0.clone()
-    }
-
-    fn from_parts(cards: Vec<u8>) -> Cards {
-        Cards(cards)
-    }
-}
+shape!(Cards, |&count| { row: Permutations::new(count) }, moves: Moves::Undoable);
 
 /// Neighbours that do not belong together are a break, and a reversal mends at most two.
 fn breaks(cards: &Cards, &count: &usize) -> u64 {
-    let inner = cards.0.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count();
-    let outer = usize::from(cards.0[0] != 0) + usize::from(usize::from(cards.0[count - 1]) != count - 1);
+    let inner = cards.row.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count();
+    let outer = usize::from(cards.row[0] != 0) + usize::from(usize::from(cards.row[count - 1]) != count - 1);
     (inner + outer + 1) as u64 / 2
 }
 
 impl Undirected for Cards {
     fn goals(&count: &usize, mut emit: impl FnMut(Cards)) {
-        emit(Cards((0..count as u8).collect()));
+        emit(Cards { row: (0..count as u8).collect() });
     }
 }
 
@@ -76,18 +64,19 @@ impl SearchProblem for Puzzle {
         input.end_line()?;
         let mut taken = Vec::new();
         let cards = input.each("card", count, |input, _| input.distinct("card", 1..=count.get(), &mut taken))?;
-        Ok(Puzzle { start: Cards(cards.into_iter().map(|card| card as u8 - 1).collect()), count: count.get() })
+        let row = cards.into_iter().map(|card| card as u8 - 1).collect();
+        Ok(Puzzle { start: Cards { row }, count: count.get() })
     }
 
-    fn starts(row: &Puzzle) -> (Vec<Cards>, &usize) {
-        (vec![row.start.clone()], &row.count)
+    fn starts(puzzle: &Puzzle) -> (Vec<Cards>, &usize) {
+        (vec![puzzle.start.clone()], &puzzle.count)
     }
 
     fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
         plan.shaped()
             .heuristic("breaks", breaks)
             .reversible()
-            .draw(|row, cards| Picture::new(1, row.count, |at| Paint::Blue.cell(cards.0[at.col] + 1)))
+            .draw(|puzzle, cards| Picture::new(1, puzzle.count, |at| Paint::Blue.cell(cards.row[at.col] + 1)))
     }
 }
 

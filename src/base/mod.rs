@@ -23,6 +23,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bits::Bits;
 pub use budget::{Budget, Lease, MemoryPool, Meter};
+pub(crate) use cpu::accelerated_into;
 pub use cpu::{accelerated, prefetch};
 pub(crate) use hashing::{hash_of, hashed_heap_bytes, mix};
 pub(crate) use leased_vec::LeasedVec;

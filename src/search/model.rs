@@ -93,6 +93,53 @@ pub trait Rank: SearchState {
     fn likeness(&self) -> usize {
         0
     }
+
+    /// Replaces `ranks` by those of these states.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn rank_each<'s>(states: impl Iterator<Item = &'s Self>, cx: &Self::Context, ranks: &mut Vec<u64>)
+    where
+        Self: 's,
+    {
+        ranks.clear();
+        for state in states {
+            ranks.push(state.rank(cx));
+        }
+    }
+
+    /// Emits the successors of these states, each with its parent's place and its cost; or gives the place of a goal.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn expand_each<'s>(
+        states: impl Iterator<Item = &'s Self>,
+        cx: &Self::Context,
+        emit: impl FnMut(usize, Self, u64),
+    ) -> Option<usize>
+    where
+        Self: 's,
+    {
+        expand_in_turn(states, cx, emit)
+    }
+}
+
+/// See [`Rank::expand_each`].
+#[inline(always)]
+pub(crate) fn expand_in_turn<'s, S: SearchState + 's>(
+    states: impl Iterator<Item = &'s S>,
+    cx: &S::Context,
+    mut emit: impl FnMut(usize, S, u64),
+) -> Option<usize> {
+    for (place, state) in states.enumerate() {
+        if state.is_goal(cx) {
+            return Some(place);
+        }
+        state.successors(
+            cx,
+            #[inline(always)]
+            |_, child, cost| emit(place, child, cost.weight()),
+        );
+    }
+    None
 }
 
 /// The way back from a rank to its state, which lets engines keep no states at all.

@@ -6,6 +6,7 @@
 use std::any::TypeId;
 
 use super::{Row, Shape, Words};
+use crate::base::accelerated_into;
 
 /// What `shape!` writes for a `T`. The methods are those of [`Shape`].
 #[doc(hidden)]
@@ -29,16 +30,18 @@ trait Boxed<T>: Send + Sync {
 
 impl<S: Shape> Boxed<S::Parts> for S {
     fn add_all_ranks(&self, keys: &[u64], at: u32, stride: u64, ranks: &mut [u64]) -> bool {
-        crate::base::accelerated(
+        accelerated_into(
+            ranks,
             #[inline(always)]
-            || self.add_ranks(keys, at, stride, ranks),
+            |ranks| self.add_ranks(keys, at, stride, ranks),
         )
     }
 
     fn add_all_keys(&self, ranks: &[u64], at: u32, keys: &mut [u64]) {
-        crate::base::accelerated(
+        accelerated_into(
+            keys,
             #[inline(always)]
-            || self.add_keys(ranks, at, keys),
+            |keys| self.add_keys(ranks, at, keys),
         );
     }
 

@@ -123,24 +123,29 @@ fn cheapest_path<S: Rank, P: Parent>(
                     let fresh = sieve.sift(batch, cx, done.words_mut(), watch)?;
                     let mut failure = None;
                     meter.tick(fresh.len() as u64)?;
-                    for (state, parent) in fresh.iter().map(|&place| &batch[usize::from(place)]) {
-                        let place = parent.extend(&mut trail, state)?;
-                        if state.is_goal(cx) {
-                            return Ok(true);
+                    for fresh in fresh.chunks(PARENTS_AT_ONCE) {
+                        let entries = fresh.iter().map(|&place| &batch[usize::from(place)]);
+                        let mut places = [P::NONE; PARENTS_AT_ONCE];
+                        for (place, (state, parent)) in places.iter_mut().zip(entries.clone()) {
+                            *place = parent.extend(&mut trail, state)?;
                         }
                         // Whether a child is done is asked when its turn comes, which takes no branch.
-                        state.successors(
+                        let goal = S::expand_each(
+                            entries.map(|(state, _)| state),
                             cx,
                             #[inline(always)]
-                            |_, child, price| {
-                                let total = cost.saturating_add(price.weight());
+                            |parent, child, price| {
+                                let total = cost.saturating_add(price);
                                 if total > cap {
                                     overflowed |= !done.contains(child.rank(cx));
-                                } else if let Err(stop) = queue.push(total, (child, place)) {
+                                } else if let Err(stop) = queue.push(total, (child, places[parent % PARENTS_AT_ONCE])) {
                                     failure = Some(stop);
                                 }
                             },
                         );
+                        if let Some((state, parent)) = goal.map(|goal| &batch[usize::from(fresh[goal])]) {
+                            return parent.extend(&mut trail, state).map(|_| true);
+                        }
                     }
                     failure.map_or(Ok(false), Err)
                 },
@@ -155,6 +160,7 @@ fn cheapest_path<S: Rank, P: Parent>(
 }
 
 const BATCH: usize = 4096;
+const PARENTS_AT_ONCE: usize = 128;
 const WORD: u64 = usize::BITS as u64;
 
 /// Room to find the states of a batch that are yet to be expanded.
@@ -178,9 +184,8 @@ impl Sieve {
     ) -> Result<&[u16], Stop> {
         let count = S::rank_count(cx);
         let threshold = watch.threshold();
-        self.ranks.resize(batch.len(), 0);
-        for (rank, (state, _)) in self.ranks.iter_mut().zip(batch) {
-            *rank = state.rank(cx);
+        S::rank_each(batch.iter().map(|(state, _)| state), cx, &mut self.ranks);
+        for (rank, (state, _)) in self.ranks.iter().zip(batch) {
             prefetch(done, (*rank / WORD) as usize);
             if !S::IS_DERIVED && threshold.picks_rank(*rank) | (*rank >= count) {
                 watch.note(state.clone());

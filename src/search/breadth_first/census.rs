@@ -189,7 +189,9 @@ fn count<K: Key>(search: &KeySearch<K>, by_ranks: &KeySearch<u64>, outline: Outl
     let ranks = match outline.ranks {
         None => Err("the shape is too large to rank"),
         Some(_) if search.moves == Moves::Onward => Err("two layers are enough"),
-        Some(ranks) if budget.off_the_record().reserve(ranks / 4).is_err() => Err("two bits for each rank do not fit"),
+        Some(ranks) if budget.off_the_record().reserve(ranks / 4 + ranks / 512).is_err() => {
+            Err("two bits for each rank do not fit")
+        }
         Some(ranks) => Ok(ranks),
     };
     let hashed = Some(KeyLayers::new(search, false)?);

@@ -3,11 +3,11 @@
 //! A rank's cell is 0 while it is unseen, and 3 when it is done. The layers are 1 and 2 by turns. A layer is counted as it
 //! is expanded, so the cells are always one layer ahead of what has been told.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::driver::{Layers, explore};
 use super::keys::{Counting, KeySearch};
-use crate::base::{Bits, Budget, Stop, accelerated, share_out, threads};
+use crate::base::{Bits, Budget, LeasedVec, Stop, accelerated, share_out, threads};
 use crate::kit::ones;
 use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH, RANKS_PER_WORD};
@@ -16,7 +16,8 @@ use crate::search::verify::{LayerWatch, Picked};
 
 /// The low bit of each cell of a word.
 const LOW_BITS: usize = usize::MAX / 3;
-const WORDS_PER_TASK: usize = 2048;
+const WORDS_PER_BLOCK: usize = 32;
+const WORDS_PER_TASK: usize = 64 * WORDS_PER_BLOCK;
 
 /// Is told some ranks and their depth, once for each rank that is reached. Each aligned run of 16 ranks is one thread's at
 /// a time.
@@ -27,6 +28,9 @@ pub(crate) struct TwoBitLayers<'a> {
     search: &'a KeySearch<'a, u64>,
     settle: Settle<'a>,
     cells: Bits<AtomicUsize>,
+    /// For each block of words, whether it has a rank of either layer. A scan passes over the others.
+    is_busy: LeasedVec<[AtomicBool; 2]>,
+    threads: usize,
     ranks: u64,
     depth: usize,
     count: u64,
@@ -49,7 +53,11 @@ impl<'a> TwoBitLayers<'a> {
         let cells = Bits::new(ranks.saturating_mul(2), true, search.budget)?;
         search.budget.expect(ranks);
         let watch = LayerWatch::new(search.graph, search.moves, search.budget);
-        let mut layers = TwoBitLayers { search, settle, cells, ranks, depth: 0, count: 0, watch, farthest: 0 };
+        let blocks = (cells.words().len() / WORDS_PER_BLOCK + 1) as u64;
+        let is_busy = LeasedVec::filled(blocks, [false; 2], search.budget)?.map(|flags| flags.map(AtomicBool::new));
+        let threads = if ranks > 1 << 18 { threads() } else { 1 };
+        let mut layers =
+            TwoBitLayers { search, settle, cells, is_busy, threads, ranks, depth: 0, count: 0, watch, farthest: 0 };
         layers.mark(&mut search.starts.clone(), 1)?;
         layers.expand_layer().map(|()| layers)
     }
@@ -65,8 +73,7 @@ impl<'a> TwoBitLayers<'a> {
             next_word.fetch_max(self.cells.words().len(), Relaxed);
             share
         };
-        let threads = if self.ranks > 1 << 18 { threads() } else { 1 };
-        let shares = share_out(threads, true, &work)?;
+        let shares = share_out(self.threads, true, &work)?;
         self.count = shares.iter().map(|share| share.count).sum();
         if self.count > 0 {
             self.farthest = shares.iter().fold(u64::MAX, |lowest, share| lowest.min(share.lowest));
@@ -111,21 +118,38 @@ impl<'a> TwoBitLayers<'a> {
             } else if first % (64 * WORDS_PER_TASK) == 0 {
                 budget.spend(0)?;
             }
-            for (word, cell) in (first as u64..).zip(cells[first..].iter().take(WORDS_PER_TASK)) {
-                // The cells that hold `code` become 00 here; keep the low bit of each.
-                let difference = cell.load(Relaxed) ^ (LOW_BITS * code);
-                let current = !(difference | difference >> 1) & LOW_BITS;
-                if current == 0 {
+            for first in (first..cells.len().min(first + WORDS_PER_TASK)).step_by(WORDS_PER_BLOCK) {
+                let is_busy = &self.is_busy[first / WORDS_PER_BLOCK][code % 2];
+                if !is_busy.load(Relaxed) {
                     continue;
                 }
-                cell.fetch_or(current * 3, Relaxed);
-                for bit in ones(current as u64) {
-                    parents.push(word * RANKS_PER_WORD + bit as u64 / 2);
-                }
-                if parents.len() >= PARENTS_PER_BATCH {
-                    expand(&mut parents)?;
+                is_busy.store(false, Relaxed);
+                for (word, cell) in (first as u64..).zip(cells[first..].iter().take(WORDS_PER_BLOCK)) {
+                    // The cells that hold `code` become 00 here; keep the low bit of each.
+                    let difference = cell.load(Relaxed) ^ (LOW_BITS * code);
+                    let current = !(difference | difference >> 1) & LOW_BITS;
+                    if current == 0 {
+                        continue;
+                    }
+                    self.set(cell, current * 3);
+                    for bit in ones(current as u64) {
+                        parents.push(word * RANKS_PER_WORD + bit as u64 / 2);
+                    }
+                    if parents.len() >= PARENTS_PER_BATCH {
+                        expand(&mut parents)?;
+                    }
                 }
             }
+        }
+    }
+
+    /// One thread needs no lock on the word.
+    #[inline(always)]
+    fn set(&self, word: &AtomicUsize, bits: usize) {
+        if self.threads == 1 {
+            word.store(word.load(Relaxed) | bits, Relaxed);
+        } else {
+            word.fetch_or(bits, Relaxed);
         }
     }
 
@@ -145,7 +169,13 @@ impl<'a> TwoBitLayers<'a> {
         }
         // Within a layer an unseen cell can only become `code`, so two threads that race write the same bit.
         for &rank in &ranks[..unseen] {
-            cells[(rank / RANKS_PER_WORD) as usize].fetch_or(code << (rank % RANKS_PER_WORD * 2), Relaxed);
+            let word = (rank / RANKS_PER_WORD) as usize;
+            self.set(&cells[word], code << (rank % RANKS_PER_WORD * 2));
+            let is_busy = &self.is_busy[word / WORDS_PER_BLOCK][code % 2];
+            // Threads would take a line of flags from each other by writing what it already holds.
+            if self.threads == 1 || !is_busy.load(Relaxed) {
+                is_busy.store(true, Relaxed);
+            }
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 
 use super::{Codec, Shaped, Space};
 use crate::base::{Budget, Stop};
+use crate::search::model::expand_in_turn;
 use crate::search::verify::{Inspector, by_codec};
 use crate::search::{Outcome, Rank, Reversible, SearchState, Unrank};
 use crate::shapes::Key;
@@ -178,6 +179,58 @@ impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
     #[inline(always)]
     fn likeness(&self) -> usize {
         self.key.word(0) as usize % 64
+    }
+
+    #[inline(always)]
+    fn rank_each<'s>(classes: impl Iterator<Item = &'s Self>, space: &Space<'a, S>, ranks: &mut Vec<u64>)
+    where
+        Self: 's,
+    {
+        let mut keys = Vec::from_iter(classes.map(|class| class.key.word(0)));
+        space.rank_all(&mut keys, ranks);
+        *ranks = keys;
+    }
+
+    #[inline(always)]
+    fn expand_each<'s>(
+        classes: impl Iterator<Item = &'s Self>,
+        space: &Space<'a, S>,
+        mut emit: impl FnMut(usize, Self, u64),
+    ) -> Option<usize>
+    where
+        Self: 's,
+    {
+        if !Space::<S>::GOES_BY_BATCHES || space.words() > 1 {
+            return expand_in_turn(classes, space, emit);
+        }
+        let mut keys = Vec::from_iter(classes.map(|class| class.key.word(0)));
+        let parents = space.unpack_all(&keys);
+        for (&key, parent) in keys.iter().zip(&parents) {
+            if space.watch.picks(key) && !space.passes(parent) {
+                return None;
+            }
+        }
+        let mut children = Vec::with_capacity(4 * keys.len());
+        let mut arrivals = Vec::with_capacity(4 * keys.len());
+        let goal = expand_in_turn(
+            parents.iter(),
+            space.context(),
+            #[inline(always)]
+            |place, child, cost| {
+                children.push(child);
+                arrivals.push((place, cost));
+            },
+        );
+        if goal.is_some() {
+            return goal.filter(|&place| space.passes(&parents[place]));
+        }
+        space.pack_all(&children, &mut keys);
+        space.check(&keys).filter(|()| space.confirm().is_ok())?;
+        space.reduce(&mut keys);
+        for (&key, &(place, cost)) in keys.iter().zip(&arrivals) {
+            emit(place, Class::new(K::from_words(&[key])), cost);
+        }
+        None
     }
 }
 

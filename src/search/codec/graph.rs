@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::AtomicUsize;
 
 use super::Codec;
-use crate::base::{Stop, accelerated, prefetch};
+use crate::base::{Stop, accelerated, accelerated_into, prefetch};
 use crate::search::SearchState;
 use crate::search::model::{Edges, Forwards};
 
@@ -85,6 +85,9 @@ pub(super) fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves)
 #[inline(never)]
 fn follow_all<C: Codec, E: Edges<C::State>>(codec: &C, parents: &[u64], children: &mut Children<u64>) {
     children.clear();
+    if C::GOES_BY_BATCHES {
+        return follow_by_batches::<C, E>(codec, parents, children);
+    }
     accelerated(
         #[inline(always)]
         || {
@@ -110,6 +113,29 @@ fn follow_all<C: Codec, E: Edges<C::State>>(codec: &C, parents: &[u64], children
             }
         },
     );
+}
+
+#[inline(always)]
+fn follow_by_batches<C: Codec, E: Edges<C::State>>(codec: &C, parents: &[u64], children: &mut Children<u64>) {
+    let parents = codec.unpack_all(parents);
+    let mut states = Vec::with_capacity(children.keys.capacity());
+    let cx = codec.context();
+    accelerated_into(
+        &mut states,
+        #[inline(always)]
+        |states| {
+            for parent in &parents {
+                E::follow(
+                    parent,
+                    cx,
+                    #[inline(always)]
+                    |child| states.push(child),
+                );
+                children.ends.push(states.len());
+            }
+        },
+    );
+    codec.pack_all(&states, &mut children.keys);
 }
 
 /// A model over its keys of one word.

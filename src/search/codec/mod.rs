@@ -22,7 +22,7 @@ pub use symmetry::Symmetry;
 use super::model::rank_out_of_range;
 use super::verify::Inspector;
 use super::{Cost, Outcome, SearchState, Unrank};
-use crate::base::Stop;
+use crate::base::{Stop, accelerated_into};
 use crate::shapes::{AnyKey, bits_for, words_for};
 
 pub(crate) type Context<C> = <<C as Codec>::State as SearchState>::Context;
@@ -36,6 +36,11 @@ pub(crate) trait Codec {
 
     /// Only a shape has wide keys or symmetries, so the code for those is not compiled for other codecs.
     const IS_SHAPE: bool;
+
+    /// Small states that own nothing are unpacked, moved and packed in three loops over a batch. In one loop, each child
+    /// would wait for the packing of the one before, and a wrong guess at a branch of the rules would lose all that work.
+    const GOES_BY_BATCHES: bool =
+        Self::IS_SHAPE && !std::mem::needs_drop::<Self::State>() && std::mem::size_of::<Self::State>() <= 64;
 
     fn context(&self) -> &Context<Self>;
 
@@ -59,6 +64,27 @@ pub(crate) trait Codec {
 
     /// The key of one word, if the state has one. It may still fail its [`check`](Codec::check), or have no rank.
     fn pack_unchecked(&self, state: &Self::State) -> Option<u64>;
+
+    /// Replaces `keys` by the unchecked ones of these states.
+    fn pack_all(&self, states: &[Self::State], keys: &mut Vec<u64>) {
+        keys.clear();
+        keys.extend(states.iter().map(|state| self.pack_unchecked(state).unwrap_or(0)));
+    }
+
+    #[inline(never)]
+    fn unpack_all(&self, keys: &[u64]) -> Vec<Self::State> {
+        let mut states = keys.first().map_or(Vec::new(), |&first| vec![self.unpack(first); keys.len()]);
+        accelerated_into(
+            &mut states[..],
+            #[inline(always)]
+            |states| {
+                for (state, &key) in states.iter_mut().zip(keys) {
+                    *state = self.unpack(key);
+                }
+            },
+        );
+        states
+    }
 
     #[inline(always)]
     fn check(&self, _keys: &[u64]) -> Option<()> {

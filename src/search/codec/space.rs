@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Codec, Shaped, Symmetry};
-use crate::base::{Budget, Stop, accelerated};
+use crate::base::{Budget, Stop, accelerated_into};
 use crate::search::verify::{ClassWatch, Inspector};
 use crate::shapes::{AnyKey, Declaration, Reduction, Row, Shape, Words, blank_key, is_less};
 
@@ -217,6 +217,29 @@ impl<S: Shaped> Codec for Space<'_, S> {
         self.encode(state, &mut key).map(|()| key)
     }
 
+    #[inline(never)]
+    fn pack_all(&self, states: &[S], keys: &mut Vec<u64>) {
+        keys.clear();
+        keys.resize(states.len(), 0);
+        let all_fit = accelerated_into(
+            &mut keys[..],
+            #[inline(always)]
+            |keys| {
+                let mut all_fit = true;
+                for (key, state) in keys.iter_mut().zip(states) {
+                    let mut word = 0;
+                    all_fit &= state.encode_by(&self.shape, &mut word).is_some();
+                    *key = word;
+                }
+                all_fit
+            },
+        );
+        if !all_fit {
+            // What a misfit has written may be no key at all.
+            keys.iter_mut().zip(states).for_each(|(key, state)| *key = self.pack_words(state).map_or(0, |key| key[0]));
+        }
+    }
+
     #[inline(always)]
     fn check(&self, keys: &[u64]) -> Option<()> {
         let all_fit = keys.iter().fold(true, |all_fit, key| all_fit & self.shape.fits(key, 0));
@@ -281,9 +304,10 @@ impl<S: Shaped> Codec for Space<'_, S> {
         }
         spare.clear();
         spare.resize(keys.len(), 0);
-        let all_fit = accelerated(
+        let all_fit = accelerated_into(
+            &mut spare[..],
             #[inline(always)]
-            || self.shape.add_ranks(keys, 0, 1, spare),
+            |ranks| self.shape.add_ranks(keys, 0, 1, ranks),
         );
         if !all_fit {
             self.note_misfit_among(keys);
@@ -298,9 +322,10 @@ impl<S: Shaped> Codec for Space<'_, S> {
         }
         spare.clear();
         spare.resize(ranks.len(), 0);
-        accelerated(
+        accelerated_into(
+            &mut spare[..],
             #[inline(always)]
-            || self.shape.add_keys(ranks, 0, spare),
+            |keys| self.shape.add_keys(ranks, 0, keys),
         );
         spare
     }

@@ -4,7 +4,7 @@
 //! side. So all images of a key are the union of a few rows, which is a few vector instructions.
 
 use super::Row;
-use crate::base::{Budget, HashSet, Lease, Stop, accelerated};
+use crate::base::{Budget, HashSet, Lease, Stop, accelerated, accelerated_into};
 use crate::shapes::{Words, words_for};
 
 /// So many images fit a vector.
@@ -127,22 +127,27 @@ struct Chunk {
     images: Vec<u64>,
 }
 
-/// For each chunk, where it begins and the images for every byte from there on. A small group repeats the identity.
-type Tables<T> = Vec<(u32, [[T; LANES]; 256])>;
+/// A chunk's images for every byte from its first bit on. A small group repeats the identity.
+#[repr(C, align(64))]
+struct Table<T> {
+    rows: [[T; LANES]; 256],
+    at: u32,
+}
 
 enum Lanes {
-    Narrow(Tables<u32>),
-    Wide(Tables<u64>),
+    Narrow(Vec<Table<u32>>),
+    /// For keys of up to 62 bits.
+    Wide(Vec<Table<u64>>),
     None,
 }
 
 /// The union of a key's rows.
 #[inline(always)]
-fn lanes<T: Copy + Default + std::ops::BitOr<Output = T>>(tables: &Tables<T>, key: u64) -> [T; LANES] {
+fn lanes<T: Copy + Default + std::ops::BitOr<Output = T>>(tables: &[Table<T>], key: u64) -> [T; LANES] {
     let mut images = [T::default(); LANES];
-    for (at, rows) in tables {
+    for table in tables {
         // A row depends on the chunk's own bits alone, so the others in this byte do no harm.
-        let row = &rows[key.wrapping_shr(*at) as u8 as usize];
+        let row = &table.rows[key.wrapping_shr(table.at) as u8 as usize];
         images = std::array::from_fn(|lane| images[lane] | row[lane]);
     }
     images
@@ -150,9 +155,28 @@ fn lanes<T: Copy + Default + std::ops::BitOr<Output = T>>(tables: &Tables<T>, ke
 
 /// The least of eight, by halves, so that it stays in vectors.
 #[inline(always)]
-fn least<T: Copy + Ord>(lanes: [T; LANES]) -> T {
-    let half: [T; 4] = std::array::from_fn(|lane| lanes[lane].min(lanes[lane + 4]));
-    half[0].min(half[2]).min(half[1].min(half[3]))
+fn least<T: Copy + PartialOrd>(lanes: [T; LANES]) -> T {
+    let lesser = |first: T, second: T| if first < second { first } else { second };
+    let half: [T; 4] = std::array::from_fn(|lane| lesser(lanes[lane], lanes[lane + 4]));
+    lesser(lesser(half[0], half[2]), lesser(half[1], half[3]))
+}
+
+/// Replaces each key by the `least` of its images.
+#[inline(always)]
+fn reduce_by<T: Copy + Default + std::ops::BitOr<Output = T>>(
+    tables: &[Table<T>],
+    keys: &mut [u64],
+    least: impl Fn([T; LANES]) -> u64,
+) {
+    for key in keys {
+        // The usual numbers of tables get a loop without an inner one.
+        *key = least(match tables.len() {
+            3 => lanes(&tables[..3], *key),
+            4 => lanes(&tables[..4], *key),
+            5 => lanes(&tables[..5], *key),
+            _ => lanes(tables, *key),
+        });
+    }
 }
 
 #[inline(always)]
@@ -160,14 +184,14 @@ fn occurrences<T: PartialEq>(lanes: [T; LANES], key: T) -> usize {
     lanes.iter().filter(|&image| *image == key).count()
 }
 
-fn tables<T>(chunks: &[Chunk], order: usize, narrowed: fn(u64) -> T) -> Tables<T> {
+fn tables<T>(chunks: &[Chunk], order: usize, narrowed: fn(u64) -> T) -> Vec<Table<T>> {
     let rows = |chunk: &Chunk| {
         std::array::from_fn(|byte| {
             let images = &chunk.images[byte % (1 << chunk.bits) * order..];
             std::array::from_fn(|lane| narrowed(images[if lane < order { lane } else { 0 }]))
         })
     };
-    chunks.iter().map(|chunk| (chunk.at, rows(chunk))).collect()
+    chunks.iter().map(|chunk| Table { rows: rows(chunk), at: chunk.at }).collect()
 }
 
 impl Group {
@@ -197,7 +221,7 @@ impl Group {
         let lanes = match key_bits {
             _ if order > LANES || chunks.iter().any(|chunk| chunk.bits > 8) => Lanes::None,
             0..=32 => Lanes::Narrow(tables(&chunks, order, |image| image as u32)),
-            33..=64 => Lanes::Wide(tables(&chunks, order, |image| image)),
+            33..=62 => Lanes::Wide(tables(&chunks, order, |image| image)),
             _ => Lanes::None,
         };
         Ok(Some(Group { order, words, chunks, lanes, _lease: lease }))
@@ -217,19 +241,15 @@ impl Group {
     /// Replaces each key by its least image, if the group has lanes.
     #[inline]
     pub(super) fn reduce_in_lanes(&self, keys: &mut [u64]) -> bool {
-        accelerated(
+        accelerated_into(
+            keys,
             #[inline(always)]
-            || {
+            |keys| {
                 match &self.lanes {
-                    Lanes::Narrow(tables) => {
-                        for key in keys {
-                            *key = least(lanes(tables, *key)).into();
-                        }
-                    }
+                    Lanes::Narrow(tables) => reduce_by(tables, keys, |images| least(images).into()),
+                    // Such numbers have the order of the floats with the same bits, whose minimum is one instruction.
                     Lanes::Wide(tables) => {
-                        for key in keys {
-                            *key = least(lanes(tables, *key));
-                        }
+                        reduce_by(tables, keys, |images| least(images.map(f64::from_bits)).to_bits())
                     }
                     Lanes::None => return false,
                 }

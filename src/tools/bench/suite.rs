@@ -124,6 +124,10 @@ fn recipe(problem: &str) -> Option<Recipe> {
     use Recipe::{Generated, Sized};
     Some(match problem {
         "bridge" => Sized([13, 15], |dice, count| format!("{count}\n{}", dice.numbers(count, 1000))),
+        "burnt-pancake" => Sized([6, 7], |dice, count| {
+            let sizes = dice.shuffled(1..count + 1).into_iter();
+            format!("{count}\n{}", joined(sizes.map(|size| format!("{}{size}", ["", "-"][dice.below(2)])), " "))
+        }),
         "cart" => Sized([40, 100], |dice, side| format!("{side} {side} 4 10\n{}", dice.grid(side, side, "123456789"))),
         "connect-four" => Generated([14, 23]),
         "counting-tilings" => Sized([6, 8], |_, rows| format!("{rows} 1000")),
@@ -165,11 +169,17 @@ fn recipe(problem: &str) -> Option<Recipe> {
         "salesman" => Sized([14, 16], |dice, cities| dice.matrix(cities, 1)),
         "sliding-puzzle" => Sized([169, 241], |dice, moves| dice.slid(2, 5, moves)),
         "snake" => Sized([1000, 5000], snake),
+        "sokoban" => Generated([1, 2]),
         "stacking-game" => Generated([58, 103]),
         "stacking-game-2" => Generated([22, 58]),
         "swap-game" => {
             Sized([1, 2], |dice, _| joined(dice.shuffled(1..10).chunks(3).map(|row| joined(row, " ")), "\n"))
         }
+        "water-sort" => Sized([4, 5], |dice, colours| {
+            let units =
+                Vec::from_iter(dice.shuffled(0..4 * colours).into_iter().map(|unit| char::from(b'A' + unit as u8 / 4)));
+            format!("{} 4\n{}\n-\n-", colours + 2, joined(units.chunks(4).map(String::from_iter), "\n"))
+        }),
         _ => return None,
     })
 }

@@ -84,8 +84,8 @@ fn files_as_people_save_them_give_the_clean_answer() {
             let changes =
                 [("\n", "\r\n"), ("\n", "\r"), ("\n", " \n\n"), (" ", "\t"), (" ", "\u{a0}"), (" ", ", "), (" ", ";")];
             let mut saved: Vec<Vec<u8>> = changes.iter().map(|(from, to)| clean.replace(from, to).into()).collect();
-            // On a peg board, a blank before one row may be a missing cell.
-            let indent = if plugin.name() == "peg-solitaire" { "" } else { " " };
+            // On these boards, a blank before one row may be a cell.
+            let indent = if ["peg-solitaire", "sokoban"].contains(&plugin.name()) { "" } else { " " };
             saved.extend(
                 [format!("\u{feff}{clean}"), format!("\n{indent}{clean}\u{1a}"), clean.trim_end().to_string()]
                     .map(Vec::from),
@@ -106,8 +106,11 @@ fn a_title_above_the_data_is_pointed_at() {
         .flat_map(|plugin| ["Sample input 1", "# my test case"].map(|title| (plugin, title)))
     {
         let text = format!("{title}\n{}", plugin.small_input(1, 2).unwrap());
-        let error = plugin.solve(text.as_bytes(), "auto", &Budget::unlimited()).unwrap_err().to_string();
-        assert!(error.contains("title"), "{}: {error}", plugin.name());
+        match plugin.solve(text.as_bytes(), "auto", &Budget::unlimited()) {
+            // Titles are a part of this format.
+            Ok(_) => assert_eq!(plugin.name(), "sokoban"),
+            Err(error) => assert!(error.to_string().contains("title"), "{}: {error}", plugin.name()),
+        }
     }
 }
 

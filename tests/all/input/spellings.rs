@@ -112,3 +112,28 @@ fn a_missing_size_line_an_empty_file_and_a_code_page_are_named() {
     desk.solve("pocket-cube", "\n").expect(0, "0\n");
     desk.solve("eight-puzzle", b"1 2 3 4 5 6 7 0\xa08").expect(2, "not UTF-8");
 }
+
+#[test]
+fn sokoban_levels_are_read_as_their_collections_write_them() {
+    let desk = Desk::new();
+    for (text, answers) in [
+        ("; 1\n\n ####\n##  #\n#@$.#\n#####\nTitle: #1\nAuthor: 자\n", "1\n"),
+        ("# A small one\n--####\n###__#   ; a remark\n#@-$.#\n######\nLevel 2\n####\n#+$#\n####\n", "2\n-1\n"),
+        ("#####\n\n#@$.#\n\n#####\n\n\n####\n\n#@*#\n\n####\n", "1\n0\n"),
+        ("#######\n#@$.#*#\n#######\n\n########\n#@$.#$.#\n########\n", "1\n-1\n"),
+    ] {
+        assert_eq!(desk.solve("sokoban", text).expect(0, "").out, answers, "{text}");
+    }
+    for (text, line, cause) in [
+        ("One\n#####\n# $.#\n#####\n", 2, "no player"),
+        ("#####\n#@$.#\n#####\n\n######\n#@$$.#\n######\n", 5, "as many boxes as targets in this level, found 2 and 1"),
+        ("#####\n#@$.#\n#   \n#####\n", 3, "the wall is open"),
+        ("#####\n#@$.#\n# ###\n", 3, "the wall is open"),
+        ("#####\n#@$.#\n#@###\n#####\n", 3, "a second player"),
+        ("#####\n#@$o#\n#####\n", 2, "found `o`"),
+        ("#####\n#\t@$.#\n#####\n", 2, "a tab"),
+        ("5#|#@$.#|5#\n", 1, "expected a level"),
+    ] {
+        desk.solve("sokoban", text).expect(2, cause).expect(2, &format!(":{line}:"));
+    }
+}

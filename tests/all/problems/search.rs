@@ -320,3 +320,62 @@ fn cart() {
         or_minus_one([true, false].iter().filter_map(|&across| best.get(&(rows - 1, cols - 1, across))).min())
     });
 }
+
+#[test]
+fn burnt_pancake() {
+    let flips = |stack: &Vec<i64>| {
+        let flip =
+            |top: usize| stack[..top].iter().rev().map(|size| -size).chain(stack[top..].iter().copied()).collect();
+        (1..=stack.len()).map(flip).collect()
+    };
+    let tables = Vec::from_iter((0..=5).map(|count| distances(Vec::from_iter(1..=count), flips)));
+    agrees("burnt-pancake", 60, 4, |text| {
+        let stack = &numbers(text)[1..];
+        tables[stack.len()][stack].to_string()
+    });
+}
+
+#[test]
+fn sokoban() {
+    agrees("sokoban", 100, 3, |text| {
+        let width = text.find('\n').unwrap() as isize + 1;
+        let holding = |symbols: &str| Vec::from_iter((0..text.len()).filter(|&at| symbols.contains(&text[at..=at])));
+        let known = distances((holding("@+")[0], holding("$*")), |(player, boxes)| {
+            let step = |by: isize| {
+                let [to, beyond] = [by, 2 * by].map(|by| player.wrapping_add_signed(by));
+                let mut boxes = Vec::from_iter(boxes.iter().map(|&at| if at == to { beyond } else { at }));
+                boxes.sort_unstable();
+                let is_free = boxes.iter().chain([&to]).all(|&at| &text[at..=at] != "#");
+                (is_free && boxes.is_sorted_by(|a, b| a < b)).then_some((to, boxes))
+            };
+            [1, -1, width, -width].into_iter().filter_map(step).collect()
+        });
+        let targets = holding(".*+");
+        or_minus_one(known.iter().filter(|((_, boxes), _)| *boxes == targets).map(|(_, steps)| steps).min())
+    });
+}
+
+#[test]
+fn water_sort() {
+    agrees("water-sort", 100, 2, |text| {
+        let height = numbers(text)[1] as usize;
+        let start = Vec::from_iter(text.lines().skip(1).map(|tube| tube.replace('-', "")));
+        let known = distances(start, |tubes| {
+            let pour = |(from, to): (usize, usize)| {
+                let mut next = tubes.clone();
+                let colour = next[from].chars().last().filter(|_| from != to)?;
+                while next[from].ends_with(colour)
+                    && next[to].len() < height
+                    && (next[to].is_empty() || next[to].ends_with(colour))
+                {
+                    next[from].pop();
+                    next[to].push(colour);
+                }
+                Some(next)
+            };
+            (0..tubes.len().pow(2)).map(|pair| (pair / tubes.len(), pair % tubes.len())).filter_map(pour).collect()
+        });
+        let is_sorted = |tube: &String| tube.is_empty() || *tube == tube[..1].repeat(height);
+        or_minus_one(known.iter().filter(|(tubes, _)| tubes.iter().all(is_sorted)).map(|(_, pours)| pours).min())
+    });
+}

@@ -1,5 +1,6 @@
 //! The engines of searches.
 
+mod bags;
 mod census;
 mod declarations;
 mod graphs;

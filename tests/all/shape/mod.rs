@@ -1,3 +1,4 @@
 //! Keys and ranks.
 
 mod keys;
+mod searches;

@@ -17,7 +17,7 @@ impl SearchState for State {
     type Move = &'static str;
     type Cost = Unit;
 
-    #[inline]
+    #[inline(always)]
     fn successors(&self, _: &Puzzle, mut emit: impl FnMut(&'static str, State, Unit)) {
         emit("add 1", State((self.0 + 1).min(1000)), Unit);
         emit("take 1", State(self.0.saturating_sub(1)), Unit);

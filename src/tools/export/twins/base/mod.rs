@@ -13,7 +13,7 @@ use std::sync::{Mutex, MutexGuard};
 
 pub use bits::Bits;
 pub use budget::{Budget, Lease, MemoryPool, Meter};
-pub use cpu::{accelerated, prefetch};
+pub use cpu::{accelerated, accelerated_into, prefetch};
 pub use hashing::{hash_of, hashed_heap_bytes, mix};
 pub use leased_vec::LeasedVec;
 pub use stop::{Reason, Stop};
