@@ -22,8 +22,6 @@ JUDGE_LIMITS = {
     "exam-seating": (2, 512),
     "lights-out": (1, 128),
 }
-# The problems whose fastest engine is known to pass 64 KiB, so that a slower one is exported.
-TOO_LONG = {"hanoi"}
 
 
 def run(*words: object) -> subprocess.CompletedProcess[str]:
@@ -35,7 +33,7 @@ def fault_of(folder: Path, name: str, engine: str) -> str:
     exported = run(BINARY, "export", name, "--engine", engine)
     if exported.returncode:
         return "" if engine != "auto" and "needs the crate" in exported.stderr else exported.stderr
-    if "should be faster" in exported.stderr and name not in TOO_LONG:
+    if "should be faster" in exported.stderr:
         return exported.stderr
     source = folder / f"{name}-{engine}.rs"
     program = folder / f"{name}-{engine}"

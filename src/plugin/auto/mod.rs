@@ -57,9 +57,9 @@ impl<'a> Choice<'a> {
 
     /// How far from `auto`'s choice an engine is for a case that comes alone. Less is nearer.
     pub(crate) fn distance(&self, engine: usize) -> f64 {
-        let Estimate { nanos, table_nanos, .. } = self.candidates()[engine].estimate;
+        let Estimate { nanos, table_nanos, trial_states, .. } = self.candidates()[engine].estimate;
         let engine = self.engine(engine);
-        let is_sure = engine.suits(self.case, 1) && engine.info.trial_states.is_none();
+        let is_sure = engine.suits(self.case, 1) && engine.info.trial_states.or(trial_states).is_none();
         if is_sure { nanos + table_nanos } else { nanos + UNKNOWN_NANOS * UNKNOWN_NANOS }
     }
 

@@ -48,6 +48,9 @@ pub(super) struct SearchSurvey {
     pub(super) guess: Option<f64>,
     pub(super) is_weighted: bool,
     pub(super) has_heuristic: bool,
+    pub(super) has_symmetry: bool,
+    /// Whether a state owns some heap. Making it then takes longer than any engine's own work.
+    pub(super) owns_heap: bool,
 }
 
 #[derive(Default)]
@@ -170,14 +173,33 @@ pub(super) fn class_dijkstra(Survey { search, .. }: &Survey) -> Estimate {
 /// A* pays twice as much for a state as breadth-first search, which only a heuristic that sees far makes up for.
 pub(super) fn a_star(Survey { search, .. }: &Survey) -> Estimate {
     let foresight = search.within(search.guess.unwrap_or(0.0)) / 1000.0;
-    let saving = foresight.min(search.reach().sqrt() / 10.0).max(if search.is_weighted { 2.0 } else { 1.0 });
+    let least_saving = if search.owns_heap {
+        4.0
+    } else if search.is_weighted {
+        2.0
+    } else {
+        1.0
+    };
+    let saving = foresight.min(search.reach().sqrt() / 10.0).max(least_saving);
     search.expanding(search.reach() / saving, 25.0)
+}
+
+/// An answer that rests on symmetries is held against a plain search, so a case that one would solve is left to it.
+pub(super) fn plain_a_star(survey: &Survey) -> Estimate {
+    let hashed = a_star(survey);
+    if survey.search.has_symmetry {
+        Estimate { nanos: hashed.nanos / 2.0, trial_states: Some(2000), ..hashed }
+    } else {
+        hashed
+    }
 }
 
 pub(super) fn ida_star(Survey { search, .. }: &Survey) -> Estimate {
     let walk = search.expanding(8.0 * search.reach().sqrt(), 5.0);
     // With weighted moves, each iteration may add only a few states to those of the last.
-    if search.is_weighted { search.expanding(search.reach(), 100.0) } else { walk }
+    // With many moves in a small space, it meets the same states again and again.
+    let is_crowded = search.branching > 12.0 && search.ranks.is_some_and(|ranks| ranks < 1e7);
+    if search.is_weighted || is_crowded { search.expanding(search.reach(), 100.0) } else { walk }
 }
 
 /// A heuristic is only built because it beats the plain one. Where there is none, a small space has no use for it.

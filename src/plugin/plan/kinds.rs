@@ -137,7 +137,7 @@ pub(super) static SHAPED_DIJKSTRA: Kind =
 pub(super) static DISTANCE_TABLE: Kind = Kind::new("table", costs::distance_table).id("distance-table").lookup();
 pub(super) static SHAPED_DISTANCE_TABLE: Kind =
     Kind::new("table", costs::distance_table).id("shaped-distance-table").lookup();
-pub(super) static A_STAR: Kind = Kind::new("a-star", costs::a_star).standing(Standing::Named);
+pub(super) static A_STAR: Kind = Kind::new("a-star", costs::plain_a_star).standing(Standing::Named);
 pub(super) static IDA_STAR: Kind = Kind::new("ida", costs::ida_star).standing(Standing::Named).frugal();
 pub(super) static DENSE_A_STAR: Kind = Kind::new("dense-a-star", costs::dense_a_star).standing(Standing::Named);
 pub(super) static BUILT_A_STAR: Kind =

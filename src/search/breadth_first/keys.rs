@@ -7,7 +7,7 @@
 use std::sync::Mutex;
 
 use super::driver::Layers;
-use crate::base::{Budget, LeasedVec, Stop, lock, share_out, threads};
+use crate::base::{Budget, LeasedVec, Stop, lock, share_out};
 use crate::search::codec::Moves;
 use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH};
 use crate::search::model::unrepeatable;
@@ -19,10 +19,6 @@ const SHARD_BITS: u32 = 5;
 const SHARDS: usize = 1 << SHARD_BITS;
 const PARENTS_PER_TASK: usize = 1 << 13;
 const CHILDREN_PER_HANDOVER: usize = 1024;
-
-/// In a large layer, tasks and handovers are up to so many times larger. A shard's table is then read in many places on each
-/// of its pages, and most of them are found without the processor walking its page tables.
-const MOST_SCALE: usize = 16;
 
 /// What the size of a layer counts.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,17 +53,12 @@ struct Shard<K, T> {
 /// Each shard's share of a layer.
 type Layer<K, T> = Vec<LeasedVec<(K, T)>>;
 
-/// The children that a task has gathered for each shard.
-type Gathered<K, T> = Vec<Vec<(K, T)>>;
-
 pub(crate) struct KeyLayers<'a, K, T> {
     search: &'a KeySearch<'a, K>,
     shards: Vec<Mutex<Shard<K, T>>>,
     /// The newest layer is last. The others are only kept for a witness.
     layers: Vec<Layer<K, T>>,
     keeps_layers: bool,
-    /// The room of tasks that have ended.
-    spare: Mutex<Vec<Gathered<K, T>>>,
     /// The number of layers that have been found.
     depth: usize,
     pub(crate) watch: LayerWatch<'a, K>,
@@ -109,16 +100,7 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
         };
         let shards = (0..SHARDS).map(shard).collect();
         let watch = LayerWatch::new(search.graph, search.moves, budget);
-        let mut layers = KeyLayers {
-            search,
-            shards,
-            layers: Vec::new(),
-            keeps_layers,
-            spare: Mutex::default(),
-            depth: 0,
-            watch,
-            goal: None,
-        };
+        let mut layers = KeyLayers { search, shards, layers: Vec::new(), keeps_layers, depth: 0, watch, goal: None };
         for &start in &search.starts {
             layers.hand_over(shard_of(start), &mut vec![(start, T::ONE)])?;
         }
@@ -159,8 +141,8 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
         Ok(())
     }
 
-    fn expand(&self, entries: &[(K, T)], scale: usize) -> Result<(), Stop> {
-        let mut gathered = lock(&self.spare).pop().unwrap_or_else(|| vec![Vec::new(); SHARDS]);
+    fn expand(&self, entries: &[(K, T)]) -> Result<(), Stop> {
+        let mut gathered = vec![Vec::new(); SHARDS];
         let mut parents = Vec::new();
         let mut children = Children::default();
         let mut meter = self.search.budget.meter();
@@ -178,11 +160,9 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
                     keys[start..end].iter().for_each(|&child| gathered[shard_of(child)].push((child, tally)));
                 }
             }
-            self.hand_over_all(gathered, scale * CHILDREN_PER_HANDOVER)?;
+            self.hand_over_all(gathered, CHILDREN_PER_HANDOVER)?;
         }
-        self.hand_over_all(&mut gathered, 1)?;
-        lock(&self.spare).push(gathered);
-        Ok(())
+        self.hand_over_all(&mut gathered, 1)
     }
 
     /// Hands over the children of each shard that has at least so many.
@@ -262,19 +242,13 @@ impl<K: Key, T: Tally> Layers for KeyLayers<'_, K, T> {
         let is_large = self.is_large();
         self.watch.expect(self.len() as u64)?;
         if is_large {
-            let scale = (self.len() / PARENTS_PER_TASK / (4 * threads()).max(16)).clamp(1, MOST_SCALE);
-            let _room = self
-                .search
-                .budget
-                .reserve_for::<(K, T)>((threads() * SHARDS * scale * CHILDREN_PER_HANDOVER) as u64)?;
             let mut tasks = Vec::new();
-            self.newest().iter().for_each(|part| tasks.extend(part.chunks(scale * PARENTS_PER_TASK)));
-            share_out(tasks.len(), true, &|task| self.expand(tasks[task], scale))?;
-            lock(&self.spare).clear();
+            self.newest().iter().for_each(|part| tasks.extend(part.chunks(PARENTS_PER_TASK)));
+            share_out(tasks.len(), true, &|task| self.expand(tasks[task]))?;
         } else {
             let mut entries = Vec::new();
             self.newest().iter().for_each(|part| entries.extend_from_slice(part));
-            self.expand(&entries, 1)?;
+            self.expand(&entries)?;
         }
         self.search.budget.spend(0)?;
         self.settle(is_large)

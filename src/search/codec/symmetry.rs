@@ -41,6 +41,10 @@ impl<S: SearchState> Symmetry<S> {
         Symmetry { declarations: Vec::new(), images: None, canonical: None }
     }
 
+    pub(crate) fn is_trivial(&self) -> bool {
+        self.declarations.is_empty() && self.images.is_none() && self.canonical.is_none()
+    }
+
     /// Those turns and mirrors that leave this grid as it is. The items are its cells, in reading order.
     ///
     /// The grid should show all that tells cells apart, such as walls and goals.

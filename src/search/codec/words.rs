@@ -4,7 +4,7 @@ use super::Codec;
 use super::graph::{Children, Graph};
 use crate::base::Stop;
 use crate::search::SearchState;
-use crate::shapes::{AnyKey, Key};
+use crate::shapes::{AnyKey, Key, MOST_KEY_BITS, Wide};
 
 /// Emits the states that one step leads to from a state.
 pub(crate) type Follow<S> = fn(&S, &<S as SearchState>::Context, &mut dyn FnMut(S));
@@ -131,7 +131,6 @@ pub(crate) trait OverKeys {
 
 /// Does the work with the narrowest keys that have so many bits and one to spare. Those are a part of the stored format.
 pub(crate) fn over_wide_keys<W: OverKeys>(bits: u32, work: W) -> Result<W::Output, Stop> {
-    use crate::shapes::{MOST_KEY_BITS, Wide};
     match bits {
         0..=127 => work.over::<u128>(),
         128..=255 => work.over::<Wide<4>>(),

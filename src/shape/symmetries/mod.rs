@@ -29,7 +29,7 @@ pub struct Row {
     pub(super) len: usize,
     /// The key of each value that a symmetry names, if an item may have it.
     pub(super) codes: Vec<Option<u64>>,
-    pub(super) is_bag: bool,
+    pub(crate) is_bag: bool,
 }
 
 impl Row {

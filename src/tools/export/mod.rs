@@ -235,8 +235,9 @@ mod tests {
     #[test]
     fn the_whole_library_compiles_with_its_twins() {
         let tree = Tree::of_library(&Cuts::default()).unwrap();
-        let code = print::program(&tree, &Needs::whole_library(&tree), "fn main() {}", Layout::Readable).unwrap();
-        for edition in ["2018", "2021", "2024"] {
+        let needs = Needs::whole_library(&tree);
+        for (edition, layout) in [("2018", Layout::Readable), ("2021", Layout::Dense), ("2024", Layout::Readable)] {
+            let code = print::program(&tree, &needs, "fn main() {}", layout).unwrap();
             let error = trial::first_error(
                 &code,
                 tempfile::tempdir().unwrap().path(),

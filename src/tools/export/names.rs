@@ -1,7 +1,7 @@
 //! Short names, for a file that is too long with the real ones.
 //!
 //! A name is changed everywhere or nowhere, so all that matters is that it never means something of `std`. Without types
-//! that cannot be known of a function, so those keep their names.
+//! that cannot be known of a function. So a plugin's functions keep their names, and the library's are listed.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,6 +16,12 @@ const RESERVED: &str = "as async await box break const continue do dyn else enum
     block expr ident item lifetime literal meta pat pat_param path stmt tt ty vis drop main start end \
     Box Err Error Hasher IntoIter Item Iterator Option Output Result Self String Target Vec";
 
+/// What the library both declares as a function, and takes from `std`. A test compiles all of it with short names.
+const SHARED_WITH_STD: &str = "add and any bitor bitxor borrow bytes capacity clear clone contains count cycle default deref \
+    deref_mut drain elapsed entry expect extend field fill find finish first fmt from from_fn get hash index index_mut insert \
+    iter keys len load lock map new next not nth parse partition peek pop product push range read remainder replace reserve \
+    reverse set skip sort split store sum swap take values write";
+
 /// The words that begin the declaration of a name with a capital.
 const DECLARING: [&str; 6] = ["struct", "enum", "trait", "type", "const", "static"];
 
@@ -24,6 +30,9 @@ struct Census {
     uses: BTreeMap<String, usize>,
     declared: HashSet<String>,
     fixed: HashSet<String>,
+    /// The names that are used as those of functions or modules, and those that are declared as such.
+    called: HashSet<String>,
+    defined: HashSet<String>,
 }
 
 impl Census {
@@ -62,7 +71,13 @@ impl Census {
                     let is_function = name.starts_with(char::is_lowercase)
                         && (before == "fn" || follows_colons || (before == "." && is_called));
                     let is_macro = text(at + 1) == "!" && text(at + 2) != "=";
-                    if is_in_built_in_path || is_function || is_macro || name.starts_with("r#") {
+                    if before == "fn" || before == "mod" {
+                        self.defined.insert(name.clone());
+                    }
+                    if is_function {
+                        self.called.insert(name.clone());
+                    }
+                    if is_in_built_in_path || is_macro || name.starts_with("r#") {
                         self.fixed.insert(name.clone());
                     } else if name.starts_with(char::is_lowercase)
                         || (DECLARING.contains(&before.as_str()) && text(at.wrapping_sub(2)) != "'")
@@ -107,8 +122,13 @@ fn renamed(code: TokenStream, names: &HashMap<String, String>) -> TokenStream {
 }
 
 /// A whole program with short names.
-pub(super) fn shortened(code: TokenStream) -> TokenStream {
+pub(super) fn shortened(plugin: TokenStream, library: TokenStream) -> TokenStream {
     let mut census = Census::default();
-    census.take(code.clone());
+    census.take(plugin.clone());
+    census.fixed.extend(census.called.iter().cloned());
+    census.take(library.clone());
+    census.fixed.extend(census.called.difference(&census.defined).cloned());
+    census.fixed.extend(SHARED_WITH_STD.split_whitespace().map(String::from));
+    let code = TokenStream::from_iter([plugin, library]);
     renamed(code, &census.short_names())
 }

@@ -55,6 +55,8 @@ fn paths(code: TokenStream, see: &mut dyn FnMut(&[String], bool, usize)) {
                 let after_dot = is(before, '.') && !is(earlier, '.');
                 let after_colons = is(before, ':') && is(earlier, ':');
                 let is_definition = matches!(tokens.get(before), Some(TokenTree::Ident(word)) if word == "fn" || word == "let" || word == "mut" && !is(earlier, '&'));
+                // A variable of a macro names nothing here either.
+                let is_definition = is_definition || is(before, '$') && first != "crate";
                 let mut path = vec![first.to_string()];
                 while let (true, Some(TokenTree::Ident(next))) =
                     (is(at + 1, ':') && is(at + 2, ':'), tokens.get(at + 3))

@@ -162,7 +162,7 @@ fn many_like_pieces_are_counted_exactly_or_not_at_all() {
         )
     };
     assert_eq!(census(40).unwrap().counts.iter().sum::<u64>(), 3u64.pow(40));
-    is_caught(census(44), "2^64 states or more");
+    assert!(census(44).unwrap_err().to_string().contains("2^64 states or more"));
 }
 
 impl<const KIND: u8> Ring<KIND> {

@@ -161,7 +161,8 @@ fn keys_of_every_width_are_packed_in_memory_and_on_disk() {
         agrees(size, 700, draw);
     }
     let (start, maze) = maze_of(52, 5, &mut Random::new(1), draw);
-    is_caught(search::packed_bfs([start], &maze, &Budget::unlimited()), "more than 1023 bits");
+    let refusal = search::packed_bfs([start], &maze, &Budget::unlimited()).unwrap_err();
+    assert!(refusal.to_string().contains("more than 1023 bits"));
 }
 
 #[test]

@@ -57,7 +57,9 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         });
         plan.guided_by_all(Index::Shape, guided)
             .survey_model(|_, cx, survey| {
-                survey.shape_ranks = S::shape(cx).count().map(|count| count as f64);
+                let shape = S::shape(cx);
+                survey.has_symmetry = !S::symmetry(cx).is_trivial() || shape.rows(0, 0).iter().any(|row| row.is_bag);
+                survey.shape_ranks = shape.count().map(|count| count as f64);
                 survey.note_ranks(survey.shape_ranks);
             })
             .capable(|rules| rules.shaped())
@@ -95,6 +97,6 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
             plan.details.facts.offer(&kinds::CLASS_DIJKSTRA, run, plan.list.sites());
         }
         plan.details.capabilities.push(Box::new(move |_, rules| rules.canonical(canonical)));
-        plan.guided_by_all(Index::CanonicalForm, guided)
+        plan.guided_by_all(Index::CanonicalForm, guided).survey_model(|_, _, survey| survey.has_symmetry = true)
     }
 }

@@ -196,6 +196,7 @@ fn plain_plan<P: SearchProblem>() -> SearchPlan<P> {
             if let Some(start) = starts.first() {
                 start.successors(cx, |_, _, _| survey.branching += 1.0);
             }
+            survey.owns_heap = std::mem::needs_drop::<P::State>();
             survey.cap = P::State::cost_cap(cx) as f64;
             survey.is_weighted = !<P::State as SearchState>::Cost::IS_UNIT;
         },
