@@ -43,7 +43,28 @@ impl SearchState for Discs {
     }
 }
 
-shape!(Discs, |&count| { 0: Digits::new(count, 4) }, moves: Moves::Undoable, symmetry: Symmetry::values(0..3));
+impl Shaped for Discs {
+    type Shape = Digits<[u8; 16]>;
+    const MOVES: Moves = Moves::Undoable;
+
+    fn shape(&count: &usize) -> Self::Shape {
+        Digits::new(count, 4)
+    }
+
+    #[inline]
+    fn parts(&self) -> [u8; 16] {
+        self.0
+    }
+
+    #[inline]
+    fn from_parts(pegs: [u8; 16]) -> Discs {
+        Discs(pegs)
+    }
+
+    fn symmetry(_: &usize) -> Symmetry<Discs> {
+        Symmetry::values(0..3)
+    }
+}
 
 impl Discs {
     fn on(pegs: &[u8]) -> Discs {

@@ -39,6 +39,7 @@ pub use breadth_first::bidirectional::bidirectional_bfs;
 pub(crate) use breadth_first::bidirectional::bidirectional_search;
 pub use breadth_first::bitset::{bitset_bfs, bitset_census};
 pub(crate) use breadth_first::bitset::{bitset_census_from, bitset_search, class_bitset_search};
+#[cfg(not(export))]
 pub(crate) use breadth_first::both_ends::packed_bidirectional;
 pub(crate) use breadth_first::census::{census, has_work_folder, shaped_census, two_bit_census_from};
 pub use breadth_first::census::{class_census, packed_census, two_bit_census};

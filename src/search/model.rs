@@ -195,24 +195,24 @@ impl<S: Undirected> Reversible for S {
 }
 
 /// What [`Reversible`] says of a model, for an engine that is not compiled with that trait.
+#[cfg(not(export))]
 pub(crate) struct Reversal<S: SearchState> {
     pub(crate) is_undirected: bool,
     pub(crate) goals: fn(&S::Context, &mut dyn FnMut(S)),
     pub(crate) predecessors: super::codec::words::Follow<S>,
-    /// Tests it at one state; or without one, tests the goals.
-    #[cfg(not(export))]
+    /// Tests at one state what `Moves::Undoable` does not; or without one, tests the goals.
     pub(crate) verify: fn(&super::verify::Inspector<S>, Option<&S>) -> Result<(), Stop>,
 }
 
+#[cfg(not(export))]
 impl<S: Reversible> Reversal<S> {
     pub(crate) fn new() -> Self {
         Reversal {
             is_undirected: S::IS_UNDIRECTED,
             goals: |cx, emit| S::goals(cx, emit),
             predecessors: |state, cx, emit| state.predecessors(cx, |parent, _| emit(parent)),
-            #[cfg(not(export))]
             verify: |inspector, state| {
-                state.map_or_else(|| inspector.goals().map(drop), |state| inspector.reversal(state))
+                state.map_or_else(|| inspector.goals().map(drop), |state| inspector.reversal_beyond_undoing(state))
             },
         }
     }

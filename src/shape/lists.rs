@@ -16,6 +16,8 @@ pub struct Lists<S, L> {
     pub(super) width: u32,
     count: Option<u64>,
     is_bag: bool,
+    /// An export, whose size is limited, packs item by item.
+    #[cfg(not(export))]
     bytes: Option<Bytes>,
     list: PhantomData<fn() -> L>,
 }
@@ -55,13 +57,15 @@ impl<S: Shape, L: Sequence<Item = S::Parts>> Lists<S, L> {
         let room = L::FIXED_LEN.unwrap_or(len);
         assert!(len <= room, "the array is shorter than its shape");
         let values = item.count();
-        let bytes = values.filter(|_| S::IS_BYTE);
         Lists {
             len,
             width: item.bits().max(1),
             count: values.and_then(|values| values.checked_pow(len as u32)),
             is_bag: false,
-            bytes: bytes.and_then(|values| Bytes::new(len, room, S::to_byte(&item.decode(&0, 0)), values)),
+            #[cfg(not(export))]
+            bytes: values
+                .filter(|_| S::IS_BYTE)
+                .and_then(|values| Bytes::new(len, room, S::to_byte(&item.decode(&0, 0)), values)),
             item,
             list: PhantomData,
         }
@@ -76,6 +80,7 @@ impl<S: Shape, L: Sequence<Item = S::Parts>> Lists<S, L> {
     /// Writes the items of a list that may be shorter, or of an array that may be longer.
     #[inline(always)]
     pub(super) fn encode_items<W: Words + ?Sized>(&self, items: &[S::Parts], key: &mut W, at: u32) -> Option<()> {
+        #[cfg(not(export))]
         if let Some(bytes) = self.bytes.as_ref().filter(|_| S::IS_BYTE) {
             return bytes.encode(items, S::to_byte, key, at);
         }
@@ -96,6 +101,7 @@ impl<S: Shape, L: Sequence<Item = S::Parts>> Lists<S, L> {
     }
 
     /// Decodes into a list of the right length, if it is one of bytes.
+    #[cfg(not(export))]
     #[inline(always)]
     fn decode_bytes<W: Words + ?Sized>(&self, list: &mut L, key: &W, at: u32) -> Option<()> {
         self.bytes.as_ref().filter(|_| S::IS_BYTE)?.decode(list.items_mut()?, S::from_byte, key, at);
@@ -128,6 +134,7 @@ impl<S: Shape, L: Sequence<Item = S::Parts>> Shape for Lists<S, L> {
 
     #[inline(always)]
     fn decode<W: Words + ?Sized>(&self, key: &W, at: u32) -> L {
+        #[cfg(not(export))]
         if S::IS_BYTE {
             let mut list = L::filled(self.len, |_| S::from_byte(0).expect("a byte may be 0"));
             if self.decode_bytes(&mut list, key, at).is_some() {
@@ -139,6 +146,7 @@ impl<S: Shape, L: Sequence<Item = S::Parts>> Shape for Lists<S, L> {
 
     #[inline(always)]
     fn decode_into(&self, key: u64, old: u64, at: u32, list: &mut L) {
+        #[cfg(not(export))]
         if self.decode_bytes(list, &key, at).is_some() {
             return;
         }

@@ -13,7 +13,9 @@ use crate::base::accelerated_into;
 pub trait Declared: Sized + 'static {
     fn encode_as<W: Words + ?Sized>(&self, shape: &Opaque<Self>, key: &mut W, at: u32) -> Option<()>;
     fn decode_as<W: Words + ?Sized>(shape: &Opaque<Self>, key: &W, at: u32) -> Self;
-    fn decode_into_as(&mut self, shape: &Opaque<Self>, key: u64, old: u64, at: u32);
+    fn decode_into_as(&mut self, shape: &Opaque<Self>, key: u64, _old: u64, at: u32) {
+        *self = Self::decode_as(shape, &key, at);
+    }
     fn fits_as<W: Words + ?Sized>(shape: &Opaque<Self>, key: &W, at: u32) -> bool;
     fn rank_key_as<W: Words + ?Sized>(shape: &Opaque<Self>, key: &W, at: u32) -> Option<u64>;
     fn unrank_key_as<W: Words + ?Sized>(shape: &Opaque<Self>, rank: u64, key: &mut W, at: u32);

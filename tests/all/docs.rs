@@ -17,7 +17,10 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
     for (page, sources) in [
         ("README.md", "examples/knight.rs"),
         ("docs/tutorial.md", "examples/tutorial.rs"),
-        ("docs/shapes.md", "problems/hanoi/mod.rs problems/sokoban/mod.rs problems/water_sort/mod.rs"),
+        (
+            "docs/shapes.md",
+            "problems/hanoi/mod.rs problems/sokoban/mod.rs problems/water_sort/mod.rs problems/peg_solitaire/mod.rs",
+        ),
         ("docs/search.md", "src/tools/scaffold/search/mod.rs"),
         ("docs/simulation.md", "src/tools/scaffold/simulation/mod.rs"),
         ("docs/games.md", "src/tools/scaffold/game/mod.rs"),

@@ -21,7 +21,7 @@ struct Ranked<'a, G: ShapedGame> {
 fn retract<G: ShapedGame + Retractable>(space: &Space<G>, rank: u64, keys: &mut Vec<u64>) {
     accelerated(
         #[inline(always)]
-        || space.unrank(rank).retractions(space.cx, |earlier| keys.extend(space.pack(&earlier))),
+        || space.unrank(rank).retractions(space.cx, |earlier| keys.extend(space.key_of(&earlier))),
     );
 }
 
@@ -75,7 +75,7 @@ where
                     if turn.moves_again {
                         again.push(edges.len());
                     }
-                    edges.push(space.pack(&next).unwrap_or(0));
+                    edges.push(space.key_of(&next).unwrap_or(0));
                 })
             },
         );

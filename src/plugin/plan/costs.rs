@@ -154,9 +154,9 @@ pub(super) fn parallel_bfs(Survey { search, .. }: &Survey) -> Estimate {
 
 pub(super) fn bidirectional_bfs(Survey { search, .. }: &Survey) -> Estimate {
     let meeting = search.reach().sqrt();
-    // Two searches save little where the layers stop growing long before a goal, as they do on a map.
-    let is_thin = search.guess.zip(search.ranks).is_some_and(|(moves, ranks)| search.within(moves) > ranks * ranks);
-    let walk = search.expanding(if is_thin { 2.0 * search.reach() } else { 4.0 * meeting }, 12.0);
+    // A heuristic that sees past the meeting does better. On a map, where the layers hardly grow, every one does.
+    let is_outdone = search.guess.is_some_and(|moves| search.within(moves) >= meeting);
+    let walk = search.expanding(if is_outdone { 2.0 * search.reach() } else { 4.0 * meeting }, 12.0);
     Estimate { trial_states: search.has_heuristic.then_some((128.0 * meeting) as u64), ..walk }
 }
 

@@ -146,6 +146,9 @@ pub(super) static BUILT_IDA_STAR: Kind =
     Kind::new("ida", costs::built_ida_star).id("built-ida").standing(Standing::Named).frugal().cacheable();
 pub(super) static BUILT_DENSE_A_STAR: Kind =
     Kind::new("dense-a-star", costs::built_dense_a_star).id("built-dense-a-star").standing(Standing::Named);
+pub(super) static CLASS_A_STAR: Kind = Kind::new("class-a-star", costs::dense_a_star).standing(Standing::Named);
+pub(super) static BUILT_CLASS_A_STAR: Kind =
+    Kind::new("class-a-star", costs::built_dense_a_star).id("built-class-a-star").standing(Standing::Named);
 pub(super) static BEST_SEQUENCE: Kind = Kind::new("best-sequence", costs::best_sequence).frugal();
 pub(super) static REACHABLE: Kind = Kind::new("reachable", costs::reachable);
 pub(super) static PACKED_COUNT: Kind = Kind::new("packed-count", costs::packed_bfs).scoring();

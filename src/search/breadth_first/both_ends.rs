@@ -1,9 +1,9 @@
 //! Breadth-first search from both ends, over the packed keys of a shape's classes.
 
 use super::driver::{Layers, find_goal};
-use super::keys::{Counting, KeyLayers, KeySearch};
+use super::keys::{KeyLayers, KeySearch};
 use crate::base::{Budget, Stop};
-use crate::search::codec::graph::{Graph, KeyGraph};
+use crate::search::codec::graph::{Graph, KeyGraph, verify};
 use crate::search::codec::words::{OverKeys, Padded, WordGraph, over_wide_keys};
 use crate::search::codec::{Codec, Moves, Shaped, Space};
 use crate::search::verify::{Inspector, by_codec};
@@ -22,21 +22,20 @@ where
     S::Context: Sync,
 {
     let cx = inspector.cx;
-    #[cfg(not(export))]
     let test = |state: &S| (reversal.verify)(&inspector, Some(state)).and_then(|()| inspector.further(state));
-    #[cfg(not(export))]
     let inspector = (reversal.verify)(&inspector, None).map(|()| Inspector { further: Some(&test), ..inspector })?;
     let space = Space::of(inspector, budget)?;
     let mut goals = Vec::new();
     (reversal.goals)(cx, &mut |goal| goals.push(goal));
     let forwards = WordGraph::forwards(&space);
     let backwards = WordGraph { codec: &space, follow: reversal.predecessors };
+    let moves = Moves::Any.or_undirected(reversal.is_undirected || S::MOVES == Moves::Undoable);
     let search = Search {
         forwards: Padded(&forwards),
         backwards: Padded(&backwards),
         starts: space.class_keys(starts)?,
         goals: space.class_keys(&goals)?,
-        moves: Moves::Any.or_undirected(reversal.is_undirected || S::MOVES == Moves::Undoable),
+        moves,
         cap: S::cost_cap(cx),
         budget,
     };
@@ -50,8 +49,7 @@ where
         Some((depth, _)) => Outcome::costing(depth),
         None => Outcome::Impossible,
     };
-    #[cfg(not(export))]
-    inspector.doubt_reversal(starts, outcome.cost(), &|state| space.verify(state), budget)?;
+    inspector.doubt_reversal(starts, outcome.cost(), &|state| verify(&space, state, moves), budget)?;
     by_codec(&space, starts, outcome, budget)
 }
 
@@ -72,9 +70,8 @@ type Found = Option<(u64, Vec<u64>)>;
 impl Search<'_> {
     fn run<K: Key>(&self, forwards: &dyn Graph<K>, backwards: &dyn Graph<K>) -> Result<Found, Stop> {
         let Search { moves, cap, budget, .. } = *self;
-        let [from_starts, from_goals] = [(forwards, &self.starts), (backwards, &self.goals)].map(|(graph, starts)| {
-            KeySearch { graph, starts: self.forwards.keys_of(starts), moves, counting: Counting::Classes, budget }
-        });
+        let [from_starts, from_goals] = [(forwards, &self.starts), (backwards, &self.goals)]
+            .map(|(graph, starts)| KeySearch::new(graph, self.forwards.keys_of(starts), moves, budget));
         let ahead = KeyLayers::new(&from_starts, budget.wants_witness())?;
         let behind = KeyLayers::new(&from_goals, budget.wants_witness())?;
         let mut both = BothEnds { meeting: ahead.meeting(&behind)?, ahead, behind };

@@ -69,7 +69,7 @@ where
     let codec = OwnRanks::new(inspector);
     let graph = RankGraph::<_, Forwards>::new(&codec);
     let starts = codec.class_ranks(starts)?;
-    let search = KeySearch { graph: &graph, starts, moves: Moves::Any, counting: Counting::Classes, budget };
+    let search = KeySearch::new(&graph, starts, Moves::Any, budget);
     let mut layers = TwoBitLayers::new(&search, codec.ranks()?, &|_, _| {})?;
     Ok(Census { counts: take_census(&mut layers, budget)?, farthest: codec.unrank(layers.farthest) })
 }
@@ -119,7 +119,7 @@ pub(crate) fn census<C: Codec + Sync>(
     let over_ranks = RankGraph::<_, Forwards>::new(codec);
     let over_keys = KeyGraph(codec);
     let first_ranks = if ranks.is_some() { codec.class_ranks(starts)? } else { Vec::new() };
-    let by_ranks = KeySearch { graph: &over_ranks, starts: first_ranks, moves, counting, budget };
+    let by_ranks = KeySearch::new(&over_ranks, first_ranks, moves, budget).that_counts(counting);
     let Census { counts, farthest } = match ranks {
         // Ranks take longer to find than keys, but they are denser: in a file, and where a key would fill its word.
         Some(ranks) if !C::IS_SHAPE || has_work_folder(budget) || outline.bits == 64 => {
@@ -165,7 +165,7 @@ impl OverKeys for WideCensus<'_> {
 impl<'a> KeySearch<'a, u64> {
     /// The same search over other keys.
     fn over<K>(&self, graph: &'a dyn Graph<K>, starts: Vec<K>) -> KeySearch<'a, K> {
-        KeySearch { graph, starts, moves: self.moves, counting: self.counting, budget: self.budget }
+        KeySearch::new(graph, starts, self.moves, self.budget).that_counts(self.counting())
     }
 }
 

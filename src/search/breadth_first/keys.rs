@@ -27,20 +27,39 @@ pub(crate) enum Counting {
     Classes,
 }
 
-impl Counting {
-    #[inline]
-    pub(crate) fn of<K>(self, keys: &[K], graph: &dyn Graph<K>) -> u64 {
-        if self == Counting::States { graph.members(keys) } else { keys.len() as u64 }
-    }
-}
+/// Gives the number of states in some classes.
+type Members<K> = fn(&dyn Graph<K>, &[K]) -> u64;
 
 /// A search over keys, whatever keeps them.
 pub(crate) struct KeySearch<'a, K> {
     pub(crate) graph: &'a dyn Graph<K>,
     pub(crate) starts: Vec<K>,
     pub(crate) moves: Moves,
-    pub(crate) counting: Counting,
+    /// Only for a search that counts states. So an export of any other holds no code for that.
+    pub(crate) members: Option<Members<K>>,
     pub(crate) budget: &'a Budget,
+}
+
+impl<'a, K> KeySearch<'a, K> {
+    /// A search that counts classes.
+    pub(crate) fn new(graph: &'a dyn Graph<K>, starts: Vec<K>, moves: Moves, budget: &'a Budget) -> Self {
+        KeySearch { graph, starts, moves, members: None, budget }
+    }
+
+    pub(crate) fn that_counts(self, counting: Counting) -> Self {
+        let members: Members<K> = |graph, keys| graph.members(keys);
+        KeySearch { members: (counting == Counting::States).then_some(members), ..self }
+    }
+
+    pub(crate) fn counting(&self) -> Counting {
+        if self.members.is_some() { Counting::States } else { Counting::Classes }
+    }
+
+    /// What these keys add to the size of a layer.
+    #[inline]
+    pub(crate) fn size_of(&self, keys: &[K]) -> u64 {
+        self.members.map_or(keys.len() as u64, |members| members(self.graph, keys))
+    }
 }
 
 struct Shard<K, T> {
@@ -219,10 +238,10 @@ impl<'a, K: Key, T: Tally> KeyLayers<'a, K, T> {
 
 impl<K: Key, T: Tally> Layers for KeyLayers<'_, K, T> {
     fn count(&mut self) -> Result<u64, Stop> {
-        if self.search.counting == Counting::Classes {
+        if self.search.members.is_none() {
             return Ok(self.len() as u64);
         }
-        let members = |shard: usize| Ok(self.search.graph.members(&keys_of(&self.newest()[shard])));
+        let members = |shard: usize| Ok(self.search.size_of(&keys_of(&self.newest()[shard])));
         Ok(share_out::<u64, Stop>(SHARDS, self.is_large(), &members)?.into_iter().fold(0, u64::saturating_add))
     }
 

@@ -2,6 +2,7 @@
 
 pub(super) mod bidirectional;
 pub(super) mod bitset;
+#[cfg(not(export))]
 pub(super) mod both_ends;
 pub(super) mod census;
 pub(super) mod driver;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::driver::find_goal;
-use super::keys::{Counting, KeyLayers, KeySearch};
+use super::keys::{KeyLayers, KeySearch};
 use crate::base::{Budget, Stop};
 use crate::search::codec::graph::{Graph, KeyGraph};
 use crate::search::codec::words::{OverKeys, Padded, WordGraph, over_wide_keys};
@@ -116,8 +116,7 @@ struct Search<'a, T> {
 impl<T: Tally> Search<'_, T> {
     fn run<K: Key>(&self, graph: &dyn Graph<K>) -> Result<Option<Found<T>>, Stop> {
         let Search { moves, cap, budget, .. } = *self;
-        let search =
-            KeySearch { graph, starts: self.graph.keys_of(&self.starts), moves, counting: Counting::Classes, budget };
+        let search = KeySearch::new(graph, self.graph.keys_of(&self.starts), moves, budget);
         let mut layers = KeyLayers::new(&search, budget.wants_witness())?;
         let Some((depth, (goal, tally))) = find_goal(&mut layers, cap, budget)?.zip(layers.goal) else {
             return Ok(None);

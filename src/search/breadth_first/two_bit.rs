@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::driver::{Layers, explore};
-use super::keys::{Counting, KeySearch};
+use super::keys::KeySearch;
 use crate::base::{Bits, Budget, LeasedVec, Stop, accelerated, share_out, threads};
 use crate::kit::ones;
 use crate::search::codec::Moves;
@@ -85,7 +85,7 @@ impl<'a> TwoBitLayers<'a> {
 
     #[inline(always)]
     fn expand_share(&self, next_word: &AtomicUsize) -> Result<Share, Stop> {
-        let KeySearch { graph, counting, budget, .. } = *self.search;
+        let KeySearch { graph, budget, .. } = *self.search;
         let cells = self.cells.words();
         let code = 1 + self.depth % 2;
         let mut share = Share { count: 0, lowest: u64::MAX, ranks: 0, picked: Picked::default() };
@@ -98,7 +98,7 @@ impl<'a> TwoBitLayers<'a> {
             share.lowest = share.lowest.min(first);
             share.ranks += parents.len() as u64;
             graph.expand(parents, &mut children)?;
-            share.count += counting.of(parents, graph);
+            share.count += self.search.size_of(parents);
             (self.settle)(parents, self.depth);
             // This closure is called from two places, and so is not inlined into the code for the best instructions.
             accelerated(
@@ -204,7 +204,7 @@ pub(crate) fn settle_all(
     settle: Settle,
     budget: &Budget,
 ) -> Result<usize, Stop> {
-    let search = KeySearch { graph, starts, moves, counting: Counting::Classes, budget };
+    let search = KeySearch::new(graph, starts, moves, budget);
     let mut layers = TwoBitLayers::new(&search, ranks, settle)?;
     explore(&mut layers, u64::MAX, &mut |_| {}, budget).map(|()| layers.depth)
 }

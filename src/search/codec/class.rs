@@ -97,7 +97,7 @@ impl<'a, S: Shaped + 'a, K: Key> Class<'a, S, K> {
     /// One state of the class.
     #[inline(always)]
     pub fn state(&self, space: &Space<'a, S>) -> S {
-        if K::WORDS == 1 { space.unpack(self.key.word(0)) } else { space.unpack_words(&self.key.to_words(K::WORDS)) }
+        if K::WORDS == 1 { space.state_of(self.key.word(0)) } else { space.unpack_words(&self.key.to_words(K::WORDS)) }
     }
 }
 
@@ -181,6 +181,7 @@ impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
         self.key.word(0) as usize % 64
     }
 
+    #[cfg(not(export))]
     #[inline(always)]
     fn rank_each<'s>(classes: impl Iterator<Item = &'s Self>, space: &Space<'a, S>, ranks: &mut Vec<u64>)
     where
@@ -191,6 +192,7 @@ impl<'a, S: Shaped + 'a, K: Key> Rank for Class<'a, S, K> {
         *ranks = keys;
     }
 
+    #[cfg(not(export))]
     #[inline(always)]
     fn expand_each<'s>(
         classes: impl Iterator<Item = &'s Self>,

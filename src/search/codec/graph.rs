@@ -76,7 +76,7 @@ pub(crate) trait Graph<K>: Sync {
 }
 
 #[cfg(not(export))]
-pub(super) fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves) -> Result<(), Stop> {
+pub(crate) fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves) -> Result<(), Stop> {
     codec.verify(state)?;
     if moves == super::Moves::Undoable { codec.inspector().undoable(state) } else { Ok(()) }
 }
@@ -85,6 +85,7 @@ pub(super) fn verify<C: Codec>(codec: &C, state: &C::State, moves: super::Moves)
 #[inline(never)]
 fn follow_all<C: Codec, E: Edges<C::State>>(codec: &C, parents: &[u64], children: &mut Children<u64>) {
     children.clear();
+    #[cfg(not(export))]
     if C::GOES_BY_BATCHES {
         return follow_by_batches::<C, E>(codec, parents, children);
     }
@@ -95,7 +96,7 @@ fn follow_all<C: Codec, E: Edges<C::State>>(codec: &C, parents: &[u64], children
             for &parent in parents {
                 let state = match last.take() {
                     Some((state, old)) => codec.repack(state, parent, old),
-                    None => codec.unpack(parent),
+                    None => codec.state_of(parent),
                 };
                 E::follow(
                     &state,
@@ -154,17 +155,17 @@ impl<C: Codec + Sync> Graph<u64> for KeyGraph<'_, C> {
     }
 
     fn is_goal(&self, key: u64) -> bool {
-        self.0.unpack(key).is_goal(self.0.context())
+        self.0.state_of(key).is_goal(self.0.context())
     }
 
     #[cfg(not(export))]
     fn verify(&self, key: u64, moves: super::Moves) -> Result<(), Stop> {
-        verify(self.0, &self.0.unpack(key), moves)
+        verify(self.0, &self.0.state_of(key), moves)
     }
 
     #[cfg(not(export))]
     fn shown(&self, key: u64) -> String {
-        self.0.inspector().shown(&self.0.unpack(key))
+        self.0.inspector().shown(&self.0.state_of(key))
     }
 
     fn members(&self, keys: &[u64]) -> u64 {

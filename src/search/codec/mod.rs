@@ -30,6 +30,8 @@ pub(crate) type Context<C> = <<C as Codec>::State as SearchState>::Context;
 /// So many starts are tested as they were given. A search itself sees only their classes.
 const TESTED_STARTS: usize = 64;
 
+/// An export, whose size is limited, goes without the work on whole batches and on states that are used again.
+///
 /// Moves cannot fail, so a state that has no key is only noted, and [`confirm`](Codec::confirm) reports it.
 pub(crate) trait Codec {
     type State: SearchState;
@@ -73,13 +75,13 @@ pub(crate) trait Codec {
 
     #[inline(never)]
     fn unpack_all(&self, keys: &[u64]) -> Vec<Self::State> {
-        let mut states = keys.first().map_or(Vec::new(), |&first| vec![self.unpack(first); keys.len()]);
+        let mut states = keys.first().map_or(Vec::new(), |&first| vec![self.state_of(first); keys.len()]);
         accelerated_into(
             &mut states[..],
             #[inline(always)]
             |states| {
                 for (state, &key) in states.iter_mut().zip(keys) {
-                    *state = self.unpack(key);
+                    *state = self.state_of(key);
                 }
             },
         );
@@ -92,25 +94,25 @@ pub(crate) trait Codec {
     }
 
     #[inline(always)]
-    fn pack(&self, state: &Self::State) -> Option<u64> {
+    fn key_of(&self, state: &Self::State) -> Option<u64> {
         self.pack_unchecked(state).filter(|&key| self.check(&[key]).is_some())
     }
 
-    fn unpack(&self, key: u64) -> Self::State;
+    fn state_of(&self, key: u64) -> Self::State;
 
     /// The state of a key, in the room of the one whose key is `old`.
     #[inline(always)]
     fn repack(&self, _state: Self::State, key: u64, _old: u64) -> Self::State {
-        self.unpack(key)
+        self.state_of(key)
     }
 
     /// The key of any width.
     fn pack_words(&self, state: &Self::State) -> Option<AnyKey> {
-        self.pack(state).map(|key| [key][..].into())
+        self.key_of(state).map(|key| [key][..].into())
     }
 
     fn unpack_words(&self, key: &[u64]) -> Self::State {
-        self.unpack(key[0])
+        self.state_of(key[0])
     }
 
     #[inline(always)]
@@ -125,17 +127,23 @@ pub(crate) trait Codec {
 
     /// Replaces each key by its rank.
     #[inline(always)]
-    fn rank_all(&self, _keys: &mut Vec<u64>, _spare: &mut Vec<u64>) {}
+    fn rank_all(&self, keys: &mut Vec<u64>, _spare: &mut Vec<u64>) {
+        keys.iter_mut().for_each(|key| *key = self.rank_of_key(*key));
+    }
 
     /// The key of each rank.
     #[inline(always)]
-    fn unrank_all<'r>(&self, ranks: &'r [u64], _spare: &'r mut Vec<u64>) -> &'r [u64] {
-        ranks
+    fn unrank_all<'r>(&self, ranks: &'r [u64], spare: &'r mut Vec<u64>) -> &'r [u64] {
+        if !Self::IS_SHAPE {
+            return ranks;
+        }
+        *spare = ranks.iter().map(|&rank| self.key_of_rank(rank)).collect();
+        spare
     }
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> Self::State {
-        self.unpack(self.key_of_rank(rank))
+        self.state_of(self.key_of_rank(rank))
     }
 
     /// Fails if a state has had no key.
@@ -168,7 +176,7 @@ pub(crate) trait Codec {
 
     #[inline(always)]
     fn class_key(&self, state: &Self::State) -> Option<u64> {
-        Some(self.class_of_key(self.pack(state)?))
+        Some(self.class_of_key(self.key_of(state)?))
     }
 
     fn class_words(&self, state: &Self::State) -> Option<AnyKey> {
@@ -179,7 +187,7 @@ pub(crate) trait Codec {
 
     #[inline(always)]
     fn class_rank(&self, state: &Self::State) -> Option<u64> {
-        self.pack(state).map(|key| self.rank_of_key(self.class_of_key(key)))
+        self.key_of(state).map(|key| self.rank_of_key(self.class_of_key(key)))
     }
 
     /// The key of each state's class, once for each state that differs from the others, one after another.
@@ -294,7 +302,7 @@ impl<S: Unrank> Codec for OwnRanks<'_, S> {
     }
 
     #[inline(always)]
-    fn unpack(&self, rank: u64) -> S {
+    fn state_of(&self, rank: u64) -> S {
         S::unrank(rank, self.inspector.cx)
     }
 

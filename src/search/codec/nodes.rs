@@ -23,7 +23,9 @@ pub(crate) trait Classes<N> {
     #[cfg(not(export))]
     fn shown(&self, name: &N) -> String;
 
+    #[cfg(not(export))]
     fn goal_classes(&self, _emit: &mut dyn FnMut(N)) {}
+    #[cfg(not(export))]
     fn parents(&self, _name: &N, _emit: &mut dyn FnMut(N, u64)) {}
 }
 
@@ -67,6 +69,7 @@ impl<'a, N: Clone + Eq + Hash + 'a> SearchState for Node<'a, N> {
     }
 }
 
+#[cfg(not(export))]
 impl<'a, N: Clone + Eq + Hash + 'a> Reversible for Node<'a, N> {
     fn goals(classes: &Self::Context, mut emit: impl FnMut(Self)) {
         classes.goal_classes(&mut |goal| emit(Node::named(goal)));
@@ -99,6 +102,7 @@ pub(crate) trait Naming<N: Clone + Eq + Hash>: Sized {
     /// Tests a state, if the sample or `is_due` says so. Once a mistake has been noted, this gives `false`.
     fn watch(&self, name: &N, state: &Self::State, is_due: bool) -> bool;
 
+    #[cfg(not(export))]
     fn reversal(&self) -> Option<&Reversal<Self::State>> {
         None
     }
@@ -172,6 +176,7 @@ impl<N: Clone + Eq + Hash, M: Naming<N>> Classes<N> for M {
         self.with_state(name, |state| self.rules().shown(state))
     }
 
+    #[cfg(not(export))]
     fn goal_classes(&self, emit: &mut dyn FnMut(N)) {
         let Some(reversal) = self.reversal() else { return };
         (reversal.goals)(self.rules().cx, &mut |goal| {
@@ -181,6 +186,7 @@ impl<N: Clone + Eq + Hash, M: Naming<N>> Classes<N> for M {
         });
     }
 
+    #[cfg(not(export))]
     fn parents(&self, name: &N, emit: &mut dyn FnMut(N, u64)) {
         let Some(reversal) = self.reversal() else { return };
         let mut emit_class = |parent: M::State| {
@@ -206,7 +212,7 @@ impl KeyName for u64 {
 
     #[inline(always)]
     fn to_state<C: Codec>(&self, codec: &C) -> C::State {
-        codec.unpack(*self)
+        codec.state_of(*self)
     }
 }
 
@@ -252,6 +258,7 @@ impl<S: Shaped, N: KeyName> Naming<N> for Space<'_, S> {
 pub(crate) struct Forms<'a, S: SearchState> {
     inspector: Inspector<'a, S>,
     canonical: Canonical<S>,
+    #[cfg(not(export))]
     pub(crate) reversal: Option<&'a Reversal<S>>,
     watch: ClassWatch,
     mistake: OnceCell<Stop>,
@@ -259,7 +266,14 @@ pub(crate) struct Forms<'a, S: SearchState> {
 
 impl<'a, S: SearchState> Forms<'a, S> {
     pub(crate) fn new(inspector: Inspector<'a, S>, canonical: Canonical<S>, budget: &Budget) -> Self {
-        Forms { inspector, canonical, reversal: None, watch: ClassWatch::new(budget), mistake: OnceCell::new() }
+        Forms {
+            inspector,
+            canonical,
+            #[cfg(not(export))]
+            reversal: None,
+            watch: ClassWatch::new(budget),
+            mistake: OnceCell::new(),
+        }
     }
 
     #[cfg(not(export))]
@@ -295,6 +309,7 @@ impl<S: SearchState> Naming<S> for Forms<'_, S> {
         self.mistake.get().is_none()
     }
 
+    #[cfg(not(export))]
     fn reversal(&self) -> Option<&Reversal<S>> {
         self.reversal
     }

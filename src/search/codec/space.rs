@@ -217,6 +217,7 @@ impl<S: Shaped> Codec for Space<'_, S> {
         self.encode(state, &mut key).map(|()| key)
     }
 
+    #[cfg(not(export))]
     #[inline(never)]
     fn pack_all(&self, states: &[S], keys: &mut Vec<u64>) {
         keys.clear();
@@ -250,10 +251,11 @@ impl<S: Shaped> Codec for Space<'_, S> {
     }
 
     #[inline(always)]
-    fn unpack(&self, key: u64) -> S {
+    fn state_of(&self, key: u64) -> S {
         S::from_parts(self.shape.decode(&key, 0))
     }
 
+    #[cfg(not(export))]
     #[inline(always)]
     fn repack(&self, state: S, key: u64, old: u64) -> S {
         state.decode_by(&self.shape, key, old)
@@ -297,6 +299,7 @@ impl<S: Shaped> Codec for Space<'_, S> {
         key
     }
 
+    #[cfg(not(export))]
     #[inline(never)]
     fn rank_all(&self, keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
         if self.is_ranked_by_key {
@@ -315,6 +318,7 @@ impl<S: Shaped> Codec for Space<'_, S> {
         std::mem::swap(keys, spare);
     }
 
+    #[cfg(not(export))]
     #[inline(never)]
     fn unrank_all<'r>(&self, ranks: &'r [u64], spare: &'r mut Vec<u64>) -> &'r [u64] {
         if self.is_ranked_by_key {

@@ -66,11 +66,17 @@ impl<S: Reversible> Inspector<'_, S> {
 
     /// Tests that a state's moves are the same in both directions, and that `goals` has it if it is a goal.
     pub(crate) fn reversal(&self, state: &S) -> Result<(), Stop> {
+        self.reversal_beyond_undoing(state)?;
+        if S::IS_UNDIRECTED { self.undoable(state) } else { Ok(()) }
+    }
+
+    /// The same, where the caller tests that the moves of an undirected model can be undone.
+    pub(crate) fn reversal_beyond_undoing(&self, state: &S) -> Result<(), Stop> {
         if state.is_goal(self.cx) && !self.goals()?.contains(state) {
             let finding = format!("`goals` leaves out the goal {}", self.shown(state));
             return Err(Stop::broken(finding, "emit every state for which `is_goal` is true"));
         } else if S::IS_UNDIRECTED {
-            return self.undoable(state);
+            return Ok(());
         }
         let mismatch = |from: &S, to: &S, cost: u64, [has, lacks]: [&str; 2]| {
             let [from, to] = [from, to].map(|state| self.shown(state));

@@ -110,7 +110,8 @@ pub(super) fn write_densely(code: TokenStream, text: &mut String) {
                 };
                 text.push(open);
                 write_densely(group.stream(), text);
-                if close == '}' && text.ends_with(',') {
+                // In a macro, the comma may be what parts its tokens from those that follow.
+                if close == '}' && text.ends_with(',') && !group.stream().into_iter().any(|token| is_dollar(&token)) {
                     text.pop();
                 }
                 text.push(close);
@@ -118,6 +119,10 @@ pub(super) fn write_densely(code: TokenStream, text: &mut String) {
             token => *text += &token.to_string(),
         }
     }
+}
+
+fn is_dollar(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(mark) if mark.as_char() == '$')
 }
 
 #[cfg(test)]

@@ -1,9 +1,28 @@
 //! Calls of a plugin's own macros that stand for items. An export cannot expand them, so it goes by their words.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::{Item, ItemMacro};
 
 use super::tree::Tree;
+
+/// The library's own macro without the methods that use a state's room again, which an export does not call. A macro's
+/// text stays whole, so they would bring all that they name.
+pub(super) fn without_reuse(code: TokenStream) -> TokenStream {
+    let mut kept: Vec<TokenTree> = Vec::new();
+    let mut tokens = code.into_iter();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(group) => kept.push(Group::new(group.delimiter(), without_reuse(group.stream())).into()),
+            TokenTree::Ident(name) if name == "decode_by" || name == "decode_into_as" => {
+                // The name follows an attribute and `fn`, and the method ends with its body.
+                kept.truncate(kept.len() - 3);
+                tokens.find(|token| matches!(token, TokenTree::Group(body) if body.delimiter() == Delimiter::Brace));
+            }
+            token => kept.push(token),
+        }
+    }
+    kept.into_iter().collect()
+}
 
 /// Every identifier in some code.
 pub(super) fn words(code: TokenStream) -> Vec<String> {

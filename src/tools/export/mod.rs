@@ -10,6 +10,7 @@ mod print;
 mod probes;
 mod shake;
 mod sources;
+mod terse;
 mod tree;
 mod trial;
 mod witnesses;

@@ -33,54 +33,82 @@ struct Census {
     /// The names that are used as those of functions or modules, and those that are declared as such.
     called: HashSet<String>,
     defined: HashSet<String>,
+    /// Those among them that need no `.` or `::` before them, and so cannot be told from variables.
+    free: HashSet<String>,
+    /// Those that keep their names as functions. A variable or a field of the same name may still get a short one.
+    pinned: HashSet<String>,
+}
+
+/// Some tokens, with what stands around each.
+struct Tokens(Vec<TokenTree>);
+
+impl Tokens {
+    fn text(&self, at: usize, offset: isize) -> String {
+        match self.0.get(at.wrapping_add_signed(offset)) {
+            Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis => "(".to_string(),
+            Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace => "{".to_string(),
+            Some(TokenTree::Group(_)) | None => String::new(),
+            Some(token) => token.to_string(),
+        }
+    }
+
+    fn follows_colons(&self, at: usize) -> bool {
+        self.text(at, -1) == ":" && self.text(at, -2) == ":"
+    }
+
+    fn is_function(&self, at: usize) -> bool {
+        let is_called = self.text(at, 1) == "(" || (self.text(at, 1) == ":" && self.text(at, 3) == "<");
+        let is_method = self.text(at, -1) == "." && self.text(at, -2) != "." && is_called;
+        self.text(at, 0).starts_with(char::is_lowercase)
+            && (self.text(at, -1) == "fn" || self.follows_colons(at) || is_method)
+    }
+
+    /// Whether the group at this place is the body of an `impl` or a trait.
+    fn holds_methods(&self, at: usize) -> bool {
+        let head = (0..at).rev().map(|place| self.text(place, 0)).take_while(|word| word != ";" && word != "{");
+        head.filter(|word| ["fn", "impl", "trait"].contains(&word.as_str())).last().is_some_and(|first| first != "fn")
+    }
 }
 
 impl Census {
-    fn take(&mut self, code: TokenStream) {
-        let tokens = Vec::from_iter(code);
-        let text = |at: usize| match tokens.get(at) {
-            Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis => "(".to_string(),
-            Some(TokenTree::Group(_)) | None => String::new(),
-            Some(token) => token.to_string(),
-        };
+    fn take(&mut self, code: TokenStream, holds_methods: bool) {
+        let tokens = Tokens(Vec::from_iter(code));
         let mut is_in_built_in_path = false;
-        for (at, token) in tokens.iter().enumerate() {
-            let before = text(at.wrapping_sub(1));
-            let follows_colons = before == ":" && text(at.wrapping_sub(2)) == ":";
+        for (at, token) in tokens.0.iter().enumerate() {
+            let before = tokens.text(at, -1);
             match token {
                 TokenTree::Group(group) => {
-                    let is_attribute = before == "#" || (before == "!" && text(at.wrapping_sub(2)) == "#");
-                    if is_attribute || (follows_colons && is_in_built_in_path) {
+                    let is_attribute = before == "#" || (before == "!" && tokens.text(at, -2) == "#");
+                    if is_attribute || (tokens.follows_colons(at) && is_in_built_in_path) {
                         self.fixed.extend(words(group.stream()));
                     }
-                    self.take(group.stream());
+                    self.take(group.stream(), group.delimiter() == Delimiter::Brace && tokens.holds_methods(at));
                 }
-                // A format string may name a variable.
+                // A format string may name a variable, and a symmetry's whole text a field.
                 TokenTree::Literal(literal) => {
                     let literal = literal.to_string();
                     let names = literal.split('{').skip(1).filter_map(|rest| rest.split('}').next());
                     self.fixed.extend(names.flat_map(|name| name.split([':', '.', '$'])).map(String::from));
+                    self.fixed.insert(literal.trim_matches('"').to_string());
                 }
                 TokenTree::Ident(name) => {
                     let name = name.to_string();
-                    if !follows_colons {
+                    if !tokens.follows_colons(at) {
                         is_in_built_in_path =
                             is_built_in(&name) && !["crate", "statewalk", "self", "super"].contains(&name.as_str());
                     }
-                    let is_called = text(at + 1) == "(" || (text(at + 1) == ":" && text(at + 3) == "<");
-                    let is_function = name.starts_with(char::is_lowercase)
-                        && (before == "fn" || follows_colons || (before == "." && is_called));
-                    let is_macro = text(at + 1) == "!" && text(at + 2) != "=";
                     if before == "fn" || before == "mod" {
                         self.defined.insert(name.clone());
+                        self.free.extend((before == "mod" || !holds_methods).then(|| name.clone()));
                     }
-                    if is_function {
+                    if tokens.is_function(at) {
                         self.called.insert(name.clone());
                     }
+                    let is_macro = tokens.text(at, 1) == "!" && tokens.text(at, 2) != "=";
                     if is_in_built_in_path || is_macro || name.starts_with("r#") {
                         self.fixed.insert(name.clone());
-                    } else if name.starts_with(char::is_lowercase)
-                        || (DECLARING.contains(&before.as_str()) && text(at.wrapping_sub(2)) != "'")
+                    } else if name.starts_with(|first: char| first.is_lowercase() || first == '_')
+                        || (DECLARING.contains(&before.as_str()) && tokens.text(at, -2) != "'")
                     {
                         self.declared.insert(name.clone());
                     }
@@ -102,33 +130,36 @@ impl Census {
         let unused = letters().map(String::from).chain(pairs).filter(|name| {
             !self.uses.contains_key(name) && self.is_free(name) && name != "Ok" && name != "Fn" && name != "Eq"
         });
-        let mut names = Vec::from_iter(
-            self.uses.keys().filter(|name| name.len() > 2 && self.declared.contains(*name) && self.is_free(name)),
-        );
+        let may_change = |name: &&String| {
+            self.declared.contains(*name)
+                && self.is_free(name)
+                && !(self.pinned.contains(*name) && self.free.contains(*name))
+        };
+        let mut names = Vec::from_iter(self.uses.keys().filter(|name| name.len() > 2).filter(may_change));
         names.sort_by_key(|name| std::cmp::Reverse(self.uses[*name]));
         names.into_iter().cloned().zip(unused).collect()
     }
-}
 
-fn renamed(code: TokenStream, names: &HashMap<String, String>) -> TokenStream {
-    let rename = |token: TokenTree| match &token {
-        TokenTree::Group(group) => Group::new(group.delimiter(), renamed(group.stream(), names)).into(),
-        TokenTree::Ident(name) => {
-            names.get(&name.to_string()).map_or(token.clone(), |short| Ident::new(short, name.span()).into())
-        }
-        _ => token,
-    };
-    code.into_iter().map(rename).collect()
+    fn renamed(&self, code: TokenStream, names: &HashMap<String, String>) -> TokenStream {
+        let tokens = Tokens(Vec::from_iter(code));
+        let rename = |(at, token): (usize, &TokenTree)| match token {
+            TokenTree::Group(group) => Group::new(group.delimiter(), self.renamed(group.stream(), names)).into(),
+            TokenTree::Ident(name) if !(tokens.is_function(at) && self.pinned.contains(&name.to_string())) => {
+                names.get(&name.to_string()).map_or(token.clone(), |short| Ident::new(short, name.span()).into())
+            }
+            _ => token.clone(),
+        };
+        tokens.0.iter().enumerate().map(rename).collect()
+    }
 }
 
 /// A whole program with short names.
 pub(super) fn shortened(plugin: TokenStream, library: TokenStream) -> TokenStream {
     let mut census = Census::default();
-    census.take(plugin.clone());
-    census.fixed.extend(census.called.iter().cloned());
-    census.take(library.clone());
-    census.fixed.extend(census.called.difference(&census.defined).cloned());
-    census.fixed.extend(SHARED_WITH_STD.split_whitespace().map(String::from));
-    let code = TokenStream::from_iter([plugin, library]);
-    renamed(code, &census.short_names())
+    census.take(plugin.clone(), false);
+    census.pinned = census.called.clone();
+    census.take(library.clone(), false);
+    census.pinned.extend(census.called.difference(&census.defined).cloned());
+    census.pinned.extend(SHARED_WITH_STD.split_whitespace().map(String::from));
+    census.renamed(TokenStream::from_iter([plugin, library]), &census.short_names())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Item, ItemEnum, ItemStruct, ItemTrait, TraitItem};
 
@@ -10,6 +10,7 @@ use super::conditions::holds;
 use super::lines::{compact, write_densely};
 use super::names::shortened;
 use super::shake::{Needs, is_built_in};
+use super::terse::terse;
 use super::tree::{EXTERNAL, Import, Module, Target, Tree};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +44,7 @@ fn prelude_for(code: &TokenStream) -> Result<TokenStream, String> {
     tokens_of(&paths.into_iter().map(|path| format!("use {path};")).collect::<String>())
 }
 
-fn tokens_of(code: &str) -> Result<TokenStream, String> {
+pub(super) fn tokens_of(code: &str) -> Result<TokenStream, String> {
     code.parse().map_err(|error: proc_macro2::LexError| error.to_string())
 }
 
@@ -207,48 +208,6 @@ fn modules_in(
     Ok(code)
 }
 
-/// The library without the texts of its assertions and of a model's mistakes, and without asking to inline a function so
-/// short that any compiler does.
-fn terse(code: TokenStream) -> TokenStream {
-    const SHORT_BODY: usize = 100;
-    let tokens = Vec::from_iter(code);
-    let is_word = |at: usize, words: &[&str]| matches!(tokens.get(at), Some(TokenTree::Ident(word)) if words.iter().any(|known| word == known));
-    let body_from = |at: usize| {
-        tokens[at..].iter().find_map(|token| match token {
-            TokenTree::Group(body) if body.delimiter() == Delimiter::Brace => Some(body.to_string()),
-            _ => None,
-        })
-    };
-    let mut kept = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        let TokenTree::Group(group) = token else {
-            kept.push(token.clone());
-            continue;
-        };
-        // A function that calls a closure or has a loop may be short only in its source.
-        let is_trivial = |body: String| body.len() < SHORT_BODY && !body.contains('|') && !body.contains("for ");
-        if group.stream().to_string() == "inline (always)"
-            && is_word(at + 1, &["fn", "pub"])
-            && body_from(at).is_some_and(is_trivial)
-        {
-            kept.pop();
-        } else if is_word(at.wrapping_sub(1), &["model", "broken", "expect"])
-            || is_word(at.wrapping_sub(2), &["assert"])
-        {
-            let is_text =
-                |token: &TokenTree| matches!(token, TokenTree::Literal(text) if text.to_string().starts_with('"'));
-            let blanked = group
-                .stream()
-                .into_iter()
-                .map(|token| if is_text(&token) { Literal::string("").into() } else { token });
-            kept.push(Group::new(group.delimiter(), blanked.collect()).into());
-        } else {
-            kept.push(Group::new(group.delimiter(), terse(group.stream())).into());
-        }
-    }
-    kept.into_iter().collect()
-}
-
 fn readable(code: TokenStream) -> Result<String, String> {
     Ok(compact(&prettyplease::unparse(&syn::parse2(code).map_err(|error| error.to_string())?)))
 }
@@ -270,6 +229,6 @@ pub(super) fn program(tree: &Tree, needs: &Needs, main: &str, layout: Layout) ->
         Layout::DenseLibrary => readable(head)? + "\n" + &dense(library),
         // `Debug` text shows names, and a plugin's answer may be made of it.
         Layout::Dense if head.to_string().contains("?}") => dense(quote!(#head #library)),
-        Layout::Dense => dense(shortened(head, terse(library))),
+        Layout::Dense => dense(shortened(head, terse(library)?)),
     })
 }

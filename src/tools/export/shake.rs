@@ -307,6 +307,13 @@ impl Needs {
                     self.items.insert(place);
                 }
             }
+            // What the library's macro implements must stay in its traits.
+            Item::Macro(definition) if self.items.contains(&place) && !tree.0[place.0].is_plugin => {
+                for pair in macros::words(definition.mac.tokens.clone()).windows(2).filter(|pair| pair[0] == "fn") {
+                    self.methods.insert(pair[1].clone(), usize::MAX);
+                }
+                self.scan(tree, place, String::new(), item);
+            }
             _ if self.items.contains(&place) => self.scan(tree, place, String::new(), item),
             _ => {}
         }

@@ -9,6 +9,7 @@ use syn::{Item, TraitItem, UseTree};
 
 use super::conditions::{DeadCode, Features, settled};
 use super::cuts::Cuts;
+use super::macros::without_reuse;
 use super::package::default_features;
 use super::sources::{COMMANDS_ONLY, has_feature, library_file};
 use super::witnesses::WithoutWitnesses;
@@ -103,7 +104,13 @@ fn flatten(tree: &UseTree, mut path: Vec<String>, emit: &mut impl FnMut(String, 
 impl Tree {
     pub(super) fn of_library(cuts: &Cuts) -> Result<Tree, String> {
         let cut = |code: TokenStream, file: &Path| {
-            if file.starts_with("problems") { cuts.in_plugin(code, file) } else { code }
+            if file.starts_with("problems") {
+                cuts.in_plugin(code, file)
+            } else if file == Path::new("macros.rs") {
+                without_reuse(code)
+            } else {
+                code
+            }
         };
         let engine = cuts.engine.as_ref();
         let files = Files {

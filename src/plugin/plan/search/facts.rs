@@ -134,9 +134,14 @@ impl Facts {
     fn offer_guided(&mut self, may_deepen: bool, is_name_free: &mut bool) {
         for Guide { name, source, a_star, ida_star, estimator, sites } in std::mem::take(&mut self.guides) {
             let is_built = matches!(source, Source::Built(_));
-            let [plain, deepening, dense] = match is_built {
-                true => [&kinds::BUILT_A_STAR, &kinds::BUILT_IDA_STAR, &kinds::BUILT_DENSE_A_STAR],
-                false => [&kinds::A_STAR, &kinds::IDA_STAR, &kinds::DENSE_A_STAR],
+            let [plain, deepening, dense, by_class] = match is_built {
+                true => [
+                    &kinds::BUILT_A_STAR,
+                    &kinds::BUILT_IDA_STAR,
+                    &kinds::BUILT_DENSE_A_STAR,
+                    &kinds::BUILT_CLASS_A_STAR,
+                ],
+                false => [&kinds::A_STAR, &kinds::IDA_STAR, &kinds::DENSE_A_STAR, &kinds::CLASS_A_STAR],
             };
             let a_star_name = if !is_built && std::mem::take(is_name_free) { "a-star" } else { joined("a-star", name) };
             let search = Searching {
@@ -158,10 +163,12 @@ impl Facts {
                 });
             }
             if let Some(Companion { run, index, sites }) = &self.guided {
+                let (kind, prefix) =
+                    if *index == Index::CanonicalForm { (by_class, "class") } else { (dense, "dense") };
                 let sites = [&search.sites[..], sites].concat();
                 self.searches.push(Searching {
-                    kind: dense,
-                    name: joined(if *index == Index::CanonicalForm { "class" } else { "dense" }, a_star_name),
+                    kind,
+                    name: joined(prefix, a_star_name),
                     run: run.clone(),
                     sites,
                     ..search.clone()

@@ -33,7 +33,7 @@ fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves) -> Result<u6
         Moves::Undoable => 1,
         Moves::Onward => 2,
     };
-    hash.update(&[bits as u8, moves, u8::from(search.counting == Counting::Classes)]);
+    hash.update(&[bits as u8, moves, u8::from(search.counting() == Counting::Classes)]);
     let mut children = Children::default();
     for _ in 0..2000 {
         let choices = &mut children.keys;
@@ -64,7 +64,7 @@ pub(super) fn census<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &W
         graph: search.graph,
         scrambling: Scrambling::new(outline.bits.max(1)),
         moves,
-        counting: search.counting,
+        counting: search.counting(),
         folder: run.path,
         rules,
         watch: LayerWatch::new(search.graph, moves, search.budget),

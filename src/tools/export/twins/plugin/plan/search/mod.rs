@@ -79,7 +79,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
     }
     pub fn symmetry(self, symmetry: Symmetry<S>) -> Self {
         let canonical = symmetry.canonical.unwrap();
-        #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
+        #[cfg(any(feature = "class-a-star", feature = "built-class-a-star"))]
         self.details.dense.set(Box::new(move |starts, cx, guide, budget| search::named_a_star(&Forms::new(Inspector::plain(cx), canonical, budget), &starts, guide, budget)));
         #[cfg(feature = "class-bfs")]
         return self.search_by("", move |_, starts, cx, budget| search::named_bfs(&Forms::new(Inspector::plain(cx), canonical, budget), &starts, budget));
@@ -110,7 +110,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         return self.search_by(name, move |case, starts, cx, budget| search::a_star(starts, cx, &*get(case, budget)?, budget));
         #[cfg(any(feature = "ida", feature = "built-ida"))]
         return self.search_by(name, move |case, starts, cx, budget| search::ida_star(starts, cx, &*get(case, budget)?, budget));
-        #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star"))]
+        #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star", feature = "class-a-star", feature = "built-class-a-star"))]
         return {
             let dense = self.details.dense.clone();
             self.search_by(name, move |case, starts, cx, budget| {
