@@ -94,10 +94,25 @@ fn shorter(code: TokenStream) -> TokenStream {
     kept.into_iter().collect()
 }
 
+/// Begins every path from the root with `library_root`, which gets a shorter name than `crate`.
+fn from_named_root(code: TokenStream) -> TokenStream {
+    let tokens = Vec::from_iter(code);
+    let is_mark =
+        |at: usize, wanted: char| matches!(tokens.get(at), Some(TokenTree::Punct(mark)) if mark.as_char() == wanted);
+    let renamed = |(at, token): (usize, &TokenTree)| match token {
+        TokenTree::Group(group) => Group::new(group.delimiter(), from_named_root(group.stream())).into(),
+        TokenTree::Ident(name) if name == "crate" && is_mark(at + 1, ':') && !is_mark(at.wrapping_sub(1), '$') => {
+            format_ident!("library_root").into()
+        }
+        _ => token.clone(),
+    };
+    tokens.iter().enumerate().map(renamed).collect::<TokenStream>()
+}
+
 pub(super) fn terse(library: TokenStream) -> Result<TokenStream, String> {
     let alias = |path: &&str| Some(format!("pub use std::{path} as {};", alias_of(path.rsplit("::").next()?)?));
     let shared = SHARED.iter().map(|path| format!("pub use std::{path};"));
     let aliases = tokens_of(&String::from_iter(ALIASED.iter().filter_map(alias).chain(shared)))?;
-    let library = shorter(library);
-    Ok(quote!(use crate::aliases::*; mod aliases { #aliases } #library))
+    let library = from_named_root(shorter(library));
+    Ok(quote!(extern crate self as library_root; use crate::aliases::*; mod aliases { #aliases } #library))
 }
