@@ -104,6 +104,7 @@ pub mod prelude;
 /// | digits; a permutation; one with signs | [`Digits`](shape::Digits); [`Permutations`](shape::Permutations); [`SignedPermutations`](shape::SignedPermutations) |
 /// | an arrangement of like pieces | [`Arrangements`](shape::Arrangements) |
 /// | a set; the bits of a `u64` | [`Sets`](shape::Sets); [`Subsets`](shape::Subsets) |
+/// | a grid; any other type | [`Grids`](shape::Grids); [`Converted`](shape::Converted) |
 /// | several of these | a tuple of up to eight shapes, or [`shape!`] for a struct |
 pub mod shape {
     pub use crate::search::codec::{Class, Moves, Shaped, Space, Symmetry};

@@ -45,7 +45,10 @@
 macro_rules! shape {
     ($whole:ident { $($field:tt: $shape:expr),+ $(,)? }) => {
         $crate::shape!(@build $whole, $crate::shape::Record::<$whole>::without_fields()
-            $(.with_field(stringify!($field), |whole| &whole.$field, |whole| &mut whole.$field, $shape))+,
+            $(.with_field(
+                $crate::shape::Access::new::<$whole>(stringify!($field), |whole| &whole.$field, |whole| &mut whole.$field),
+                $shape
+            ))+,
             (), {}, $($field)+)
     };
     ($state:ident, |$cx:pat_param| { $($field:tt: $shape:expr),+ $(,)? }

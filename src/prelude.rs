@@ -14,8 +14,8 @@ pub use crate::plan::TableOfShape;
 pub use crate::plan::{Connected, DpAnswer, Layers, Masks, Partitions, Tours};
 pub use crate::search::{Guide, PatternTable};
 pub use crate::shape::{
-    Arrangements, Bag, Booleans, Cells, Digits, Directions, Lists, Moves, OneOf, Options, Permutations, Sets, Shaped,
-    SignedPermutations, Stacks, Subsets, Symmetry,
+    Arrangements, Bag, Booleans, Cells, Converted, Digits, Directions, Grids, Lists, Moves, OneOf, Options,
+    Permutations, Sets, Shaped, SignedPermutations, Stacks, Subsets, Symmetry,
 };
 pub use crate::sim::Run;
 pub use crate::{

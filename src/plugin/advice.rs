@@ -11,7 +11,7 @@ pub(crate) fn advise_shape(budget: &Budget) {
         budget.note("advice", || {
             let bytes = budget.peak_memory() / budget.states();
             format!(
-                "this took {bytes} bytes for each state that it expanded; with `shape!` and `shaped()` a state takes from a bit to 24 bytes, and a search by layers uses every core"
+                "this took {bytes} bytes for each state that it expanded; with `shape!`, and `shaped()` in the plan, only its packed key is kept, in a few words or even a bit, like pieces in a `Bag` are searched once, and unit moves use every core"
             )
         });
     }

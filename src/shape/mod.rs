@@ -3,6 +3,8 @@
 mod arrangements;
 mod bytes;
 mod cells;
+mod converted;
+mod grids;
 mod key;
 mod lists;
 mod opaque;
@@ -22,6 +24,8 @@ mod wide;
 
 pub use arrangements::Arrangements;
 pub use cells::{Cells, OpenCells};
+pub use converted::Converted;
+pub use grids::Grids;
 pub(crate) use key::sealed::Number;
 pub(crate) use key::{AnyKey, bits_for, blank_key, is_less, words_for};
 pub use key::{Key, Words};
@@ -29,7 +33,7 @@ pub use lists::{Bag, Digits, Lists};
 pub use opaque::{Declared, Opaque};
 pub use options::Options;
 pub use permutations::Permutations;
-pub use record::Record;
+pub use record::{Access, Record};
 pub use scalars::{Booleans, Directions, OneOf};
 pub use sequence::Sequence;
 pub use sets::{Collection, Sets};

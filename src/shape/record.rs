@@ -171,6 +171,25 @@ where
     }
 }
 
+/// The way to a field of type `P`. It is made first, so that the compiler blames a shape of another type, and not the field.
+#[doc(hidden)]
+pub struct Access<P, G, M> {
+    name: &'static str,
+    getter: G,
+    setter: M,
+    part: PhantomData<P>,
+}
+
+impl<P, G, M> Access<P, G, M> {
+    pub fn new<T>(name: &'static str, getter: G, setter: M) -> Self
+    where
+        G: Fn(&T) -> &P,
+        M: Fn(&mut T) -> &mut P,
+    {
+        Access { name, getter, setter, part: PhantomData }
+    }
+}
+
 /// The shape of a struct `T`, which `build` makes of the values of its fields.
 #[doc(hidden)]
 pub struct Record<T, F = (), B = ()> {
@@ -187,19 +206,12 @@ impl<T> Record<T> {
 }
 
 impl<T, F: Fields<T>> Record<T, F> {
-    /// The getters go first, so that the compiler knows the field's type when it comes to the shape.
-    pub fn with_field<P, G, M, S>(
+    pub fn with_field<P, G, M, S: Shape<Parts = P>>(
         self,
-        name: &'static str,
-        getter: G,
-        setter: M,
+        access: Access<P, G, M>,
         shape: S,
-    ) -> Record<T, Field<F, S, G, M>>
-    where
-        G: Fn(&T) -> &P,
-        M: Fn(&mut T) -> &mut P,
-        S: Shape<Parts = P>,
-    {
+    ) -> Record<T, Field<F, S, G, M>> {
+        let Access { name, getter, setter, .. } = access;
         let fields = Field { earlier: self.fields, name, shape, getter, setter, offset: 0, stride: 0 };
         Record { fields, build: (), extent: self.extent, whole: PhantomData }
     }

@@ -7,7 +7,7 @@ use crate::base::ShortVec;
 /// A list: an array, a `Vec`, a `SmallVec`, a `VecDeque`, or a `String` of `char`s.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no list, but its shape is that of one",
-    note = "a list is an array, a `Vec`, a `SmallVec`, a `VecDeque` or a `String`; for a `BTreeSet`, write `Sets`"
+    note = "a list is an array, a `Vec`, a `SmallVec`, a `VecDeque` or a `String`; for a `BTreeSet`, write `Sets`, for a `Grid`, `Grids`, and for any other type, `Converted`"
 )]
 pub trait Sequence: Sized + 'static {
     /// What it holds.

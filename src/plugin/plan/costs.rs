@@ -138,6 +138,12 @@ pub(super) fn dense_dijkstra(survey: &Survey) -> Estimate {
     Estimate { nanos: 2.0 * bits.nanos + 2e3, nanos_per_state: bits.nanos_per_state.map(|each| 2.0 * each), ..bits }
 }
 
+/// It refuses a shape without ranks.
+pub(super) fn shaped_dense_dijkstra(survey: &Survey) -> Estimate {
+    let dense = dense_dijkstra(survey);
+    Estimate { nanos: survey.search.shape_ranks.map_or(1e30, |_| dense.nanos), ..dense }
+}
+
 pub(super) fn dense_a_star(survey: &Survey) -> Estimate {
     let hashed = a_star(survey);
     Estimate { nanos: 0.6 * hashed.nanos + SHAPE_NANOS, ..hashed }

@@ -132,8 +132,10 @@ pub(super) static CLASS_BFS: Kind = Kind::new("class-bfs", costs::class_bfs).fru
 pub(super) static CLASS_DIJKSTRA: Kind = Kind::new("class-dijkstra", costs::class_dijkstra).frugal();
 pub(super) static PACKED_DIJKSTRA: Kind = Kind::new("packed-dijkstra", costs::class_dijkstra).frugal();
 pub(super) static DENSE_DIJKSTRA: Kind = Kind::new("dense-dijkstra", costs::dense_dijkstra).frugal();
-pub(super) static SHAPED_DIJKSTRA: Kind =
-    Kind::new("dense-dijkstra", costs::dense_dijkstra).id("shaped-dense-dijkstra").standing(Standing::Better).frugal();
+pub(super) static SHAPED_DIJKSTRA: Kind = Kind::new("dense-dijkstra", costs::shaped_dense_dijkstra)
+    .id("shaped-dense-dijkstra")
+    .standing(Standing::Better)
+    .frugal();
 pub(super) static DISTANCE_TABLE: Kind = Kind::new("table", costs::distance_table).id("distance-table").lookup();
 pub(super) static SHAPED_DISTANCE_TABLE: Kind =
     Kind::new("table", costs::distance_table).id("shaped-distance-table").lookup();

@@ -13,7 +13,7 @@ const MOST_IMAGES: usize = 8;
 /// A canonical form is tested on a state, and on so many of its successors.
 const MOST_FORMS: usize = 2;
 
-const REMEDY: &str = "declare only the symmetries that keep every move, its cost and the goal";
+const REMEDY: &str = "declare only the symmetries that keep every move, its cost and the goal; a `Bag` is one, so write `Lists` where the order matters";
 
 /// The mistake behind a state that has no key.
 pub(crate) fn misfit<S: Shaped>(shape: &S::Shape, state: &S) -> Stop {

@@ -88,7 +88,9 @@ impl Census {
                 TokenTree::Literal(literal) => {
                     let literal = literal.to_string();
                     let names = literal.split('{').skip(1).filter_map(|rest| rest.split('}').next());
-                    self.fixed.extend(names.flat_map(|name| name.split([':', '.', '$'])).map(String::from));
+                    let names =
+                        names.flat_map(|field| field.split(|mark: char| !mark.is_alphanumeric() && mark != '_'));
+                    self.fixed.extend(names.map(|name| name.trim_start_matches('0').to_string()));
                     self.fixed.insert(literal.trim_matches('"').to_string());
                 }
                 TokenTree::Ident(name) => {

@@ -141,6 +141,7 @@ impl Needs {
         }
         // A trait that is in scope may be used through its methods alone.
         let traits = tree.traits_in(module, 4);
+        let text = code.to_token_stream().to_string();
         paths(code.to_token_stream(), &mut |path, is_member, arguments| {
             for name in &path[usize::from(!is_member)..] {
                 let most = self.methods.entry(name.clone()).or_default();
@@ -172,6 +173,14 @@ impl Needs {
                     },
                 );
             targets.extend(macros);
+            // A variable may have the name of one of the library's macros.
+            targets.retain(|target| match *target {
+                Target::Item(owner, item) if !tree.0[owner].is_plugin => match &tree.0[owner].items[item] {
+                    Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => text.contains(&format!("{name} !")),
+                    _ => true,
+                },
+                _ => true,
+            });
             let root = imports.first().map_or(&path[0], |&(module, import)| &tree.0[module].imports[import].path[0]);
             let is_foreign = targets.is_empty()
                 && (path.len() > 1 || !imports.is_empty())

@@ -79,7 +79,7 @@ fn shorter(code: TokenStream) -> TokenStream {
                     kept.pop();
                     continue;
                 } else if earlier == "mod" {
-                    inner = quote!(use crate::aliases::*; #inner);
+                    inner = quote!(use library_root::aliases::*; #inner);
                 } else if ["model", "broken", "capacity", "expect"].contains(&before.as_str()) || earlier == "assert" {
                     inner = without_texts(inner);
                 }
@@ -114,5 +114,5 @@ pub(super) fn terse(library: TokenStream) -> Result<TokenStream, String> {
     let shared = SHARED.iter().map(|path| format!("pub use std::{path};"));
     let aliases = tokens_of(&String::from_iter(ALIASED.iter().filter_map(alias).chain(shared)))?;
     let library = from_named_root(shorter(library));
-    Ok(quote!(extern crate self as library_root; use crate::aliases::*; mod aliases { #aliases } #library))
+    Ok(quote!(extern crate self as library_root; use self::aliases::*; mod aliases { #aliases } #library))
 }

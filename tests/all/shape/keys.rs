@@ -68,6 +68,13 @@ fn every_shape_numbers_its_values_densely_and_refuses_all_others() {
         let has_pieces = |list: &Vec<u8>| (0..3).all(|kind| occurrences(list, kind) == usize::from(pieces[kind]));
         holds_exactly(Arrangements::new(&pieces), lists(pieces.iter().sum::<u16>().into(), 4), has_pieces);
 
+        let grids = lists(4, base + 1).into_iter().map(|cells| Grid::from_vec(2, 2, cells)).collect();
+        holds_exactly(Grids::like(&Grid::from_fn(2, 2, |_| ()), 0..base as u8), grids, |grid| {
+            grid.cells().iter().all(|&cell| usize::from(cell) < base)
+        });
+        let evens = Converted::new(0..base, |number: &usize| number / 2, |half| 2 * half);
+        holds_exactly(evens, (0..20).collect(), |number| number % 2 == 0 && *number < 2 * base);
+
         let members = if parity == 0 { low_bits(len) } else { dice.below(1024) as u64 };
         holds_exactly(Subsets::of(members), (0..1024).collect(), |set| set & !members == 0);
         holds_exactly(Subsets::of(members).of_size(len), (0..1024).collect(), |set| {

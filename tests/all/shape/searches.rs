@@ -35,7 +35,28 @@ macro_rules! walks {
     )*};
 }
 
-walks!(Single Listed Ordered Wide);
+walks!(Single Listed Ordered Wide Mixed);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Hand {
+    Empty,
+    Key(u8),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Mixed {
+    board: Grid<u8>,
+    hand: Hand,
+}
+
+shape!(Mixed, |maze| {
+    board: Grids::like(&floor(), 0..maze.size as u8),
+    hand: Converted::new(
+        Options::of(0..3u8),
+        |hand: &Hand| if let Hand::Key(key) = hand { Some(key % 3) } else { None },
+        |key| key.map_or(Hand::Empty, Hand::Key),
+    ),
+});
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Single {
@@ -134,10 +155,17 @@ fn single(dice: &mut Random, size: usize) -> Single {
     }
 }
 
+fn mixed(dice: &mut Random, size: usize) -> Mixed {
+    let hand = [Hand::Empty, Hand::Key(0), Hand::Key(2)][dice.below(3)];
+    Mixed { board: Grid::from_fn(3, 3, |_| dice.below(size) as u8), hand }
+}
+
 /// The graphs are large enough for a census to go over to ranks.
 #[test]
 fn a_search_over_each_shape_agrees_with_the_plain_one() {
     agrees(3, 12_000, single);
+    agrees(3, 12_000, mixed);
+    agrees(200, 500, mixed);
     for size in [3, 200] {
         agrees(size, 12_000, |dice, size| Listed {
             text: (0..dice.below(3)).map(|_| ['a', 'b'][dice.below(2)]).collect(),
@@ -173,6 +201,12 @@ fn a_state_that_does_not_fit_is_an_error_that_names_the_field() {
     is_caught(search::packed_census([start.clone()], &maze, &Budget::unlimited()), "in the field `debt`");
     let walled = Single { boxes: [Point::new(1, 1)].into(), ..start };
     is_caught(search::packed_census([walled], &maze, &Budget::unlimited()), "in the field `boxes`");
+
+    let (start, maze) = maze_of(3, 5, &mut Random::new(3), mixed);
+    let lossy = Mixed { hand: Hand::Key(3), ..start.clone() };
+    is_caught(search::packed_census([lossy], &maze, &Budget::unlimited()), "in the field `hand`");
+    let flat = Mixed { board: Grid::from_fn(1, 9, |_| 0), ..start };
+    is_caught(search::packed_census([flat], &maze, &Budget::unlimited()), "in the field `board`");
 
     // A repeated item has a key, so it is found only when that is checked or ranked.
     let sound = Ordered(vec![1, 2], [1, 2, 3, 4]);

@@ -72,9 +72,9 @@ fn a_game_with_cycles_is_exported_with_the_engine_that_takes_it_and_without_the_
 #[test]
 fn the_engine_is_one_that_holds_the_inputs_under_the_chosen_parameters() {
     let desk = Desk::new();
-    let exported = export_outside(&desk, "wide --param bits=40").expect(0, "with a-star");
+    let exported = export_outside(&desk, "wide --param bits=40").expect(0, "a-star");
     assert_eq!(output_of(&desk, exported, "4\n"), "11\n");
-    export_outside(&desk, "wide --param bits=40 -e dense-a-star").expect(2, "takes none of the inputs");
+    export_outside(&desk, "wide --param bits=40 -e dense-dijkstra").expect(2, "takes none of the inputs");
 }
 
 #[test]
