@@ -8,6 +8,8 @@ use crate::kit::{Area, Picture, Point};
 use crate::search::{Outcome, SearchState};
 use crate::sim::{self, Simulation};
 
+type MoveName<'a, S> = dyn Fn(&<S as SearchState>::Move) -> String + 'a;
+
 /// What [`Problem::replay`](super::Problem::replay) writes to: notes, and pictures of states.
 ///
 /// `--explain` prints the notes and the last picture; `trace` shows the frames. Only what will be shown is drawn.
@@ -151,7 +153,7 @@ impl Film {
         &mut self,
         start: &S,
         outcome: &Outcome<S>,
-        name: Option<&(dyn Fn(&S::Move) -> String + '_)>,
+        name: Option<&MoveName<S>>,
         draw: &dyn Fn(&S) -> Picture,
     ) {
         let (states, moves) = outcome.path().map_or((&[][..], &[][..]), |path| (path.states(), path.moves()));

@@ -2,10 +2,12 @@
 
 use super::{Row, Shape, Words};
 
+type ToParts<T, P> = dyn Fn(&T) -> P + Send + Sync;
+
 /// The values of a type that has no shape of its own, such as an enum with data or a map.
 pub struct Converted<S: Shape, T> {
     shape: S,
-    to_parts: Box<dyn Fn(&T) -> S::Parts + Send + Sync>,
+    to_parts: Box<ToParts<T, S::Parts>>,
     from_parts: Box<dyn Fn(S::Parts) -> T + Send + Sync>,
 }
 

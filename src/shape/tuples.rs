@@ -10,7 +10,7 @@ macro_rules! tuples {
 
             #[inline(always)]
             fn count(&self) -> Option<u64> {
-                Some(1u64 $(.checked_mul(self.$part.count()?)?)+)
+                [$(self.$part.count()?),+].iter().copied().try_fold(1, u64::checked_mul)
             }
 
             #[inline(always)]

@@ -169,7 +169,7 @@ fn recipe(problem: &str) -> Option<Recipe> {
         "salesman" => Sized([14, 16], |dice, cities| dice.matrix(cities, 1)),
         "sliding-puzzle" => Sized([169, 241], |dice, moves| dice.slid(2, 5, moves)),
         "snake" => Sized([1000, 5000], snake),
-        "sokoban" => Generated([1, 2]),
+        "sokoban" => Generated([199, 166]),
         "stacking-game" => Generated([58, 103]),
         "stacking-game-2" => Generated([22, 58]),
         "swap-game" => {

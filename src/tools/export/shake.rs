@@ -294,11 +294,11 @@ impl Needs {
             }
             // The library has one such call, which makes shapes of tuples. Nothing tells whether a plugin has one.
             Item::Macro(call)
-                if call.ident.is_none() && call.mac.path.is_ident("tuples") && !self.items.contains(&place) =>
+                if call.mac.path.is_ident("tuples")
+                    && !self.items.contains(&place)
+                    && tree.items(place.0, &["Shape".to_string()]).all(|shape| self.items.contains(&shape)) =>
             {
-                if tree.items(place.0, &["Shape".to_string()]).all(|shape| self.items.contains(&shape)) {
-                    self.items.insert(place);
-                }
+                self.items.insert(place);
             }
             // A call of a macro may define or implement any type that it is given.
             Item::Macro(call) if call.ident.is_none() && tree.0[place.0].is_plugin && !self.items.contains(&place) => {
