@@ -14,12 +14,12 @@ use super::shake::is_built_in;
 const RESERVED: &str = "as async await box break const continue do dyn else enum extern false fn for gen if impl in let loop \
     macro_rules match mod move mut pub ref return static struct trait true try type union unsafe use where while yield \
     block expr ident item lifetime literal meta pat pat_param path stmt tt ty vis drop main start end \
-    Box Err Error Hasher IntoIter Item Iterator Option Output Result Self String Target Vec";
+    BITS MAX MIN Box Err Error Hasher IntoIter Item Iterator Option Output Result Self String Target Vec";
 
 /// What the library both declares as a function, and takes from `std`. A test compiles all of it with short names.
 const SHARED_WITH_STD: &str = "add and any bitor bitxor borrow bytes capacity clear clone contains count cycle default deref \
-    deref_mut drain elapsed entry expect extend field fill find finish first fmt from from_fn get hash index index_mut insert \
-    iter keys len load lock map new next not nth parse partition peek pop product push range read remainder replace reserve \
+    deref_mut drain elapsed entries entry expect extend field fill find finish first fmt from from_fn get hash index index_mut insert \
+    iter keys len load lock map new next not nth parse partition peek pop product push range read reduce remainder replace reserve \
     reverse set skip sort split store sum swap take values write";
 
 /// The words that begin the declaration of a name with a capital.
