@@ -118,14 +118,16 @@ fn fill<R: Semiring>(model: &impl PartitionDp, semiring: &R, budget: &Budget) ->
     }
     // The gains of the last item's groups are as many as the values, and are briefly held twice.
     let lease = budget.reserve_for::<R::Value>(3 << items)?;
-    let mut values = vec![semiring.zero(); 1 << items];
-    values[0] = semiring.single(0);
+    let mut values = Vec::with_capacity(1 << items);
+    values.push(semiring.single(0));
     let mut largest_gain = 0;
     for highest in 0..items {
         budget.reach(highest as u64);
         let (groups, largest) = groups(model, highest, semiring, budget)?;
         largest_gain = largest.max(largest_gain);
-        let (rests, sums) = values[..2 << highest].split_at_mut(1 << highest);
+        // Writing the whole table at once could take longer than the time limit.
+        values.resize(2 << highest, semiring.zero());
+        let (rests, sums) = values.split_at_mut(1 << highest);
         convolve(&groups, rests, sums, semiring, budget)?;
     }
     Ok(Table { values, largest_gain, _lease: lease })
