@@ -30,9 +30,9 @@ pub(crate) type Context<C> = <<C as Codec>::State as SearchState>::Context;
 /// So many starts are tested as they were given. A search itself sees only their classes.
 const TESTED_STARTS: usize = 64;
 
-/// An export, whose size is limited, goes without the work on whole batches and on states that are used again.
-///
 /// Moves cannot fail, so a state that has no key is only noted, and [`confirm`](Codec::confirm) reports it.
+///
+/// An export, whose size is limited, goes without the work on whole batches and on states that are used again.
 pub(crate) trait Codec {
     type State: SearchState;
 
