@@ -55,11 +55,6 @@ impl SearchState for Warehouse {
     fn is_goal(&self, level: &Level) -> bool {
         self.boxes == level.targets
     }
-
-    /// A tree's nodes have room for eleven points, and may be half empty.
-    fn owned_bytes(&self) -> u64 {
-        if self.boxes.len() <= 11 { 208 } else { 304 + 40 * self.boxes.len() as u64 }
-    }
 }
 
 shape!(Warehouse, |level| {

@@ -50,11 +50,6 @@ impl SearchState for Rack {
         let is_sorted = |tube: &Vec<u8>| tube.len() == puzzle.height && tube.iter().all(|&unit| unit == tube[0]);
         self.tubes.iter().all(|tube| tube.is_empty() || is_sorted(tube))
     }
-
-    /// Each tube is a block of its own.
-    fn owned_bytes(&self) -> u64 {
-        self.tubes.iter().map(|tube| 56 + tube.len() as u64).sum()
-    }
 }
 
 shape!(Rack, |puzzle| { tubes: Bag::of(puzzle.tubes, Stacks::of(0..puzzle.letters.len() as u8, puzzle.height)) });

@@ -49,27 +49,3 @@ pub(crate) fn hash_of(value: &impl Hash) -> u64 {
     value.hash(&mut mixer);
     mixer.0
 }
-
-struct ByteCount(u64);
-
-impl Hasher for ByteCount {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 += bytes.len() as u64;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-/// The heap that a value owns, if that is what it hashes.
-#[inline]
-pub(crate) fn hashed_heap_bytes<T: Hash>(value: &T) -> u64 {
-    if !std::mem::needs_drop::<T>() {
-        return 0;
-    }
-    let mut count = ByteCount(0);
-    value.hash(&mut count);
-    // An allocator rounds each block up.
-    ((count.0 + 15) & !15).max(32)
-}

@@ -9,6 +9,7 @@ mod cpu;
 #[clippy::msrv = "1.89"]
 pub(crate) mod files;
 mod hashing;
+mod heap;
 mod leased_vec;
 #[clippy::msrv = "1.89"]
 mod pages;
@@ -25,7 +26,8 @@ pub(crate) use bits::Bits;
 pub use budget::{Budget, Lease, MemoryPool, Meter};
 pub(crate) use cpu::accelerated_into;
 pub use cpu::{accelerated, prefetch};
-pub(crate) use hashing::{hash_of, hashed_heap_bytes, mix};
+pub(crate) use hashing::{hash_of, mix};
+pub(crate) use heap::hashed_heap_bytes;
 pub(crate) use leased_vec::LeasedVec;
 pub(crate) use pages::prefer_large_pages;
 pub use stop::{Reason, Stop};

@@ -64,7 +64,7 @@ pub trait SearchState: Clone + Eq + Hash {
 
     /// The bytes that this state owns on the heap, which count towards the memory limit.
     ///
-    /// Without it, a state is taken to own what it hashes. Implement it if yours owns more, such as a cache.
+    /// The default goes by what the state hashes, and errs on the high side. Implement it if yours owns more, such as a cache.
     #[inline]
     fn owned_bytes(&self) -> u64 {
         crate::base::hashed_heap_bytes(self)

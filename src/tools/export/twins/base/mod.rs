@@ -14,7 +14,7 @@ use std::sync::{Mutex, MutexGuard};
 pub use bits::Bits;
 pub use budget::{Budget, Lease, MemoryPool, Meter};
 pub use cpu::{accelerated, accelerated_into, prefetch};
-pub use hashing::{hash_of, hashed_heap_bytes, mix};
+pub use hashing::{hash_of, mix};
 pub use leased_vec::LeasedVec;
 pub use stop::{Reason, Stop};
 
@@ -27,6 +27,7 @@ impl std::fmt::Display for Stop {
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<T> { mutex.lock().unwrap() }
+pub fn hashed_heap_bytes<T>(_: &T) -> u64 { 0 }
 pub fn threads() -> usize { 1 }
 pub fn on_idle_threads(work: &dyn Fn()) { work() }
 pub fn prefer_large_pages<T>(_: &Vec<T>) {}
