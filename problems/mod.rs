@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 
+mod bowls;
 mod bridge;
 mod burnt_pancake;
 mod cart;
@@ -36,6 +37,7 @@ mod lab;
 pub mod life;
 mod lights_out;
 mod marble_escape;
+mod merge_piles;
 mod merge_tiles;
 mod no_cheating;
 mod octal_game;
@@ -52,6 +54,7 @@ mod sokoban;
 mod stacking_game;
 mod stacking_game_2;
 mod swap_game;
+mod time_windows;
 mod water_sort;
 
 use statewalk::{Plugin, plugin};
@@ -83,6 +86,7 @@ macro_rules! bundle {
 
 #[cfg(not(export))]
 bundle! {
+    Bowls = bowls::Table,
     Bridge = bridge::Bridge,
     BurntPancake = burnt_pancake::Pancakes,
     Cart = cart::Field,
@@ -105,6 +109,7 @@ bundle! {
     Life = life::Life,
     LightsOut = lights_out::LightsOut,
     MarbleEscape = marble_escape::Tray,
+    MergePiles = merge_piles::Piles,
     MergeTiles = merge_tiles::Game,
     NoCheating = no_cheating::NoCheating,
     OctalGame = octal_game::Heaps,
@@ -121,5 +126,6 @@ bundle! {
     StackingGame = stacking_game::Game<false>,
     StackingGame2 = stacking_game::Game<true>,
     SwapGame = swap_game::SwapGame,
+    TimeWindows = time_windows::Timetable,
     WaterSort = water_sort::Puzzle,
 }

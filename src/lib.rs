@@ -7,6 +7,7 @@
 //! | [`SearchState`] | shortest paths over states | [`search`] |
 //! | [`Simulation`] | turn-by-turn rules | [`sim`] |
 //! | [`MaskDp`] | dynamic programming over bit masks | [`dp`] |
+//! | [`Recursion`] | memoised recursion | [`recursion`] |
 //! | [`GameState`] | games of two players | [`game`] |
 //!
 //! ```
@@ -76,6 +77,9 @@ pub mod dp;
 #[clippy::msrv = "1.70"]
 pub mod game;
 
+#[clippy::msrv = "1.70"]
+pub mod recursion;
+
 mod macros;
 
 mod plugin;
@@ -121,11 +125,12 @@ pub use game::GameState;
 pub use input::{InputError, Source, limit};
 pub use plugin::EngineFor;
 pub use plugin::plan::{
-    self, DpPlan, DpProblem, GamePlan, GameProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
+    self, DpPlan, DpProblem, GamePlan, GameProblem, RecursionPlan, RecursionProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
 };
 #[doc(hidden)]
 pub use plugin::registration;
 pub use plugin::{About, Engine, Film, Model, Plugin, Problem, Sample, SearchModel, SimulationModel};
+pub use recursion::Recursion;
 pub use search::{Heuristic, Outcome, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
 pub use sim::Simulation;
 #[cfg(feature = "cache")]

@@ -12,7 +12,7 @@ pub use crate::kit::{
 #[doc(hidden)]
 pub use crate::plan::TableOfShape;
 pub use crate::plan::{Connected, DpAnswer, Layers, Masks, Partitions, Tours};
-pub use crate::search::{Guide, PatternTable};
+pub use crate::search::{Guide, Larger, PatternTable, Smaller};
 pub use crate::shape::{
     Arrangements, Bag, Booleans, Cells, Converted, Digits, Directions, Grids, Lists, Moves, OneOf, Options,
     Permutations, Sets, Shaped, SignedPermutations, Stacks, Subsets, Symmetry,
@@ -20,7 +20,7 @@ pub use crate::shape::{
 pub use crate::sim::Run;
 pub use crate::{
     About, Budget, DpPlan, DpProblem, Engine, Film, Gain, GamePlan, GameProblem, GameState, Heuristic, InputError,
-    Mask, MaskDp, Outcome, Periodic, Plugin, Profile, Rank, Reversible, Sample, SearchPlan, SearchProblem, SearchState,
+    Mask, MaskDp, Outcome, Periodic, Plugin, Profile, Rank, Recursion, RecursionPlan, RecursionProblem, Reversible, Sample, SearchPlan, SearchProblem, SearchState,
     Simulation, SimulationPlan, SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, game, input, kit, limit,
-    plugin, samples, search, shape, sim,
+    plugin, recursion, samples, search, shape, sim,
 };

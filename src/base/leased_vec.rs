@@ -67,6 +67,15 @@ impl<T> LeasedVec<T> {
         self.items.clear();
     }
 
+    pub(crate) fn retain(&mut self, stays: impl FnMut(&T) -> bool) {
+        self.items.retain(stays);
+    }
+
+    /// Takes all items out, and keeps the room.
+    pub(crate) fn drain(&mut self) -> std::vec::Drain<'_, T> {
+        self.items.drain(..)
+    }
+
     #[inline(always)]
     pub(crate) fn capacity(&self) -> usize {
         self.items.capacity()

@@ -14,6 +14,8 @@ mod leased_vec;
 #[clippy::msrv = "1.89"]
 mod pages;
 pub(crate) mod sampling;
+mod so_far;
+mod stack;
 mod stop;
 mod stop_words;
 mod text;
@@ -30,6 +32,8 @@ pub(crate) use hashing::{hash_of, mix};
 pub(crate) use heap::hashed_heap_bytes;
 pub(crate) use leased_vec::LeasedVec;
 pub(crate) use pages::prefer_large_pages;
+pub(crate) use so_far::{Find, SoFar};
+pub(crate) use stack::{Stack, unwind};
 pub use stop::{Reason, Stop};
 pub(crate) use text::{in_units, printable};
 pub(crate) use threads::{

@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
+#[cfg(not(export))]
+use super::SoFar;
+
 /// An engine stopped without an answer. "Impossible" is an answer, and never a `Stop`.
+///
+/// A search may have something to show all the same: see [`best`](Stop::best) and [`bound`](Stop::bound).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stop(Box<Details>);
 
@@ -14,6 +19,8 @@ struct Details {
     advice: Vec<String>,
     /// The states of the tables that were refused before they were begun.
     quote: Option<u64>,
+    #[cfg(not(export))]
+    so_far: SoFar,
 }
 
 /// The cause of a [`Stop`].
@@ -64,7 +71,25 @@ pub enum Reason {
 
 impl Stop {
     pub(crate) fn new(reason: Reason) -> Self {
-        Stop(Box::new(Details { reason, states: 0, depth: None, advice: Vec::new(), quote: None }))
+        Stop(Box::new(Details {
+            reason,
+            states: 0,
+            depth: None,
+            advice: Vec::new(),
+            quote: None,
+            #[cfg(not(export))]
+            so_far: SoFar::default(),
+        }))
+    }
+
+    #[cfg(not(export))]
+    pub(crate) fn so_far(&self) -> &SoFar {
+        &self.0.so_far
+    }
+
+    #[cfg(not(export))]
+    pub(super) fn so_far_mut(&mut self) -> &mut SoFar {
+        &mut self.0.so_far
     }
 
     /// For an engine that cannot take a case of this size. `auto` goes on to the next engine.

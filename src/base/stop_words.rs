@@ -35,9 +35,10 @@ impl fmt::Display for Stop {
         if states > 0 {
             write!(f, " after {states} states")?;
         }
-        if let Some(depth) = depth {
-            write!(f, ", at depth or bound {depth}")?;
+        if let Some(depth) = depth.filter(|_| self.bound().is_none()) {
+            write!(f, ", at depth {depth}")?;
         }
+        self.so_far().fmt(f)?;
         advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
     }
 }

@@ -93,6 +93,9 @@ type ChunkWork<'a, T, E> = dyn Fn(usize, &mut [T]) -> Result<(), E> + Sync + 'a;
 
 /// Runs `work(number, chunk)` on each chunk of `size` items, in parallel, until one fails.
 pub(crate) fn each_chunk<T: Send, E: Send>(items: &mut [T], size: usize, work: &ChunkWork<T, E>) -> Result<(), E> {
+    if (1..=size).contains(&items.len()) {
+        return work(0, items);
+    }
     let chunks = Vec::from_iter(items.chunks_mut(size).map(Mutex::new));
     let task = |number: usize| work(number, &mut lock(&chunks[number]));
     share_out(chunks.len(), true, &task).map(drop)

@@ -14,9 +14,14 @@ fn line(budget: &Budget, rate: f64) -> String {
     let bar = budget
         .fraction_done()
         .map_or(String::new(), |done| format!("[{:20}] {:3.0}%  ", "=".repeat((done * 20.0) as usize), done * 100.0));
-    let depth = budget.depth().map_or(String::new(), |depth| format!("depth {depth}, "));
+    let so_far = budget.headway().so_far;
+    let figures = match (so_far.value(), so_far.bound) {
+        (None, None) => vec![("depth", budget.depth().map(i128::from))],
+        (best, bound) => vec![("best", best), ("bound", bound)],
+    };
+    let figures = String::from_iter(figures.iter().filter_map(|&(name, value)| Some(format!("{name} {}, ", value?))));
     format!(
-        "{bar}{depth}{} states, {}/s, {}",
+        "{bar}{figures}{} states, {}/s, {}",
         amount(budget.states() as f64),
         amount(rate),
         in_units(budget.memory_in_pool())

@@ -119,7 +119,7 @@ pub(super) fn run(registry: &Registry, args: Args) -> Result<Exit, Error> {
     }
     let budget = args.limits.limits().budget();
     let mut film = Film::new(Some(Window { from: args.from, to: args.to, centre: args.centre }), &budget);
-    let answer = match watching(&budget, || input.replay(args.case - 1, &solver.alone(), &budget, &mut film)) {
+    let answer = match watching(&budget, || input.answer(args.case - 1, &solver.alone(), &budget, Some(&mut film))) {
         Ok(answer) => answer.trim_end().to_string(),
         Err(halt) => return Ok(halted(&halt, &args.input)),
     };

@@ -13,6 +13,7 @@ pub struct About {
     pub(crate) extensions: Vec<&'static str>,
     pub(crate) params: Vec<Param>,
     pub(crate) samples: &'static [Sample],
+    pub(crate) tolerance: Option<f64>,
     pub(crate) rules_version: u32,
 }
 
@@ -65,6 +66,7 @@ impl About {
             output: "",
             params: Vec::new(),
             samples: &[],
+            tolerance: None,
             rules_version: 1,
         }
     }
@@ -108,6 +110,16 @@ impl About {
     /// The inputs that `bench` runs by default. Their answers are for the default parameters.
     pub fn samples(self, samples: &'static [Sample]) -> Self {
         About { samples, ..self }
+    }
+
+    /// The answers are real numbers, which may differ from the expected ones by this much, absolute or relative.
+    /// Every command that compares answers goes by it, unless `--tolerance` or a package says otherwise.
+    ///
+    /// # Panics
+    /// Unless it is a finite number that is not negative.
+    pub fn tolerance(self, error: f64) -> Self {
+        assert!(error.is_finite() && error >= 0.0, "a tolerance is a finite number that is not negative");
+        About { tolerance: Some(error), ..self }
     }
 
     /// For a bundled problem whose rules have changed: its stored tables and censuses are then made again. It begins at 1.

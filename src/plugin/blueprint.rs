@@ -34,6 +34,8 @@ pub struct Blueprint {
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) replay: Option<Replay>,
     pub(crate) solvable: Option<Solvable>,
+    /// The best answer that a stop holds.
+    pub(crate) best_so_far: Option<fn(&AnyCase, &Stop) -> Option<AnyAnswer>>,
     /// For a bundled problem. What another stores belongs to the build that made it.
     pub(crate) rules_version: Option<u32>,
     /// Whether every answer holds its witness.
@@ -76,6 +78,8 @@ impl Blueprint {
     /// Adds an engine from outside the problem's own list. It is held to the same terms as those.
     pub(crate) fn add(&mut self, mut engine: AnyEngine) {
         let name = engine.info.name;
+        // The plan's beam has come unasked, so it makes way for another.
+        self.engines.retain(|other| !other.info.is_anytime || other.info.name != name);
         assert!(self.engines.iter().all(|other| other.info.name != name), "{}", name_clash(name));
         engine.info.origin.is_added = true;
         if let Some(guide) = self.guide.clone().filter(|_| engine.info.origin.kind == GUIDED) {

@@ -1,5 +1,7 @@
 //! The cases of one file.
 
+use std::any::Any;
+
 use super::auto::{self, Choice};
 use super::erased::{AnyCase, CaseList};
 use super::guard::guarded;
@@ -7,7 +9,7 @@ use super::halt::Halt;
 use super::model::{Counted, Coverage, Model};
 use super::solver::{Call, solve_all};
 use super::{Film, Plugin};
-use crate::base::Budget;
+use crate::base::{Budget, Stop};
 
 /// The cases of one file. No method lets a plugin's panic through.
 pub(crate) struct Input<'a> {
@@ -24,8 +26,13 @@ impl Input<'_> {
         Choice { blueprint: &self.plugin.blueprint, case: self.cases.get(index), cases: self.cases.len() }
     }
 
-    fn written(&self, index: usize, answer: &dyn std::any::Any) -> Result<String, Halt> {
-        Ok((self.plugin.format.write)(self.cases.get(index), answer, index + 1).map_err(Halt::Refused)? + "\n")
+    fn written(&self, index: usize, answer: &dyn Any) -> Result<String, Halt> {
+        let text = (self.plugin.format.write)(self.cases.get(index), answer, index + 1).map_err(Halt::Refused)?;
+        if text.contains("NaN") && text.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == "NaN") {
+            let finding = "its answer holds NaN, which is no number".to_string();
+            return Err(Stop::broken(finding, "look for 0.0 / 0.0, or infinity less infinity").into());
+        }
+        Ok(text + "\n")
     }
 
     fn model_of<'m>(&'m self, case: &'m AnyCase) -> Model<'m> {
@@ -36,6 +43,11 @@ impl Input<'_> {
 
     pub(crate) fn case_count(&self) -> usize {
         self.cases.len()
+    }
+
+    /// By how much the plugin lets a number in an answer differ.
+    pub(crate) fn tolerance(&self) -> Option<f64> {
+        self.plugin.about.tolerance
     }
 
     /// Whether the engine can take every case.
@@ -52,27 +64,49 @@ impl Input<'_> {
     /// The whole output.
     pub(crate) fn solve(&self, call: &Call, budget: &Budget) -> Result<String, Halt> {
         let budget = &budget.clone().in_batch_of(self.cases.len() * call.inputs);
-        let answer = |index: usize, call: &Call| self.written(index, &*auto::solve(self.choice(index), call, budget)?);
+        let answer = |index: usize, call: &Call| match auto::solve(self.choice(index), call, budget) {
+            // It would not say which case it is about.
+            Err(Halt::Stopped(stop)) if self.cases.len() > 1 => Err(stop.showing_nothing().into()),
+            answer => self.written(index, &*answer?),
+        };
         let output = guarded(|| solve_all(self.cases.len(), &answer, call, budget)).map_err(Halt::Panicked)??;
         budget.check_time()?;
         Ok(output)
     }
 
-    /// One case's answer, with its replay put on `film`.
-    pub(crate) fn replay(&self, index: usize, call: &Call, budget: &Budget, film: &mut Film) -> Result<String, Halt> {
-        let case = self.cases.get(index);
+    /// One case's answer, with its replay put on `film` if there is one.
+    pub(crate) fn answer(&self, index: usize, call: &Call, budget: &Budget, film: Option<&mut Film>) -> Result<String, Halt> {
+        let budget = budget.clone().in_batch_of(self.cases.len());
+        let budget = &if film.is_some() { budget.with_witness() } else { budget };
         guarded(|| {
-            let answer = auto::solve(self.choice(index), call, &budget.clone().with_witness())?;
+            let answer = auto::solve(self.choice(index), call, budget)?;
             budget.check_time()?;
-            film.area().apply(|| {
-                if let Some(replay) = &self.plugin.blueprint.replay {
-                    replay(case, &*answer, film);
-                }
-                self.model_of(case).complete(&*answer, film, &budget.off_the_record());
-            });
-            film.stop.take().map_or_else(|| self.written(index, &*answer), |stop| Err(stop.into()))
+            match film {
+                Some(film) => self.filmed(index, &*answer, film, &budget.off_the_record()),
+                None => self.written(index, &*answer),
+            }
         })
         .map_err(Halt::Panicked)?
+    }
+
+    /// The best answer that a stop of this case holds, with its replay put on `film`.
+    pub(crate) fn best_so_far(&self, index: usize, stop: &Stop, film: &mut Film) -> Option<String> {
+        let written = || {
+            let answer = self.plugin.blueprint.best_so_far?(self.cases.get(index), stop)?;
+            self.filmed(index, &*answer, film, &Budget::unlimited()).ok()
+        };
+        guarded(written).ok()?
+    }
+
+    fn filmed(&self, index: usize, answer: &dyn Any, film: &mut Film, budget: &Budget) -> Result<String, Halt> {
+        let case = self.cases.get(index);
+        film.area().apply(|| {
+            if let Some(replay) = &self.plugin.blueprint.replay {
+                replay(case, answer, film);
+            }
+            self.model_of(case).complete(answer, film, budget);
+        });
+        film.stop.take().map_or_else(|| self.written(index, answer), |stop| Err(stop.into()))
     }
 
     /// Builds the tables that may be worth keeping on disk.

@@ -30,7 +30,7 @@ pub struct Engine<P: Problem> {
 /// the bundled ones.
 ///
 /// `W` is a family's wrapper: [`Search`](super::plan::Search), [`Simulated`](super::plan::Simulated),
-/// [`Dp`](super::plan::Dp) or [`Played`](super::plan::Played).
+/// [`Dp`](super::plan::Dp), [`Recursive`](super::plan::Recursive) or [`Played`](super::plan::Played).
 ///
 /// ```
 /// use statewalk::plan::Search;
@@ -72,6 +72,10 @@ pub(crate) struct EngineInfo {
     pub(crate) occasion: &'static str,
     pub(crate) trial_states: Option<u64>,
     pub(crate) is_fallback: bool,
+    /// Whether it has an answer early on, and betters it as long as it runs.
+    pub(crate) is_anytime: bool,
+    /// Whether the best answer and the bound in its stops are the case's. Another engine may have searched for something else.
+    pub(crate) shows_so_far: bool,
     /// For an engine that needs less memory than the others only on a very easy case: the states that show that.
     pub(crate) fallback_states: Option<u64>,
     /// Whether its table may be worth keeping on disk.

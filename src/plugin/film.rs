@@ -70,6 +70,11 @@ impl Film {
         }
     }
 
+    /// For the work that only the replay needs.
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     pub(crate) fn has_frames(&self) -> bool {
         self.window.is_some()
     }

@@ -7,15 +7,16 @@ use std::any::TypeId;
 use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 
-use super::plan::{Dp, DpProblem, GameProblem, Played, Search, SearchProblem, Simulated, SimulationProblem};
+use super::plan::{Dp, DpProblem, GameProblem, Played, RecursionProblem, Recursive, Search, SearchProblem, Simulated, SimulationProblem};
 use super::{EngineFor, Plugin, Problem};
 use crate::game::GameState;
+use crate::recursion::Recursion;
 use crate::search::SearchState;
 use crate::sim::Simulation;
 
-/// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`], [`GameProblem`] or [`Problem`].
+/// The [`Plugin`] of a type that implements [`SearchProblem`], [`SimulationProblem`], [`DpProblem`], [`RecursionProblem`], [`GameProblem`] or [`Problem`].
 ///
-/// Moves and events are shown by their `Display` text, or else by their `Debug` text. [`SearchProblem`] has an example.
+/// Moves, events and values are shown by their `Display` text, or else by their `Debug` text. [`SearchProblem`] has an example.
 #[macro_export]
 macro_rules! plugin {
     ($problem:ty) => {{
@@ -30,7 +31,7 @@ macro_rules! plugin {
 /// A type that has the trait of a family. `W` only tells the families apart, and so is inferred.
 pub trait Family<W> {
     type Problem: Problem;
-    /// A move, or an event.
+    /// A move, an event or a value.
     type Step: 'static;
 }
 
@@ -47,6 +48,11 @@ impl<P: SimulationProblem> Family<Simulated<()>> for P {
 impl<P: DpProblem> Family<Dp<()>> for P {
     type Problem = Dp<P>;
     type Step = ();
+}
+
+impl<P: RecursionProblem> Family<Recursive<()>> for P {
+    type Problem = Recursive<P>;
+    type Step = <P::State as Recursion>::Value;
 }
 
 impl<P: GameProblem> Family<Played<()>> for P {

@@ -12,7 +12,7 @@
 //! | [`Shaped`](crate::shape::Shaped) | [`packed_bfs`], [`packed_census`], [`count_paths`], a [`PatternTable`], and every other engine over a [`Class`](crate::shape::Class) |
 //! | [`Unrank`] | [`two_bit_census`], and with [`Reversible`] a [`DistanceTable`] |
 //! | [`Reversible`], or [`Undirected`] | [`bidirectional_bfs`] |
-//! | a [`Heuristic`] | [`a_star`], [`ida_star`] |
+//! | a [`Heuristic`] | [`a_star`], [`ida_star`], [`beam`] |
 //! | an [`Abstraction`] | a [`PatternDb`], which is a heuristic |
 
 mod best_first;
@@ -24,6 +24,7 @@ mod follow;
 mod heuristic;
 mod model;
 mod outcome;
+pub(crate) mod pruned;
 mod tables;
 pub(crate) mod verify;
 
@@ -59,7 +60,10 @@ pub use follow::follow;
 pub use heuristic::{Guide, Heuristic};
 pub(crate) use model::Reversal;
 pub use model::{Cost, Rank, Reversible, SearchState, Undirected, Unit, Unrank};
+#[cfg(not(export))]
+pub(crate) use outcome::choices_of;
 pub use outcome::{Outcome, Path};
+pub use pruned::{Larger, Smaller, beam};
 pub use tables::distance_table::DistanceTable;
 pub(crate) use tables::distances::probes;
 pub use tables::pattern_db::{Abstraction, PatternDb};

@@ -48,6 +48,18 @@ impl<S: SearchState> Outcome<S> {
         Ok(Outcome::Solved(Path { cost, score: None, states, moves }))
     }
 
+    /// Solved from the start of the first number, by the moves of the other numbers.
+    pub(crate) fn by_choices(choices: &[u32], starts: &[S], cx: &S::Context) -> Result<Self, Stop> {
+        let start = choices.first().and_then(|&start| starts.get(start as usize)).ok_or_else(unrepeatable)?;
+        let mut states = vec![start.clone()];
+        for &choice in &choices[1..] {
+            let mut children = Vec::new();
+            states[states.len() - 1].successors(cx, |_, child, _| children.push(child));
+            states.push(children.into_iter().nth(choice as usize).ok_or_else(unrepeatable)?);
+        }
+        Outcome::through(states, cx)
+    }
+
     /// The same outcome in another model of the same puzzle, so that engines over both can share an answer type.
     pub fn translate<T: SearchState>(self, cx: &T::Context, state: impl Fn(S) -> T) -> Result<Outcome<T>, Stop> {
         let Outcome::Solved(path) = self else { return Ok(Outcome::Impossible) };
@@ -87,6 +99,29 @@ impl<S: SearchState> Outcome<S> {
     /// The least cost of a path, if there is one.
     pub fn cost(&self) -> Option<u64> {
         self.path().map(|path| path.cost)
+    }
+}
+
+/// The numbers by which [`Outcome::by_choices`] comes to these states.
+#[cfg(not(export))]
+pub(crate) fn choices_of<S: SearchState>(states: &[S], starts: &[S], cx: &S::Context) -> Option<Vec<u32>> {
+    let mut choices = Vec::new();
+    let mut options = starts.to_vec();
+    for state in states {
+        choices.push(options.iter().position(|option| option == state)? as u32);
+        options.clear();
+        state.successors(cx, |_, child, _| options.push(child));
+    }
+    Some(choices)
+}
+
+#[cfg(not(export))]
+impl Stop {
+    /// The path of the [best](Stop::best) answer so far. It needs the starts and the context of the search that was stopped.
+    pub fn witness<S: SearchState>(&self, starts: impl IntoIterator<Item = S>, cx: &S::Context) -> Option<Outcome<S>> {
+        let best = self.so_far().best.as_ref()?;
+        let outcome = Outcome::by_choices(&best.choices, &Vec::from_iter(starts), cx).ok()?;
+        Some(if self.so_far().is_score { outcome.scored(best.value as i64) } else { outcome })
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod key_table;
 mod numbering;
 mod queue;
 mod rules;
+mod slots;
 mod table;
 #[cfg(feature = "cache")]
 #[clippy::msrv = "1.89"]
@@ -21,6 +22,7 @@ pub(crate) use numbering::IN_FLIGHT;
 pub use numbering::Store;
 pub(crate) use queue::Queue;
 pub(crate) use rules::RulesVersion;
+pub(crate) use slots::Slots;
 pub(crate) use table::{Label, RankTable};
 #[cfg(feature = "cache")]
 pub use work_folder::WorkFolder;

@@ -13,7 +13,7 @@ const LAYERS: [&[&str]; 9] = [
     &["shapes"],
     &["store"],
     &["search"],
-    &["sim", "dp", "game"],
+    &["sim", "dp", "game", "recursion"],
     &["plugin"],
     &["tools", "cli"],
 ];

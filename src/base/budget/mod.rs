@@ -54,6 +54,8 @@ const NO_LIMITS: Limits = Limits { time: None, memory: u64::MAX, states: u64::MA
 struct Wishes {
     witness: bool,
     notes: bool,
+    /// Whether an answer that is not proven is of use.
+    best_so_far: bool,
     /// The distance after which a census ends.
     last_layer: u64,
     /// The cases that share their tables with this one, itself among them.
@@ -69,7 +71,7 @@ impl Budget {
     fn new(limits: Limits, services: Option<Arc<Services>>) -> Self {
         let progress = Arc::new(Progress::starting_now());
         let account = Account::new(&services, &progress);
-        let wishes = Wishes { witness: false, notes: false, last_layer: u64::MAX, cases_in_batch: 1 };
+        let wishes = Wishes { witness: false, notes: false, best_so_far: false, last_layer: u64::MAX, cases_in_batch: 1 };
         Budget { limits, wishes, progress, account, services }
     }
 
@@ -166,6 +168,15 @@ impl Budget {
     pub(crate) fn with_notes(mut self) -> Self {
         self.wishes.notes = true;
         self
+    }
+
+    pub(crate) fn with_best_so_far(mut self) -> Self {
+        self.wishes.best_so_far = true;
+        self
+    }
+
+    pub(crate) fn wants_best_so_far(&self) -> bool {
+        self.wishes.best_so_far
     }
 
     pub(crate) fn in_batch_of(mut self, cases: usize) -> Self {

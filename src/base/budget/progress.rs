@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::{Budget, Reason, Stop};
-use crate::base::lock;
+use crate::base::{SoFar, lock};
 
 pub(super) struct Progress {
     started: Instant,
@@ -18,6 +18,15 @@ pub(super) struct Progress {
     table_begins_at: AtomicU64,
     table_ends_at: AtomicU64,
     notes: Mutex<Vec<(&'static str, String)>>,
+    headway: Mutex<Headway>,
+}
+
+/// What an anytime search has found, for a progress line and a chart. No engine reads it.
+#[derive(Clone, Default)]
+pub(crate) struct Headway {
+    pub(crate) so_far: SoFar,
+    /// Each better answer, after the time at which it was found.
+    pub(crate) history: Vec<(Duration, i128)>,
 }
 
 impl Progress {
@@ -30,6 +39,7 @@ impl Progress {
             table_begins_at: AtomicU64::new(0),
             table_ends_at: AtomicU64::new(0),
             notes: Mutex::default(),
+            headway: Mutex::default(),
         }
     }
 
@@ -65,6 +75,23 @@ impl Budget {
 
     pub(crate) fn notes(&self) -> Vec<(&'static str, String)> {
         lock(&self.progress.notes).clone()
+    }
+
+    /// Records what a search has so far, unless the cases of a batch share this budget.
+    pub(crate) fn report(&self, so_far: &SoFar) {
+        if self.cases_in_batch() > 1 {
+            return;
+        }
+        let mut headway = lock(&self.progress.headway);
+        let before = headway.so_far.value();
+        headway.so_far.merge(so_far);
+        if let Some(best) = headway.so_far.value().filter(|&best| Some(best) != before) {
+            headway.history.push((self.elapsed(), best));
+        }
+    }
+
+    pub(crate) fn headway(&self) -> Headway {
+        lock(&self.progress.headway).clone()
     }
 
     /// Counts states with no look at the limits: for work that is already done.

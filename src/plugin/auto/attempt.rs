@@ -1,10 +1,11 @@
 //! Running one engine on one case, with the table that it needs.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Choice;
-use crate::base::{Budget, Reason, Stop, in_units};
+use crate::base::{Budget, Reason, SoFar, Stop, in_units};
 use crate::plugin::engine::{AnyEngine, EngineInfo};
 use crate::plugin::erased::AnyAnswer;
 use crate::plugin::halt::Halt;
@@ -25,11 +26,25 @@ pub(super) struct Attempts<'a> {
     pub(super) last_failure: Option<FailedAttempt>,
     /// The engines that are not worth another attempt.
     pub(super) failed: Vec<usize>,
+    /// The best of what their stops have shown.
+    so_far: RefCell<SoFar>,
 }
 
 impl<'a> Attempts<'a> {
     pub(super) fn new(choice: Choice<'a>, call: &'a Call<'a>, budget: &'a Budget) -> Self {
-        Attempts { choice, call, budget, last_failure: None, failed: Vec::new() }
+        Attempts { choice, call, budget, last_failure: None, failed: Vec::new(), so_far: RefCell::default() }
+    }
+
+    /// A result whose stop shows the best of all attempts.
+    pub(super) fn concluded(&self, result: Result<AnyAnswer, Halt>) -> Result<AnyAnswer, Halt> {
+        result.map_err(|halt| match halt {
+            Halt::Stopped(stop) => stop.showing(&self.so_far.borrow()).into(),
+            other => other,
+        })
+    }
+
+    pub(super) fn learn_from(&self, stop: &Stop) {
+        self.so_far.borrow_mut().merge(stop.so_far());
     }
 
     /// The place of the engine's table, if it has one.
@@ -70,7 +85,7 @@ impl<'a> Attempts<'a> {
             return Err(stop.clone().into());
         }
         let name = choice.engine(engine).info.name;
-        let table = table.map_err(|stop| stop.advising(format!("that was while building the table of `{name}`")));
+        let table = table.map_err(|stop| stop.showing_nothing().advising(format!("that was while building the table of `{name}`")));
         let built = Built { table, bytes: if charge == TableCharge::Free { 0 } else { own.memory_in_use() } };
         // Making room has emptied the cache, so the table's place there is a new one.
         let new_slot = self.slot(engine);
@@ -94,7 +109,7 @@ impl<'a> Attempts<'a> {
         }
         let slot = self.slot(engine);
         let built = slot.map(|slot| self.table(engine, &slot, u64::MAX)).transpose()?;
-        let solve = || match &built {
+        let solve_with_tables = || match &built {
             Some(built) => {
                 let _lease = budget.borrow(built.bytes)?;
                 (choice.engine(engine).solve)(&**built.table.as_ref().map_err(Stop::clone)?, choice.case, budget)
@@ -108,6 +123,15 @@ impl<'a> Attempts<'a> {
                 (choice.engine(engine).solve)(&(), choice.case, budget)
             }
             None => (choice.engine(engine).solve)(&(), choice.case, budget),
+        };
+        // What a stop shows is kept here until all attempts are over.
+        let solve = || {
+            solve_with_tables().map_err(|stop| {
+                if choice.engine(engine).info.shows_so_far {
+                    self.learn_from(&stop);
+                }
+                stop.showing_nothing()
+            })
         };
         let stop = match solve() {
             Ok(answer) => return Ok(answer),

@@ -18,6 +18,9 @@ use crate::base::{Budget, Reason, ShortVec, Stop};
 /// The estimate of the first engine that has none of its own, and the step to the next: more than any real one.
 const UNKNOWN_NANOS: f64 = 1e100;
 
+/// The states of the beam's first turn, under `--best-so-far`.
+const FIRST_BEAM_STATES: u64 = 20_000;
+
 /// A case before its problem's engines, which are named by their places in the list.
 #[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
@@ -84,7 +87,7 @@ pub(crate) fn solve(choice: Choice, call: &Call, budget: &Budget) -> Result<AnyA
     let with_witness = choice.blueprint.wants_witness.then(|| budget.clone().with_witness());
     let budget = with_witness.as_ref().unwrap_or(budget);
     let mut attempts = Attempts::new(choice, call, budget);
-    match call.solver.selection {
+    let result = match call.solver.selection {
         Selection::Engine(engine) => {
             budget.note("engine", || choice.engine(engine).info.name.to_string());
             let answer = choice
@@ -102,9 +105,11 @@ pub(crate) fn solve(choice: Choice, call: &Call, budget: &Budget) -> Result<AnyA
                 budget.note("engine", || "none (the case needs no search)".to_string());
                 answer
             }
+            None if budget.wants_best_so_far() => attempts.choose_for_any_time(),
             None => attempts.choose(),
         },
-    }
+    };
+    attempts.concluded(result)
 }
 
 /// Builds those tables of a case that may be worth keeping on disk.
@@ -148,6 +153,28 @@ impl Attempts<'_> {
         let answer = self.fall_back(&ranking)?;
         let failure = self.last_failure.take().map(|failure| failure.stop);
         answer.ok_or_else(|| failure.unwrap_or_else(|| Stop::capacity("no engine takes this case")).into())
+    }
+
+    /// Where an answer without proof is of use, the beam has a short turn first. If the engines that prove one sooner
+    /// then need over half of the time, it has the rest.
+    fn choose_for_any_time(&mut self) -> Result<AnyAnswer, Halt> {
+        let Attempts { choice, call, budget, .. } = *self;
+        let is_beam = |&engine: &usize| choice.engine(engine).info.is_anytime && choice.holds(engine);
+        let Some(beam) = (0..choice.blueprint.engines.len()).find(is_beam) else { return self.choose() };
+        if let Some(answer) = self.try_engine(beam, Some(FIRST_BEAM_STATES))? {
+            return Ok(answer);
+        }
+        let first_half = budget.time_left().map(|left| budget.clone().with_time(budget.elapsed() + left / 2));
+        let mut exact = Attempts::new(choice, call, first_half.as_ref().unwrap_or(budget));
+        let result = exact.choose();
+        match exact.concluded(result) {
+            Err(Halt::Stopped(stop)) if matches!(stop.reason(), Reason::Time { .. }) => {
+                self.learn_from(&stop);
+                budget.note("engine", || "beam (auto: half of the time is over)".to_string());
+                self.run(beam, budget)
+            }
+            result => result,
+        }
     }
 
     fn suits(&self, engine: usize) -> bool {

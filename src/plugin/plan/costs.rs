@@ -33,6 +33,8 @@ pub(crate) struct Survey {
     pub(super) tour: TourSurvey,
     pub(super) layers: LayerSurvey,
     pub(super) never_repeats: bool,
+    /// Whether a recursion's values are best kept by rank.
+    pub(super) favours_ranks: bool,
 }
 
 #[derive(Default)]
@@ -49,6 +51,10 @@ pub(super) struct SearchSurvey {
     pub(super) is_weighted: bool,
     pub(super) has_heuristic: bool,
     pub(super) has_symmetry: bool,
+    pub(super) has_dominance: bool,
+    /// For a best score: whether the sequences of moves may be many, and whether they were seen to meet.
+    pub(super) is_large_tree: bool,
+    pub(super) has_repeats: bool,
     /// Whether a state owns some heap. Making it then takes longer than any engine's own work.
     pub(super) owns_heap: bool,
 }
@@ -205,7 +211,7 @@ pub(super) fn ida_star(Survey { search, .. }: &Survey) -> Estimate {
     // With weighted moves, each iteration may add only a few states to those of the last.
     // With many moves in a small space, it meets the same states again and again.
     let is_crowded = search.branching > 12.0 && search.ranks.is_some_and(|ranks| ranks < 1e7);
-    if search.is_weighted || is_crowded { search.expanding(search.reach(), 100.0) } else { walk }
+    if search.is_weighted || is_crowded || search.has_dominance { search.expanding(search.reach(), 100.0) } else { walk }
 }
 
 /// A heuristic is only built because it beats the plain one. Where there is none, a small space has no use for it.
@@ -233,6 +239,53 @@ pub(super) fn distance_table(Survey { search, .. }: &Survey) -> Estimate {
 
 pub(super) fn best_sequence(Survey { search, .. }: &Survey) -> Estimate {
     Estimate::taking(20.0 * search.branching.max(1.0).powf(search.cap).min(1e30))
+}
+
+fn by_layers(survey: &Survey, effort: f64) -> Estimate {
+    let SearchSurvey { is_large_tree, has_repeats, has_dominance, .. } = survey.search;
+    let drops_states = is_large_tree && (has_repeats || has_dominance);
+    Estimate::taking(effort * if drops_states { 1.0 } else { best_sequence(survey).nanos })
+}
+
+pub(super) fn bounded_bfs(survey: &Survey) -> Estimate {
+    by_layers(survey, 1.5)
+}
+
+pub(super) fn score_beam(survey: &Survey) -> Estimate {
+    by_layers(survey, 4.0)
+}
+
+/// It comes last, since an engine that needs as little memory proves its answer sooner.
+pub(super) fn beam(_: &Survey) -> Estimate {
+    Estimate::taking(1e40)
+}
+
+/// Dominance is only declared because it leaves few of the states.
+const STATES_PER_UNBEATEN: f64 = 1000.0;
+
+pub(super) fn unbeaten_dijkstra(Survey { search, .. }: &Survey) -> Estimate {
+    search.expanding(search.reach() / STATES_PER_UNBEATEN, 30.0)
+}
+
+pub(super) fn unbeaten_a_star(survey: &Survey) -> Estimate {
+    let hashed = a_star(survey);
+    Estimate { nanos: hashed.nanos / STATES_PER_UNBEATEN, ..hashed }
+}
+
+pub(super) fn built_unbeaten_a_star(survey: &Survey) -> Estimate {
+    with_built_heuristic(unbeaten_a_star(survey), &survey.search)
+}
+
+pub(super) fn hashed_memo(_: &Survey) -> Estimate {
+    Estimate::taking(3.0)
+}
+
+pub(super) fn packed_memo(_: &Survey) -> Estimate {
+    Estimate::taking(2.0)
+}
+
+pub(super) fn ranked_memo(survey: &Survey) -> Estimate {
+    Estimate::taking(if survey.favours_ranks { 1.0 } else { 4.0 })
 }
 
 /// It meets each state once, but must keep them all, and can prune none.

@@ -37,10 +37,14 @@ pub(super) struct Kind {
     pub(super) standing: Standing,
     /// Whether it answers a search that asks for a score or a count.
     pub(super) gives_scores: bool,
+    /// Whether what a stop of its search shows is about the problem's answer.
+    pub(super) bounds_its_answer: bool,
+    pub(super) heeds_dominance: bool,
     estimate: Option<Cost>,
     /// What `list` says that it takes, where only a run can tell.
     takes: &'static str,
     is_frugal: bool,
+    is_anytime: bool,
     is_slow: bool,
     is_cacheable: bool,
     is_lookup: bool,
@@ -53,9 +57,12 @@ impl Kind {
             name,
             standing: Standing::Said,
             gives_scores: false,
+            bounds_its_answer: true,
+            heeds_dominance: false,
             estimate: Some(estimate),
             takes: "",
             is_frugal: false,
+            is_anytime: false,
             is_slow: false,
             is_cacheable: false,
             is_lookup: false,
@@ -76,6 +83,18 @@ impl Kind {
 
     const fn scoring(self) -> Kind {
         Kind { gives_scores: true, ..self }
+    }
+
+    const fn counting(self) -> Kind {
+        Kind { bounds_its_answer: false, ..self.scoring() }
+    }
+
+    const fn pruning(self) -> Kind {
+        Kind { heeds_dominance: true, ..self }
+    }
+
+    const fn beam(id: &'static str, estimate: Cost) -> Kind {
+        Kind { is_anytime: true, ..Kind::new("beam", estimate).id(id).standing(Standing::Implied).pruning().frugal() }
     }
 
     /// It needs little memory.
@@ -105,6 +124,7 @@ impl Kind {
         engine.info.origin.label = "";
         engine.info.capacity = self.takes;
         engine.info.is_fallback = self.is_frugal;
+        engine.info.is_anytime = self.is_anytime;
         engine.info.fallback_states = self.is_slow.then_some(2_000_000);
         engine.info.is_cacheable = self.is_cacheable;
         engine.info.is_lookup = self.is_lookup;
@@ -151,15 +171,35 @@ pub(super) static BUILT_DENSE_A_STAR: Kind =
 pub(super) static CLASS_A_STAR: Kind = Kind::new("class-a-star", costs::dense_a_star).standing(Standing::Named);
 pub(super) static BUILT_CLASS_A_STAR: Kind =
     Kind::new("class-a-star", costs::built_dense_a_star).id("built-class-a-star").standing(Standing::Named);
-pub(super) static BEST_SEQUENCE: Kind = Kind::new("best-sequence", costs::best_sequence).frugal();
+pub(super) static BEST_SEQUENCE: Kind = Kind::new("best-sequence", costs::best_sequence).scoring().frugal();
+pub(super) static BOUNDED_BFS: Kind = Kind::new("bounded-bfs", costs::bounded_bfs).scoring().pruning();
+pub(super) static SCORE_BEAM: Kind = Kind::beam("score-beam", costs::score_beam).scoring();
+pub(super) static BEAM: Kind = Kind::beam("beam", costs::beam);
+pub(super) static BUILT_BEAM: Kind = Kind::beam("built-beam", costs::beam);
+pub(super) static BLIND_BEAM: Kind = Kind::beam("blind-beam", costs::beam);
+pub(super) static UNBEATEN_DIJKSTRA: Kind =
+    Kind::new("dijkstra", costs::unbeaten_dijkstra).id("unbeaten-dijkstra").standing(Standing::Better).pruning();
+pub(super) static UNBEATEN_A_STAR: Kind =
+    Kind::new("a-star", costs::unbeaten_a_star).id("unbeaten-a-star").standing(Standing::Named).pruning();
+pub(super) static BUILT_UNBEATEN_A_STAR: Kind = Kind::new("a-star", costs::built_unbeaten_a_star)
+    .id("built-unbeaten-a-star")
+    .standing(Standing::Named)
+    .pruning()
+    .cacheable();
 pub(super) static REACHABLE: Kind = Kind::new("reachable", costs::reachable);
-pub(super) static PACKED_COUNT: Kind = Kind::new("packed-count", costs::packed_bfs).scoring();
-pub(super) static HASH_COUNT: Kind = Kind::new("hash-count", costs::dijkstra).scoring();
+pub(super) static PACKED_COUNT: Kind = Kind::new("packed-count", costs::packed_bfs).counting();
+pub(super) static HASH_COUNT: Kind = Kind::new("hash-count", costs::dijkstra).counting();
 pub(super) static METHOD: Kind =
-    Kind { estimate: None, ..Kind::new("method", costs::only_choice).standing(Standing::Own) };
+    Kind { estimate: None, bounds_its_answer: false, ..Kind::new("method", costs::only_choice).standing(Standing::Own) };
 
 pub(super) static CYCLE: Kind = Kind::new("cycle", costs::cycle).standing(Standing::Plain);
 pub(super) static STEPWISE: Kind = Kind::new("stepwise", costs::stepwise).standing(Standing::Plain);
+
+pub(super) static HASHED_MEMO: Kind = Kind::new("hashed-memo", costs::hashed_memo).standing(Standing::Plain);
+pub(super) static NO_MEMO: Kind =
+    Kind::new("no-memo", costs::second_opinion).standing(Standing::Plain).slow().taking("up to a million calls");
+pub(super) static PACKED_MEMO: Kind = Kind::new("packed-memo", costs::packed_memo).frugal();
+pub(super) static RANKED_MEMO: Kind = Kind::new("ranked-memo", costs::ranked_memo);
 
 pub(super) static SPARSE_DP: Kind = Kind::new("sparse-dp", costs::sparse_dp).standing(Standing::Plain);
 pub(super) static DENSE_DP: Kind = Kind::new("dense-dp", costs::dense_dp).standing(Standing::Plain);

@@ -8,6 +8,7 @@
 //! | [`SearchProblem`] | [`SearchPlan`] | `hash-bfs` and `dijkstra`; for weighted moves, `dijkstra` and `bellman-ford` |
 //! | [`SimulationProblem`] | [`SimulationPlan`] | `cycle` and `stepwise` |
 //! | [`DpProblem`] | [`DpPlan`] | `sparse-dp` and `dense-dp`; the other [kinds](DpProblem::Kind) have their own |
+//! | [`RecursionProblem`] | [`RecursionPlan`] | `hashed-memo` and `no-memo` |
 //! | [`GameProblem`] | [`GamePlan`] | `minimax`, `alpha-beta` and `retrograde` |
 //!
 //! Words only gather facts, and the engines follow from all of them at the end. So their order does not matter.
@@ -17,6 +18,7 @@ mod dp;
 mod game;
 mod kinds;
 mod list;
+mod recursion;
 mod search;
 mod simulation;
 
@@ -27,6 +29,7 @@ pub use dp::{Connected, Dp, DpAnswer, DpKind, DpPlan, DpProblem, Layers, Masks, 
 pub use game::{GameAnswer, GamePlan, GameProblem, Played};
 use kinds::Kind;
 use list::{Capacity, List};
+pub use recursion::{RecursionPlan, RecursionProblem, Recursive};
 #[doc(hidden)]
 pub use search::TableOfShape;
 pub use search::{Search, SearchPlan, SearchProblem};
@@ -39,7 +42,7 @@ use crate::base::{Budget, Stop};
 
 /// What a problem's model can do. Each method is a word, which brings its engines, its checks and its replay.
 ///
-/// It is met as a [`SearchPlan`], a [`SimulationPlan`], a [`DpPlan`] or a [`GamePlan`], whose pages list the words of their family.
+/// It is met as a [`SearchPlan`], a [`SimulationPlan`], a [`DpPlan`], a [`RecursionPlan`] or a [`GamePlan`], whose pages list the words of their family.
 #[must_use]
 pub struct Plan<W: Problem, D> {
     list: Box<List>,

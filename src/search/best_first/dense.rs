@@ -150,7 +150,7 @@ fn cheapest_path<S: Rank, P: Parent>(
                     failure.map_or(Ok(false), Err)
                 },
             );
-            if found? {
+            if found.map_err(|stop| stop.proving(cost))? {
                 return trail.solved(cost, cx);
             }
         }
@@ -291,7 +291,8 @@ fn most_promising_first<S: Rank, H: Heuristic<S>>(
             return trail.solved(open.cost.into(), cx);
         }
         guidance.visit(&open.state, open.estimate, &open.memo)?;
-        meter.tick(1)?;
+        let least = queue.current();
+        meter.tick(1).map_err(|stop| stop.proving(least))?;
         open.state.successors(cx, |step, child, price| arrivals.push((child.rank(cx), step, child, price.weight())));
         for (rank, step, state, price) in arrivals.drain(..) {
             if !S::IS_DERIVED && (watch.threshold().picks_rank(rank) || rank >= count) {
@@ -309,7 +310,8 @@ fn most_promising_first<S: Rank, H: Heuristic<S>>(
                 // No path costs less than the present priority, so a child that an inconsistent heuristic puts lower may
                 // wait there.
                 if total <= cap {
-                    queue.push(total.max(queue.current()), Open { state, cost, parent, estimate, memo })?;
+                    let open = Open { state, cost, parent, estimate, memo };
+                    queue.push(total.max(least), open).map_err(|stop| stop.proving(least))?;
                 }
             }
         }

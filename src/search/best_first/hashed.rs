@@ -167,9 +167,9 @@ impl<'a, S: SearchState, M: Copy> BestFirst<'a, S, M> {
                 };
                 return Ok((outcome, self.queue.current()));
             }
-            meter.tick(1)?;
             visit(&states[number], &self.nodes[number])?;
-            self.expand(number, cx, heuristic)?;
+            let expanded = meter.tick(1).and_then(|()| self.expand(number, cx, heuristic));
+            expanded.map_err(|stop| stop.proving(self.queue.current()))?;
         }
         self.confirm_exhausted().map(|()| (Outcome::Impossible, 0))
     }

@@ -21,11 +21,14 @@ pub(crate) trait Layers {
 /// The fewest moves to a goal, if that is at most `cap`.
 pub(crate) fn find_goal(layers: &mut dyn Layers, cap: u64, budget: &Budget) -> Result<Option<u64>, Stop> {
     let mut found = None;
+    let mut least = 0;
     let mut goes_on = |depth: u64, _, layers: &mut dyn Layers| {
         found = layers.has_goal()?.then_some(depth);
+        least = depth + 1;
         Ok(found.is_none() && depth < cap)
     };
-    walk(layers, &mut goes_on, budget).map(|()| found)
+    walk(layers, &mut goes_on, budget).map_err(|stop| stop.proving(least))?;
+    Ok(found)
 }
 
 /// The size of each layer, as far as the budget wants them. Its listener hears of each.

@@ -4,6 +4,7 @@ use std::mem::size_of;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use super::leader::Leader;
 use crate::base::{Budget, Stop, lock, on_idle_threads};
 use crate::search::verify::Inspector;
 use crate::search::{Outcome, SearchState};
@@ -65,15 +66,17 @@ where
     S: SearchState + Send + Sync,
     S::Context: Sync,
 {
-    best_from(start, Inspector::plain(cx), choices, score, bound, budget)
+    best_from_all(vec![start], Inspector::plain(cx), choices, score, bound, budget)
 }
 
+/// Tells `announce` of each score that is the highest so far from this start, with the states that lead to it.
 fn best_from<S>(
     start: S,
     inspector: Inspector<S>,
     choices: usize,
     score: impl Fn(&S) -> Option<i64> + Sync,
     bound: impl Fn(&S, usize) -> i64 + Sync,
+    announce: &(dyn Fn(i64, &[S]) + Sync),
     budget: &Budget,
 ) -> Result<BestSequence<S>, Stop>
 where
@@ -115,7 +118,9 @@ where
             trail.truncate(depth + left - to_go);
             trail.push(state);
             if let Some(value) = value.filter(|&value| Some(value) > best.as_ref().map(|best| best.score)) {
-                record.fetch_max(value, Relaxed);
+                if record.fetch_max(value, Relaxed) < value {
+                    announce(value, &trail);
+                }
                 best =
                     Some(Find { score: value, trail: if budget.wants_witness() { trail.clone() } else { Vec::new() } });
             }
@@ -147,17 +152,19 @@ pub(crate) fn best_from_all<S>(
     score: impl Fn(&S) -> Option<i64> + Sync,
     bound: impl Fn(&S, usize) -> i64 + Sync,
     budget: &Budget,
-) -> Result<Outcome<S>, Stop>
+) -> Result<BestSequence<S>, Stop>
 where
     S: SearchState + Send + Sync,
     S::Context: Sync,
 {
+    let leader = Leader::new(&starts, inspector.cx, starts.iter().map(|start| bound(start, choices)).max(), budget);
     let mut best = BestSequence::scoring(None);
-    for start in starts {
-        let found = best_from(start, inspector, choices, &score, &bound, budget)?;
+    for start in starts.iter().cloned() {
+        let found = best_from(start, inspector, choices, &score, &bound, &|score, trail| leader.note(score, trail), budget);
+        let found = found.map_err(|stop| leader.shown_in(stop))?;
         best = if found.score > best.score { found } else { best };
     }
-    Ok(best.into())
+    Ok(best)
 }
 
 /// The same score, from a list of all that the moves reach: a second opinion.

@@ -118,7 +118,7 @@ where
         budget.reach(bound);
         let iteration = Iteration { cx, heuristic, bound, budget, moot_from: AtomicUsize::new(usize::MAX) };
         let is_large = expanded > LARGE_ITERATION;
-        let findings = iteration.run(&starts, is_large)?;
+        let findings = iteration.run(&starts, is_large).map_err(|stop| stop.proving(bound))?;
         // How far the threads had come when one found a goal is a race.
         let visited = if is_large && findings.goal.is_some() { expanded } else { findings.expanded };
         let roots = starts.iter().map(|(start, _)| (start.state.clone(), start.estimate, start.memo));

@@ -5,3 +5,4 @@ pub(crate) mod best_sequence;
 #[clippy::msrv = "1.89"]
 pub(crate) mod child_batch;
 pub(crate) mod ida_star;
+mod leader;

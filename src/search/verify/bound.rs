@@ -15,6 +15,9 @@ const PILOT_WIDTH: u64 = 16;
 /// The states that the probes of a short run may take.
 const LEAST_PROBED: u64 = 100_000;
 
+/// The children of a state whose own moves are tested too.
+const MOST_CHILDREN: usize = 8;
+
 /// What is asked of a model beside its moves.
 pub(crate) struct Scoring<'a, S: SearchState> {
     pub(crate) inspector: Inspector<'a, S>,
@@ -70,19 +73,26 @@ impl<S: SearchState> Scoring<'_, S> {
         Ok(())
     }
 
+    /// Gives a node's children. It becomes a suspect if one of them has a higher bound.
+    fn test(&self, node: &Node<S>, suspects: &mut Suspects<Node<S>>) -> Result<Vec<Node<S>>, Stop> {
+        self.hold(node, &node.state)?;
+        let children = self.children(node);
+        if let Some(most) = children.iter().map(|child| child.bound).max().filter(|&most| most > node.bound) {
+            let urgency = (Reverse(most.abs_diff(node.bound).ilog2().into()), node.left as u64);
+            suspects.add(urgency, || node.clone());
+        }
+        Ok(children)
+    }
+
     /// Tests a sample of the tree that a search has walked to find `best`, and gives the number of its states.
+    /// Without a best score there has been no such walk, and the sample is a small one.
     pub(crate) fn verify(&self, start: S, choices: usize, best: Option<i64>, budget: &Budget) -> Result<u64, Stop> {
         let root = self.node(start, choices);
         let mut suspects = Suspects::new();
         let mut dice = Dice::default();
         let mut walk = |extent: Extent, best: Option<i64>| -> Result<Walked, Stop> {
             let mut expand = |node: &Node<S>, deeper: &mut Vec<Node<S>>| {
-                self.hold(node, &node.state)?;
-                let children = self.children(node);
-                if let Some(most) = children.iter().map(|child| child.bound).max().filter(|&most| most > node.bound) {
-                    let urgency = (Reverse(most.abs_diff(node.bound).ilog2().into()), node.left as u64);
-                    suspects.add(urgency, || node.clone());
-                }
+                let children = self.test(node, &mut suspects)?;
                 if Some(node.bound) > best {
                     deeper.extend(children);
                 }
@@ -93,7 +103,6 @@ impl<S: SearchState> Scoring<'_, S> {
         let pilot = Extent { width: PILOT_WIDTH, nodes: u64::MAX };
         let unpruned = walk(pilot, None)?;
         let pruned = walk(pilot, best)?;
-        // Without a best score there has been no search, whose size the sample might go by.
         let size = if best.is_some() { pruned.size as u64 } else { 0 }.clamp(4 * 1024, 1 << 40);
         let due = Sampler::new(budget.first_tests()).count(size);
         let extent = match budget.verifies_all() && best.is_some() {
@@ -103,5 +112,43 @@ impl<S: SearchState> Scoring<'_, S> {
         let sampled = walk(extent, best)?;
         suspects.probe(LEAST_PROBED + size, budget, &|suspect, allowance| self.refute(suspect, allowance))?;
         Ok(unpruned.nodes.max(sampled.nodes))
+    }
+}
+
+/// Watches a search that goes layer by layer.
+pub(super) struct BoundWatch<'a, S: SearchState> {
+    scoring: Scoring<'a, S>,
+    moves: usize,
+    sampler: Sampler,
+    visited: u64,
+    suspects: Suspects<Node<S>>,
+}
+
+impl<'a, S: SearchState> BoundWatch<'a, S> {
+    pub(super) fn new(scoring: Scoring<'a, S>, moves: usize, budget: &Budget) -> Self {
+        BoundWatch { scoring, moves, sampler: Sampler::new(budget.first_tests()), visited: 0, suspects: Suspects::new() }
+    }
+
+    /// A state whose bound is too low is never expanded, so it is looked at from its parent.
+    fn test_with_children(&mut self, node: &Node<S>) -> Result<(), Stop> {
+        let mut children = self.scoring.test(node, &mut self.suspects)?;
+        children.sort_by_key(|child| child.bound);
+        let due = if self.sampler.has_taken_all() { MOST_CHILDREN } else { 2 };
+        children.iter().take(due).try_for_each(|child| self.scoring.test(child, &mut self.suspects).map(drop))
+    }
+
+    pub(super) fn visit(&mut self, state: &S, moves_made: usize) -> Result<(), Stop> {
+        self.visited += 1;
+        if self.sampler.is_due() {
+            self.test_with_children(&self.scoring.node(state.clone(), self.moves - moves_made))?;
+        }
+        Ok(())
+    }
+
+    /// The search has kept away from where the bound is low, so some lines of play go there all the same.
+    pub(super) fn conclude(&self, starts: &[S], budget: &Budget) -> Result<(), Stop> {
+        let refute = |suspect: &Node<S>, allowance: &Budget| self.scoring.refute(suspect, allowance);
+        self.suspects.probe(LEAST_PROBED + self.visited, budget, &refute)?;
+        starts.iter().take(2).try_for_each(|start| self.scoring.verify(start.clone(), self.moves, None, budget).map(drop))
     }
 }

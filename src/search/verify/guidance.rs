@@ -242,7 +242,7 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
     }
 
     /// Holds the estimate at each state of a path against what remains of it.
-    fn along(&self, path: &[S]) -> Result<(), Stop> {
+    pub(super) fn along(&self, path: &[S]) -> Result<(), Stop> {
         let mut left = 0u64;
         for (place, state) in path.iter().enumerate().rev() {
             if let Some(next) = path.get(place + 1) {

@@ -4,10 +4,12 @@
 //! has a twin of this folder that tests nothing.
 
 mod bound;
+mod dominance;
 mod guidance;
 mod layers;
 mod moves;
 mod plain;
+mod pruning;
 mod ranks;
 mod suspects;
 mod symmetry;
@@ -18,10 +20,12 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 pub(crate) use bound::Scoring;
+pub(crate) use dominance::Picker;
 pub(crate) use guidance::{Guidance, guided};
 pub(crate) use layers::{LayerWatch, Picked};
 pub(crate) use moves::ReversalWatch;
 pub(crate) use plain::{Found, SHORT_SEARCH, by_codec, by_symmetry};
+pub(crate) use pruning::{Watch, watched};
 pub(crate) use ranks::RankWatch;
 pub(crate) use symmetry::{ClassWatch, misfit};
 pub(crate) use tables::Reading;

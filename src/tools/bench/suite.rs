@@ -123,6 +123,7 @@ enum Recipe {
 fn recipe(problem: &str) -> Option<Recipe> {
     use Recipe::{Generated, Sized};
     Some(match problem {
+        "bowls" => Sized([60, 150], |dice, count| format!("{count}\n{}", dice.numbers(count, 3))),
         "bridge" => Sized([13, 15], |dice, count| format!("{count}\n{}", dice.numbers(count, 1000))),
         "burnt-pancake" => Sized([6, 7], |dice, count| {
             let sizes = dice.shuffled(1..count + 1).into_iter();
@@ -152,6 +153,7 @@ fn recipe(problem: &str) -> Option<Recipe> {
         "marble-escape" => Sized([56, 89], |dice, side| {
             format!("{side} {side}\n{}", lines(&dice.room(side, "......#", '#', "ORB"), ""))
         }),
+        "merge-piles" => Sized([60, 150], |dice, count| format!("{count}\n{}", dice.numbers(count, 1_000_000))),
         "merge-tiles" => Generated([10, 30]),
         "no-cheating" => Sized([12, 14], |dice, cols| format!("1\n80 {cols}\n{}", dice.grid(80, cols, "....x"))),
         "octal-game" => Sized([500, 1500], |dice, most| format!("0.77\n20\n{}", dice.numbers(20, most))),
@@ -175,6 +177,7 @@ fn recipe(problem: &str) -> Option<Recipe> {
         "swap-game" => {
             Sized([1, 2], |dice, _| joined(dice.shuffled(1..10).chunks(3).map(|row| joined(row, " ")), "\n"))
         }
+        "time-windows" => Generated([1, 2]),
         "water-sort" => Sized([4, 5], |dice, colours| {
             let units =
                 Vec::from_iter(dice.shuffled(0..4 * colours).into_iter().map(|unit| char::from(b'A' + unit as u8 / 4)));

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::plugin::engine::EngineInfo;
 
-static LIBRARY: [(&str, Dir); 11] = [
+static LIBRARY: [(&str, Dir); 12] = [
     ("base", include_dir!("$CARGO_MANIFEST_DIR/src/base")),
     ("dp", include_dir!("$CARGO_MANIFEST_DIR/src/dp")),
     ("game", include_dir!("$CARGO_MANIFEST_DIR/src/game")),
@@ -17,6 +17,7 @@ static LIBRARY: [(&str, Dir); 11] = [
     ("kit", include_dir!("$CARGO_MANIFEST_DIR/src/kit")),
     ("plugin", include_dir!("$CARGO_MANIFEST_DIR/src/plugin")),
     ("problems", include_dir!("$CARGO_MANIFEST_DIR/problems")),
+    ("recursion", include_dir!("$CARGO_MANIFEST_DIR/src/recursion")),
     ("search", include_dir!("$CARGO_MANIFEST_DIR/src/search")),
     ("shapes", include_dir!("$CARGO_MANIFEST_DIR/src/shape")),
     ("sim", include_dir!("$CARGO_MANIFEST_DIR/src/sim")),

@@ -212,6 +212,9 @@ impl Comparison {
         if expected == found {
             return Ok(());
         }
+        if let Some(error) = input.and_then(Input::tolerance).filter(|_| self.tolerance.is_none() && self.mode != Mode::Exact) {
+            return Comparison { tolerance: Some(Tolerance::either(error)), ..*self }.judge(expected, found, input);
+        }
         let [expected, found] = [expected, found].map(|text| self.decoded(text));
         let Some(difference) = self.difference([&expected, &found]) else { return Ok(()) };
         if self.keeps_marks && has_byte_order_mark(&expected) != has_byte_order_mark(&found) {

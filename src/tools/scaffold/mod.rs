@@ -17,6 +17,7 @@ pub(crate) enum Kind {
     Simulation,
     MaskDp,
     Game,
+    Recursion,
 }
 
 /// What cannot name a module, a crate or the plugin's type.
@@ -65,6 +66,7 @@ impl Scaffold {
             Kind::Simulation => template!("simulation"),
             Kind::MaskDp => template!("mask_dp"),
             Kind::Game => template!("game"),
+            Kind::Recursion => template!("recursion"),
         };
         write_file(&folder.join("mod.rs"), code.replace("NAME", &self.name).as_bytes())?;
         write_file(&folder.join("samples/1.in"), input.as_bytes())?;

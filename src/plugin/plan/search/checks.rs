@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::{Lift, SearchProblem};
-use crate::base::{Budget, Stop, hash_of};
+use crate::base::{Budget, Find, Stop, hash_of};
 use crate::search::verify::{Found, Inspector, SHORT_SEARCH};
 use crate::search::{self, Outcome, SearchState};
 
@@ -117,6 +117,19 @@ impl<P: SearchProblem, S: SearchState> Models<'_, P, S> {
             }
             None => Ok(()),
         }
+    }
+
+    /// A stop of the second model, with its best answer in the moves of the first.
+    pub(super) fn lifted(&self, stop: Stop) -> Stop {
+        let mut so_far = stop.so_far().clone();
+        so_far.best = so_far.best.and_then(|best| {
+            let (starts, cx) = (self.starts)(self.case)?;
+            let witness = stop.witness(starts, cx)?;
+            let states = Vec::from_iter(witness.path()?.states().iter().map(|state| (self.lift)(self.case, state)));
+            let (own, own_cx) = P::starts(self.case);
+            Some(Find { choices: search::choices_of(&states, &own, own_cx)?, ..best })
+        });
+        stop.showing_nothing().showing(&so_far)
     }
 
     /// Holds the second model's "impossible" against a short search in the first.

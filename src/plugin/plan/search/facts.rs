@@ -19,6 +19,7 @@ pub(super) struct AnyJob<'a> {
     pub(super) table: &'a dyn Any,
     pub(super) estimator: &'a dyn Any,
     pub(super) argument: &'a dyn Any,
+    pub(super) dominance: &'a dyn Any,
     pub(super) is_undirected: bool,
     /// Whether the cases of a batch share `table`.
     pub(super) shares_table: bool,
@@ -54,8 +55,17 @@ pub(super) struct Guide {
     pub(super) source: Source,
     pub(super) a_star: Run,
     pub(super) ida_star: Run,
-    /// For the A* of a rank or a shape.
+    pub(super) beam: Run,
+    /// For the engines that take any heuristic.
     pub(super) estimator: Shared,
+    pub(super) sites: Vec<Site>,
+}
+
+/// What `dominance` has said, and the searches that heed it, with any heuristic or none.
+pub(super) struct Pruning {
+    pub(super) dominance: Shared,
+    pub(super) best_first: Run,
+    pub(super) beam: Run,
     pub(super) sites: Vec<Site>,
 }
 
@@ -86,6 +96,7 @@ impl Companion {
 pub(super) struct Facts {
     searches: Vec<Searching>,
     pub(super) guides: Vec<Guide>,
+    pub(super) pruning: Option<Pruning>,
     pub(super) guided: Option<Companion>,
     pub(super) two_sided: Option<Companion>,
     /// What `reversible` has said, for `two_sided`.
@@ -130,9 +141,30 @@ impl Facts {
         search.source = Source::Given(method);
     }
 
+    /// Adds the one beam: by the first heuristic that needs no building, or else by any, or by the costs alone.
+    fn offer_beam(&mut self) {
+        let guide = self.guides.iter().min_by_key(|guide| matches!(guide.source, Source::Built(_)));
+        match (guide, &self.pruning) {
+            (Some(guide), _) => {
+                let kind = if matches!(guide.source, Source::Built(_)) { &kinds::BUILT_BEAM } else { &kinds::BEAM };
+                self.searches.push(Searching {
+                    kind,
+                    name: kind.name,
+                    label: guide.name,
+                    run: guide.beam.clone(),
+                    source: guide.source.clone(),
+                    estimator: Some(guide.estimator.clone()),
+                    sites: guide.sites.clone(),
+                });
+            }
+            (None, Some(pruning)) => _ = self.offer(&kinds::BLIND_BEAM, pruning.beam.clone(), Vec::new()),
+            (None, None) => {}
+        }
+    }
+
     /// Adds the engines of each heuristic. The first that needs no building gives its A* the plain name.
     fn offer_guided(&mut self, may_deepen: bool, is_name_free: &mut bool) {
-        for Guide { name, source, a_star, ida_star, estimator, sites } in std::mem::take(&mut self.guides) {
+        for Guide { name, source, a_star, ida_star, estimator, sites, .. } in std::mem::take(&mut self.guides) {
             let is_built = matches!(source, Source::Built(_));
             let [plain, deepening, dense, by_class] = match is_built {
                 true => [
@@ -174,33 +206,49 @@ impl Facts {
                     ..search.clone()
                 });
             }
-            self.searches.push(search);
+            self.searches.push(match &self.pruning {
+                Some(Pruning { best_first, .. }) => {
+                    let kind = if is_built { &kinds::BUILT_UNBEATEN_A_STAR } else { &kinds::UNBEATEN_A_STAR };
+                    Searching { kind, run: best_first.clone(), ..search }
+                }
+                None => search,
+            });
         }
     }
 
     fn list(mut self, list: &mut List, is_name_free: &mut bool) {
+        self.offer_beam();
+        if let Some(best_first) = self.pruning.as_ref().map(|pruning| pruning.best_first.clone()) {
+            self.offer(&kinds::UNBEATEN_DIJKSTRA, best_first, Vec::new());
+        }
         self.offer_guided(list.blueprint.solvable.is_some(), is_name_free);
         if let Some((Companion { run, .. }, (reversal, sites))) = self.two_sided.take().zip(self.reversal.take()) {
             self.offer(&kinds::CLASS_BIDIRECTIONAL_BFS, run, sites).source = Source::Given(reversal);
         }
         let is_plain = self.guided.is_none() && self.second_models.is_empty();
-        let Facts { searches, is_undirected, capacity, second_models, .. } = self;
-        for Searching { kind, name, label, run, source, estimator, sites } in searches {
+        let Facts { searches, pruning, is_undirected, capacity, second_models, .. } = self;
+        for Searching { kind, name, label, run, source, estimator, mut sites } in searches {
             if list.blueprint.is_scored && !kind.gives_scores {
                 continue;
             }
             let given = if let Source::Given(given) = &source { Some(given.clone()) } else { None };
             let shares_table = matches!(source, Source::Built(_));
+            let pruning = pruning.as_ref().filter(|_| kind.heeds_dominance);
+            let dominance = pruning.map(|pruning| pruning.dominance.clone());
+            sites.extend(pruning.iter().flat_map(|pruning| &pruning.sites));
             let mut engine = kind.engine(Box::new(move |table, case, budget| {
                 let table = given.as_deref().map_or(table, |given| given);
-                let estimator = estimator.as_deref().map_or(&() as &dyn Any, |estimator| estimator);
-                let answer = run(AnyJob { case, table, estimator, argument: &(), is_undirected, shares_table, budget });
+                let [estimator, dominance] =
+                    [&estimator, &dominance].map(|shared| shared.as_deref().map_or(&() as &dyn Any, |shared| shared));
+                let answer =
+                    run(AnyJob { case, table, estimator, argument: &(), dominance, is_undirected, shares_table, budget });
                 if is_plain && kind.standing == Standing::Plain {
                     advise_shape(budget);
                 }
                 answer
             }));
             engine.info.name = name;
+            engine.info.shows_so_far = kind.bounds_its_answer;
             engine.info.origin.label = label;
             engine.info.origin.needed = sites;
             engine.table = if let Source::Built(table) = source { Some(table) } else { None };

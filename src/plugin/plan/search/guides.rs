@@ -13,15 +13,19 @@ use crate::plugin::erased::typed;
 use crate::plugin::table_cache::{SharedTable, named_after};
 use crate::search::{self, Heuristic, SearchState};
 
-/// Asks a heuristic whose type only it knows.
-type Estimator<S> = fn(&dyn Any, &S, &<S as SearchState>::Context) -> u64;
+pub(super) type Estimate<'a, S> = Box<dyn Fn(&S) -> u64 + Sync + 'a>;
+
+/// Gives a heuristic whose type only it knows as a plain function.
+type Estimator<S> = for<'a> fn(&'a dyn Any, &'a <S as SearchState>::Context) -> Estimate<'a, S>;
 
 impl<'a, S: SearchState + 'static> Job<'a, S> {
-    /// The engine's heuristic, whatever its type.
-    pub(super) fn guide(&self) -> impl Fn(&S) -> u64 + use<'a, S> {
-        let estimate: Estimator<S> = *typed(self.estimator);
-        let Job { table, cx, .. } = *self;
-        move |state| estimate(table, state, cx)
+    /// The engine's heuristic, whatever its type, if it has one.
+    pub(super) fn heuristic(&self) -> Option<Estimate<'a, S>> {
+        self.estimator.downcast_ref::<Estimator<S>>().map(|estimator| estimator(self.table, self.cx))
+    }
+
+    pub(super) fn guide(&self) -> Estimate<'a, S> {
+        self.heuristic().expect("the engine comes with a heuristic")
     }
 }
 
@@ -36,13 +40,17 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
     where
         S::Context: Sync,
     {
-        let estimator: Estimator<S> = |heuristic, state, cx| typed::<H>(heuristic).estimate(state, cx).0;
+        let estimator: Estimator<S> = |heuristic, cx| {
+            let heuristic = typed::<H>(heuristic);
+            Box::new(move |state| heuristic.estimate(state, cx).0)
+        };
         let guide = Guide {
             name,
             source,
             a_star: self
                 .erased(|job| search::hash_guided(job.starts, job.inspector, typed::<H>(job.table), job.budget)),
             ida_star: self.erased(|job| search::deepen(job.starts, job.inspector, typed::<H>(job.table), job.budget)),
+            beam: self.erased(super::pruning::beam),
             estimator: Arc::new(estimator),
             sites: self.list.sites(),
         };
@@ -50,7 +58,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
         self.survey(|_, survey| survey.search.has_heuristic = true)
     }
 
-    /// The model has this [`Heuristic`], such as a function `|state, context| -> u64`. Gives `a-star`; with
+    /// The model has this [`Heuristic`], such as a function `|state, context| -> u64`. Gives `a-star` and `beam`; with
     /// [`solvable`](Self::solvable) also `ida-NAME`. It must never overestimate.
     #[track_caller]
     pub fn heuristic<H: Heuristic<S> + Send + Sync + 'static>(self, name: &'static str, heuristic: H) -> Self

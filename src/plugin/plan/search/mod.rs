@@ -6,6 +6,7 @@ mod facts;
 mod guides;
 mod outside;
 mod problem;
+mod pruning;
 mod words;
 
 use std::any::Any;
@@ -63,6 +64,8 @@ struct Job<'a, S: SearchState> {
     estimator: &'a dyn Any,
     /// What the engine's own word was given.
     argument: &'a dyn Any,
+    /// What the word `dominance` was given, if it has been said.
+    dominance: &'a dyn Any,
     is_undirected: bool,
     budget: &'a Budget,
 }
@@ -71,10 +74,10 @@ type Searcher<S> = fn(Job<S>) -> Result<Outcome<S>, Stop>;
 
 impl<'a> AnyJob<'a> {
     fn over<C: 'static, S: SearchState + Debug>(&self, starts: Starts<C, S>) -> Result<Job<'a, S>, Stop> {
-        let AnyJob { case, table, estimator, argument, is_undirected, shares_table, budget } = *self;
+        let AnyJob { case, table, estimator, argument, dominance, is_undirected, shares_table, budget } = *self;
         let (starts, cx) = starts(typed(case)).ok_or_else(no_such_model)?;
         let inspector = Inspector { shares_heuristic: shares_table, ..inspector_of(typed::<C>(case), cx) };
-        Ok(Job { starts, cx, inspector, table, estimator, argument, is_undirected, budget })
+        Ok(Job { starts, cx, inspector, table, estimator, argument, dominance, is_undirected, budget })
     }
 }
 
@@ -113,7 +116,7 @@ fn run_second<P: SearchProblem, S: SearchState + Debug + 'static>(
         let mut job = job.over(starts)?;
         let budget = job.budget;
         job.inspector.further = Some(&same_moves);
-        Ok(Box::new(match search(job)? {
+        Ok(Box::new(match search(job).map_err(|stop| models.lifted(stop))? {
             Outcome::Impossible => models.impossible(budget)?,
             solved => solved.translate(P::starts(case).1, |state| lift(case, &state))?,
         }))
@@ -227,6 +230,10 @@ fn blueprint<P: SearchProblem>() -> Blueprint {
             model.check(Subject::Unlisted, move || checks::ignores_moves::<P>(case));
         }
     }));
+    list.blueprint.best_so_far = Some(|case, stop| {
+        let (starts, cx) = P::starts(typed(case));
+        Some(Box::new(stop.witness(starts, cx)?))
+    });
     facts.finish(*list)
 }
 

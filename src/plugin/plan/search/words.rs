@@ -17,7 +17,7 @@ use crate::plugin::plan::Plan;
 use crate::plugin::plan::kinds::{self, Kind};
 use crate::plugin::table_cache::SharedTable;
 use crate::search::codec::{Moves, OwnRanks, Shaped, Space};
-use crate::search::verify::{Inspector, Scoring};
+use crate::search::verify::Inspector;
 use crate::search::{self, Cost, DistanceTable, Outcome, Rank, Reversal, Reversible, SearchState, Unit, Unrank};
 use crate::shapes::Shape;
 
@@ -247,55 +247,6 @@ impl<P: SearchProblem> SearchPlan<P> {
         });
         self.details.solvable = Some(solvable);
         self
-    }
-
-    /// The problem asks for the highest `score` that at most `choices` moves reach, and not for a path to a goal.
-    /// Gives `best-sequence` and `reachable`, in place of all path engines.
-    ///
-    /// A state whose score is `None` does not count. `bound(case, state, choices left)` must be at least every score
-    /// that can still be reached; `|_, _, _| i64::MAX` prunes nothing.
-    #[track_caller]
-    #[allow(clippy::type_complexity)]
-    pub fn best_score(
-        mut self,
-        choices: usize,
-        score: fn(&P::Case, &P::State) -> Option<i64>,
-        bound: fn(&P::Case, &P::State, usize) -> i64,
-    ) -> Self
-    where
-        <P::State as SearchState>::Context: Sync,
-    {
-        self.list.blueprint.is_scored = true;
-        self.word("best_score")
-            .offer(&kinds::BEST_SEQUENCE, move |case, budget| {
-                let (starts, cx) = P::starts(case);
-                search::best_from_all(
-                    starts,
-                    Inspector::showing(cx),
-                    choices,
-                    |state| score(case, state),
-                    |state, left| bound(case, state, left),
-                    budget,
-                )
-            })
-            .offer(&kinds::REACHABLE, move |case, budget| {
-                let (starts, cx) = P::starts(case);
-                search::best_within(starts, cx, choices, |state| score(case, state), budget)
-            })
-            .survey(move |_, survey| survey.search.cap = choices as f64)
-            .declare(move |case, model| {
-                model.check_at_any_size("the bound of `best_score`", move || {
-                    let (starts, cx) = P::starts(case);
-                    let score = |state: &P::State| score(case, state);
-                    let bound = |state: &P::State, left| bound(case, state, left);
-                    let scoring = Scoring { inspector: Inspector::showing(cx), score: &score, bound: &bound };
-                    starts
-                        .into_iter()
-                        .take(2)
-                        .map(|start| scoring.verify(start, choices, None, &Budget::unlimited()))
-                        .sum()
-                });
-            })
     }
 
     /// Some cases also have a faster model, as small boards have one with a rank. `starts` gives it for those cases,

@@ -5,6 +5,7 @@ mod budget;
 mod cpu;
 mod hashing;
 mod leased_vec;
+mod stack;
 mod stop;
 mod text;
 
@@ -16,6 +17,7 @@ pub use budget::{Budget, Lease, MemoryPool, Meter};
 pub use cpu::{accelerated, accelerated_into, prefetch};
 pub use hashing::{hash_of, mix};
 pub use leased_vec::LeasedVec;
+pub use stack::{Stack, unwind};
 pub use stop::{Reason, Stop};
 
 pub type HashMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<hashing::Mixer>>;
@@ -24,6 +26,10 @@ pub type ShortVec<T, const N: usize> = Vec<T>;
 
 impl std::fmt::Display for Stop {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { write!(f, "{:?}", self.reason()) }
+}
+
+impl Stop {
+    pub fn proving(self, _: u64) -> Self { self }
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<T> { mutex.lock().unwrap() }

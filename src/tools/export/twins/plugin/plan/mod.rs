@@ -2,11 +2,13 @@
 
 mod dp;
 mod game;
+mod recursion;
 mod search;
 mod simulation;
 
 pub use dp::{Connected, Dp, DpAnswer, DpKind, DpPlan, DpProblem, Layers, Masks, Partitions, Tours};
 pub use game::{GameAnswer, GamePlan, GameProblem, Played};
+pub use recursion::{RecursionPlan, RecursionProblem, Recursive};
 pub use search::{Search, SearchPlan, SearchProblem, TableOfShape};
 pub use simulation::{Simulated, SimulationPlan, SimulationProblem};
 

@@ -100,3 +100,23 @@ pub fn guided<'a, S: SearchState + 'a, H>(
 }
 
 pub fn by_codec<C: Codec>(_: &C, _: &[C::State], outcome: Outcome<C::State>, _: &Budget) -> Found<C::State> { Ok(outcome) }
+
+pub struct Watch<S>(PhantomData<S>);
+
+#[derive(Clone, Copy)]
+pub struct Picker;
+
+impl Picker {
+    pub fn picks(self, _: u64) -> bool { false }
+}
+
+impl<S> Watch<S> {
+    pub fn visit(&mut self, _: &S, _: u64, _: u64) -> Result<(), Stop> { Ok(()) }
+    pub fn reach(&mut self, _: u64) {}
+    pub fn picker(&self) -> Picker { Picker }
+    pub fn duel(&mut self, _: S, _: S, _: u64) {}
+}
+
+pub fn watched<S: SearchState, T>(_: T, budget: &Budget, engine: &dyn Fn(&mut Watch<S>, &Budget) -> Found<S>) -> Found<S> {
+    engine(&mut Watch(PhantomData), budget)
+}

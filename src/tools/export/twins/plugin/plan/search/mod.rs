@@ -13,6 +13,7 @@ use crate::kit::Picture;
 use crate::plugin::{Engine, remembering};
 use crate::search::codec::nodes::Forms;
 use crate::search::codec::{Moves, OwnRanks, Shaped, Space, Symmetry};
+use crate::search::pruned::{Dominance, KeyAndResources, MoveCount, Objective, Resources, Task, Widths, unbeaten_a_star, widening};
 use crate::search::verify::Inspector;
 use crate::search::{self, DistanceTable, Heuristic, Outcome, Rank, Reversible, SearchState, Unit, Unrank};
 
@@ -25,10 +26,24 @@ pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     lift: Rc<dyn Fn(&P::Case, Outcome<S>) -> Found<P::State>>,
     /// The A* of a rank or a shape. Its word may come after the heuristic's, which looks here only when it runs.
     dense: Rc<OnceCell<Box<dyn Fn(Vec<S>, &S::Context, &dyn Fn(&S) -> u64, &Budget) -> Found<S>>>>,
+    #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+    dominance: Rc<OnceCell<Box<dyn Dominance<S>>>>,
+}
+
+impl<P: SearchProblem, S: SearchState> SearchDetails<P, S> {
+    fn new(starts: Starts<P::Case, S>, lift: Rc<dyn Fn(&P::Case, Outcome<S>) -> Found<P::State>>) -> Self {
+        SearchDetails {
+            starts,
+            lift,
+            dense: Rc::default(),
+            #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+            dominance: Rc::default(),
+        }
+    }
 }
 
 fn engines<P: SearchProblem>() -> Vec<Engine<Search<P>>> {
-    let plan = SearchPlan::<P>::new(SearchDetails { starts: |case| Some(P::starts(case)), lift: Rc::new(|_, outcome| Ok(outcome)), dense: Rc::default() });
+    let plan = SearchPlan::<P>::new(SearchDetails::new(|case| Some(P::starts(case)), Rc::new(|_, outcome| Ok(outcome))));
     #[cfg(feature = "hash-bfs")]
     let plan = plan.method("", search::hash_search);
     #[cfg(feature = "dijkstra")]
@@ -104,10 +119,44 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         return self.method("", search::parallel_bfs);
         self
     }
-    fn guided_by<H: Heuristic<S> + Sync>(self, name: &'static str, get: impl Fn(&P::Case, &Budget) -> Result<Rc<H>, Stop> + 'static) -> Self
+    #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+    fn prune_by<T>(
+        self,
+        label: &'static str,
+        get: impl Fn(&P::Case, &Budget) -> Result<T, Stop> + 'static,
+        objective: impl for<'a> Fn(&'a P::Case, &'a T, &'a S::Context) -> Objective<'a, S> + 'static,
+    ) -> Self where S::Context: Sync {
+        let dominance = self.details.dominance.clone();
+        self.search_by(label, move |case, starts, cx, budget| {
+            let table = get(case, budget)?;
+            let task = Task::new(starts, Inspector::plain(cx), objective(case, &table, cx), dominance.get().map(|known| &**known));
+            #[cfg(feature = "bounded-bfs")]
+            return widening(&task, Widths::Leaping, budget);
+            #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star"))]
+            return unbeaten_a_star(&task, budget);
+            widening(&task, Widths::Doubling, budget)
+        })
+    }
+    pub fn dominance<K: Eq + std::hash::Hash, R: Resources>(
+        self,
+        key: impl Fn(&S) -> K + Send + Sync + 'static,
+        resources: impl Fn(&S) -> R + Send + Sync + 'static,
+    ) -> Self where S::Context: Sync {
+        #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+        self.details.dominance.set(Box::new(KeyAndResources(key, resources)));
+        #[cfg(any(feature = "unbeaten-dijkstra", feature = "blind-beam"))]
+        return self.prune_by("", |_, _| Ok(()), |_, _, _| Objective::Cheapest(None));
+        self
+    }
+    fn guided_by<H: Heuristic<S> + Sync + 'static>(self, name: &'static str, get: impl Fn(&P::Case, &Budget) -> Result<Rc<H>, Stop> + 'static) -> Self
     where S::Context: Sync {
         #[cfg(any(feature = "a-star", feature = "built-a-star"))]
         return self.search_by(name, move |case, starts, cx, budget| search::a_star(starts, cx, &*get(case, budget)?, budget));
+        #[cfg(any(feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam"))]
+        return self.prune_by(name, get, |_, heuristic, cx| {
+            let heuristic = &**heuristic;
+            Objective::Cheapest(Some(Box::new(move |state| heuristic.estimate(state, cx).0)))
+        });
         #[cfg(any(feature = "ida", feature = "built-ida"))]
         return self.search_by(name, move |case, starts, cx, budget| search::ida_star(starts, cx, &*get(case, budget)?, budget));
         #[cfg(any(feature = "dense-a-star", feature = "built-dense-a-star", feature = "class-a-star", feature = "built-class-a-star"))]
@@ -168,14 +217,20 @@ impl<P: SearchProblem> SearchPlan<P> {
         }));
         self
     }
-    pub fn best_score(self, choices: usize, score: fn(&P::Case, &P::State) -> Option<i64>, bound: fn(&P::Case, &P::State, usize) -> i64) -> Self
+    pub fn best_score(self, moves: impl MoveCount<P::Case>, score: fn(&P::Case, &P::State) -> Option<i64>, bound: fn(&P::Case, &P::State, usize) -> i64) -> Self
     where <P::State as SearchState>::Context: Sync {
         #[cfg(feature = "best-sequence")]
         return self.search_by("", move |case, starts, cx, budget| {
-            search::best_from_all(starts, Inspector::plain(cx), choices, |state| score(case, state), |state, left| bound(case, state, left), budget)
+            search::best_from_all(starts, Inspector::plain(cx), moves.of(case), |state| score(case, state), |state, left| bound(case, state, left), budget).map(Outcome::from)
+        });
+        #[cfg(any(feature = "bounded-bfs", feature = "score-beam"))]
+        return self.prune_by("", |_, _| Ok(()), move |case, _, _| Objective::Highest {
+            moves: moves.of(case),
+            score: Box::new(move |state| score(case, state)),
+            bound: Box::new(move |state, left| bound(case, state, left)),
         });
         #[cfg(feature = "reachable")]
-        return self.search_by("", move |case, starts, cx, budget| search::best_within(starts, cx, choices, |state| score(case, state), budget));
+        return self.search_by("", move |case, starts, cx, budget| search::best_within(starts, cx, moves.of(case), |state| score(case, state), budget));
         self
     }
     pub fn second_model<S: SearchState + 'static>(
@@ -186,7 +241,7 @@ impl<P: SearchProblem> SearchPlan<P> {
         words: fn(SearchPlan<P, S>) -> SearchPlan<P, S>,
     ) -> Self {
         let lift = Rc::new(move |case: &P::Case, outcome: Outcome<S>| outcome.translate(P::starts(case).1, |state| lift(case, &state)));
-        let second = words(Plan { engine: self.engine, changes: self.changes, details: SearchDetails { starts, lift, dense: Rc::default() } });
+        let second = words(Plan { engine: self.engine, changes: self.changes, details: SearchDetails::new(starts, lift) });
         Plan { engine: second.engine, changes: second.changes, details: self.details }
     }
 }
