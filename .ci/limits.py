@@ -40,8 +40,13 @@ def matrix(side: int) -> str:
     return f"{side}\n" + "".join(" ".join(str((row != col) * (1 + (row + 3) * (col + 3) % 97)) for col in range(side)) + "\n" for row in range(side))
 
 
+def wide_windows(places: int) -> str:
+    return matrix(places) + "".join(f"0 {100 * places if place == 0 else DICE.randint(50, 100) * places}\n" for place in range(places))
+
+
 # Inputs near their capacities. The other problems get the largest that `gen` makes.
 LARGE: dict[str, list[str]] = {
+    "bowls": ["500\n" + "3 " * 500],
     "bridge": ["16\n" + numbers(16, 100)],
     "burnt-pancake": ["12\n" + " ".join(str(-size) for size in range(1, 13))],
     "cart": ["1000 1000 2 15\n" + grid(1000, 1000, "123456789")],
@@ -61,6 +66,7 @@ LARGE: dict[str, list[str]] = {
     "kings": ["16 16\n"],
     "life": ["64 64 1000000000000000000\n" + grid(64, 64, "..#")],
     "lights-out": [grid(1000, 16, "O#")],
+    "merge-piles": ["500\n" + "7 " * 500],
     "octal-game": ["0.007\n1\n1000000\n", "0.007\n1\n3000\n", "0.77\n9\n" + numbers(9, 100)],
     "pancake": ["12\n" + shuffled(1, 12), "60\n" + shuffled(1, 60)],
     "peg-solitaire": ["##ooo##\n" * 2 + "ooooooo\nooo.ooo\nooooooo\n" + "##ooo##\n" * 2, "ooo.oo\n" + "oooooo\n" * 4],
@@ -69,6 +75,7 @@ LARGE: dict[str, list[str]] = {
     "salesman": [matrix(23), matrix(26)],
     "sliding-puzzle": ["0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n", "11 10 9 8\n7 6 5 4\n3 1 2 0\n", " ".join(map(str, [*range(24, 0, -1), 0]))],
     "sokoban": ["#" * 16 + "\n#@" + " " * 13 + "#\n" + ("# $ $ $   . . .#\n#" + " " * 14 + "#\n") * 6 + "#" * 16 + "\n"],
+    "time-windows": [wide_windows(100)],
     "water-sort": ["16 6\n" + "".join("".join(chr(65 + (tube + 5 * unit) % 12) for unit in range(6)) + "\n" for tube in range(12)) + "-\n" * 4],
 }
 

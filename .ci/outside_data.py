@@ -64,6 +64,8 @@ def as_cases(folder: Path, cases: list[tuple[str, object]]) -> Path:
 
 def search_data(scratch: Path) -> None:
     judge("sliding-puzzle", CORPUS / "korf100")
+    for engine in ("auto", "a-star", "beam"):
+        judge("time-windows", CORPUS / "time-windows", engine)
     for engine in ("auto", "table", "bitset-bfs"):
         judge("swap-game", CORPUS / "cses-swap-game", engine)
 

@@ -33,8 +33,11 @@ struct Route {
     time: i32,
 }
 
-fn places(set: [u64; 4]) -> impl Iterator<Item = usize> {
-    set.into_iter().enumerate().flat_map(|(word, bits)| ones(bits).map(move |bit| 64 * word + bit))
+impl Route {
+    #[inline]
+    fn places_left(&self) -> impl Iterator<Item = usize> + '_ {
+        self.left.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| 64 * word + bit))
+    }
 }
 
 impl Timetable {
@@ -65,23 +68,26 @@ impl DpMut for Timetable {
     type Label = u8;
 
     fn get_target(&self) -> Route {
-        Route { left: std::array::from_fn(|word| low_bits(self.travel.len().saturating_sub(64 * word))), at: 0, time: 0 }
+        Route {
+            left: std::array::from_fn(|word| low_bits(self.travel.len().saturating_sub(64 * word))),
+            at: 0,
+            time: 0,
+        }
     }
 
     fn get_successors(&mut self, route: &Route, successors: &mut Vec<(Route, i32, u8)>) {
         let travel = &self.travel[usize::from(route.at)];
-        places(route.left).for_each(|to| {
+        let most_urgent = route.places_left().min_by_key(|&place| self.latest[place]).unwrap_or(0);
+        for to in route.places_left() {
             let time = (route.time + travel[to]).max(self.earliest[to]);
-            if time > self.latest[to] {
-                return;
-            }
-            let mut left = route.left;
-            left[to / 64] ^= 1 << (to % 64);
             let quickest = &self.quickest[to];
-            if places(left).all(|later| to != 0 && time + quickest[later] <= self.latest[later]) {
+            let is_in_reach = |later: usize| later == to || to != 0 && time + quickest[later] <= self.latest[later];
+            if time <= self.latest[to] && is_in_reach(most_urgent) && route.places_left().all(is_in_reach) {
+                let mut left = route.left;
+                left[to / 64] ^= 1 << (to % 64);
                 successors.push((Route { left, at: to as u8, time }, travel[to], to as u8));
             }
-        });
+        }
     }
 
     fn get_base_cost(&mut self, route: &Route) -> Option<i32> {
@@ -107,7 +113,7 @@ impl Bound for Timetable {
     type CostType = i32;
 
     fn get_dual_bound(&self, route: &Route) -> Option<i32> {
-        Some(places(route.left).map(|place| self.shortest_entry[place]).sum())
+        Some(route.places_left().map(|place| self.shortest_entry[place]).sum())
     }
 }
 
@@ -149,7 +155,8 @@ struct Run {
 
 fn measure(folder: &str, library: &str, engine: &str) -> Result<Run, Failure> {
     let started = Instant::now();
-    let run = Command::new(env::current_exe()?).args([folder, library, engine]).env("RAYON_NUM_THREADS", "1").output()?;
+    let run =
+        Command::new(env::current_exe()?).args([folder, library, engine]).env("RAYON_NUM_THREADS", "1").output()?;
     let seconds = started.elapsed().as_secs_f64();
     let output = String::from_utf8(run.stdout)?;
     let complaint = || format!("{library} has solved nothing, or failed: {}", String::from_utf8_lossy(&run.stderr));

@@ -125,7 +125,8 @@ pub use game::GameState;
 pub use input::{InputError, Source, limit};
 pub use plugin::EngineFor;
 pub use plugin::plan::{
-    self, DpPlan, DpProblem, GamePlan, GameProblem, RecursionPlan, RecursionProblem, SearchPlan, SearchProblem, SimulationPlan, SimulationProblem,
+    self, DpPlan, DpProblem, GamePlan, GameProblem, RecursionPlan, RecursionProblem, SearchPlan, SearchProblem,
+    SimulationPlan, SimulationProblem,
 };
 #[doc(hidden)]
 pub use plugin::registration;

@@ -20,7 +20,7 @@ pub use crate::shape::{
 pub use crate::sim::Run;
 pub use crate::{
     About, Budget, DpPlan, DpProblem, Engine, Film, Gain, GamePlan, GameProblem, GameState, Heuristic, InputError,
-    Mask, MaskDp, Outcome, Periodic, Plugin, Profile, Rank, Recursion, RecursionPlan, RecursionProblem, Reversible, Sample, SearchPlan, SearchProblem, SearchState,
-    Simulation, SimulationPlan, SimulationProblem, Source, Stop, Undirected, Unit, Unrank, dp, game, input, kit, limit,
-    plugin, recursion, samples, search, shape, sim,
+    Mask, MaskDp, Outcome, Periodic, Plugin, Profile, Rank, Recursion, RecursionPlan, RecursionProblem, Reversible,
+    Sample, SearchPlan, SearchProblem, SearchState, Simulation, SimulationPlan, SimulationProblem, Source, Stop,
+    Undirected, Unit, Unrank, dp, game, input, kit, limit, plugin, recursion, samples, search, shape, sim,
 };

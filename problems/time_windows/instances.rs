@@ -24,7 +24,9 @@ pub(super) fn generate(dice: &mut impl Source) -> Result<String, InputError> {
             turn: dice.int("turn", 0..=99)?,
         })
     })?;
-    let travel = |from: usize, to: usize| usize::from(from != to) * (places[from].service + places[from].at.distance(places[to].at));
+    let travel = |from: usize, to: usize| {
+        usize::from(from != to) * (places[from].service + places[from].at.distance(places[to].at))
+    };
     let mut order = Vec::from_iter(1..places.len());
     order.sort_by_key(|&place| places[place].turn);
 

@@ -54,19 +54,19 @@ impl SearchState for Route {
     #[inline]
     fn successors(&self, timetable: &Timetable, mut emit: impl FnMut(usize, Route, u32)) {
         let travel = &timetable.travel[usize::from(self.at)];
-        self.places_left().for_each(|to| {
+        // Most moves come too late for the place that closes first, so that one is tried before the others.
+        let most_urgent = self.places_left().min_by_key(|&place| timetable.latest[place]).unwrap_or(DEPOT);
+        for to in self.places_left() {
             let time = (self.time + travel[to]).max(timetable.earliest[to]);
-            if time > timetable.latest[to] {
-                return;
-            }
-            let mut next = Route { left: self.left, at: to as u8, time };
-            next.left[to / 64] ^= 1 << (to % 64);
             let quickest = &timetable.quickest[to];
-            let is_in_reach = |later: usize| to != DEPOT && time + quickest[later] <= timetable.latest[later];
-            if next.places_left().all(is_in_reach) {
+            let is_in_reach =
+                |later: usize| later == to || to != DEPOT && time + quickest[later] <= timetable.latest[later];
+            if time <= timetable.latest[to] && is_in_reach(most_urgent) && self.places_left().all(is_in_reach) {
+                let mut next = Route { left: self.left, at: to as u8, time };
+                next.left[to / 64] ^= 1 << (to % 64);
                 emit(to, next, travel[to]);
             }
-        });
+        }
     }
 
     #[inline]
@@ -169,7 +169,10 @@ impl SearchProblem for Timetable {
         };
         plan.dominance(|route| (route.left, route.at), |route| Smaller(route.time))
             .heuristic("entries", entries)
-            .engine(Engine::<Search<Self>>::new("every-order", by_every_order).holds("up to 9 places", |case| case.travel.len() <= 9))
+            .engine(
+                Engine::<Search<Self>>::new("every-order", by_every_order)
+                    .holds("up to 9 places", |case| case.travel.len() <= 9),
+            )
             .draw(Timetable::draw)
     }
 }

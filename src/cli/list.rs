@@ -48,6 +48,7 @@ fn as_json(plugin: &Plugin) -> Value {
         "summary": about.summary,
         "input": about.input,
         "output": about.output,
+        "tolerance": about.tolerance,
         "engines": Vec::from_iter(["auto"].into_iter().chain(plugin.engines())),
         "limits": Vec::from_iter(limits.iter().map(|limit| json!({ "name": limit.name, "judge": limit.ranges.judge, "capacity": limit.ranges.capacity }))),
         "params": Vec::from_iter(about.params.iter().map(|param| {
@@ -66,6 +67,9 @@ fn describe(out: &mut Out, plugin: &Plugin) -> std::io::Result<()> {
         [("Input: ", about.input), ("Output:", about.output)].iter().filter(|part| !part.1.is_empty())
     {
         writeln!(out, "{heading} {text}")?;
+    }
+    if let Some(error) = about.tolerance {
+        writeln!(out, "Numbers are compared within {error:e}, absolute or relative.")?;
     }
 
     let range = |(low, high): (i64, i64)| if low == high { low.to_string() } else { format!("{low} to {high}") };

@@ -75,7 +75,13 @@ impl Input<'_> {
     }
 
     /// One case's answer, with its replay put on `film` if there is one.
-    pub(crate) fn answer(&self, index: usize, call: &Call, budget: &Budget, film: Option<&mut Film>) -> Result<String, Halt> {
+    pub(crate) fn answer(
+        &self,
+        index: usize,
+        call: &Call,
+        budget: &Budget,
+        film: Option<&mut Film>,
+    ) -> Result<String, Halt> {
         let budget = budget.clone().in_batch_of(self.cases.len());
         let budget = &if film.is_some() { budget.with_witness() } else { budget };
         guarded(|| {

@@ -7,7 +7,10 @@ use std::any::TypeId;
 use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 
-use super::plan::{Dp, DpProblem, GameProblem, Played, RecursionProblem, Recursive, Search, SearchProblem, Simulated, SimulationProblem};
+use super::plan::{
+    Dp, DpProblem, GameProblem, Played, RecursionProblem, Recursive, Search, SearchProblem, Simulated,
+    SimulationProblem,
+};
 use super::{EngineFor, Plugin, Problem};
 use crate::game::GameState;
 use crate::recursion::Recursion;

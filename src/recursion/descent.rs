@@ -94,7 +94,12 @@ fn circle<S: Recursion>(state: &S, asker: Option<&Level<S>>) -> Option<Stop> {
     ))
 }
 
-fn descend<S: Recursion>(cx: &S::Context, memo: impl Memo<S>, question: Question<S>, budget: &Budget) -> Result<(), Stop> {
+fn descend<S: Recursion>(
+    cx: &S::Context,
+    memo: impl Memo<S>,
+    question: Question<S>,
+    budget: &Budget,
+) -> Result<(), Stop> {
     let mut memo = Some(memo);
     Stack::run(budget, &mut |stack| {
         if let Some(memo) = memo.take() {

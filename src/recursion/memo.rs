@@ -1,10 +1,10 @@
 //! Where a recursion keeps its values: by hash, by key or by rank.
 
 use std::hash::Hash;
-use std::mem::needs_drop;
+use std::mem::{needs_drop, size_of};
 
 use super::Recursion;
-use crate::base::{Budget, LeasedVec, Stop, unwind};
+use crate::base::{Budget, Lease, LeasedVec, Stop, prefer_large_pages, unwind};
 use crate::shapes::Shape;
 use crate::store::Store;
 
@@ -73,7 +73,9 @@ pub(super) struct Packed<'a, H, F, K, V> {
     pub(super) hashed: Hashed<'a, K, V>,
 }
 
-impl<S: Recursion, H: Shape<Parts = S>, F: Fn(&S) -> Option<K>, K: Eq + Hash> Memo<S> for Packed<'_, H, F, K, S::Value> {
+impl<S: Recursion, H: Shape<Parts = S>, F: Fn(&S) -> Option<K>, K: Eq + Hash> Memo<S>
+    for Packed<'_, H, F, K, S::Value>
+{
     type Place = K;
 
     #[inline(always)]
@@ -96,12 +98,20 @@ pub(super) struct Ranked<'a, H, V> {
     shape: &'a H,
     /// For each block: `its place in values << 32 | a bit for each value that is known`.
     blocks: LeasedVec<u64>,
-    values: LeasedVec<V>,
+    values: Vec<V>,
+    /// For the values that there are, and not for the list's room, which is never touched.
+    lease: Lease,
 }
 
 impl<'a, H: Shape, V> Ranked<'a, H, V> {
     pub(super) fn new(shape: &'a H, ranks: u64, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Ranked { shape, blocks: LeasedVec::filled(ranks / BLOCK + 1, 0, budget)?, values: LeasedVec::new(budget) })
+        let blocks = LeasedVec::filled(ranks / BLOCK + 1, 0, budget)?;
+        let mut values = Vec::new();
+        // A list that never moves can lie in large pages. If the system refuses the addresses, it grows as any other.
+        let _ =
+            values.try_reserve_exact((ranks + BLOCK).min(budget.memory_left() / size_of::<V>().max(1) as u64) as usize);
+        prefer_large_pages(&values);
+        Ok(Ranked { shape, blocks, values, lease: budget.empty_lease() })
     }
 }
 
@@ -110,10 +120,8 @@ impl<S: Recursion, H: Shape<Parts = S>> Ranked<'_, H, S::Value> {
     #[inline(never)]
     fn open_block(&mut self, block: usize, value: &S::Value) -> Result<(), Stop> {
         let place = self.values.len();
-        if needs_drop::<S::Value>() {
-            self.values.pay_for_heap(BLOCK * S::owned_bytes(value))?;
-        }
-        self.values.with_room(BLOCK as usize)?.resize(place + BLOCK as usize, value.clone());
+        self.lease.grow(BLOCK * (size_of::<S::Value>() as u64 + S::owned_bytes(value)))?;
+        self.values.resize(place + BLOCK as usize, value.clone());
         self.blocks[block] = (place as u64) << 32;
         Ok(())
     }
@@ -129,7 +137,8 @@ impl<S: Recursion, H: Shape<Parts = S>> Memo<S> for Ranked<'_, H, S::Value> {
         if block >> (rank % BLOCK) & 1 == 0 {
             return Err(rank);
         }
-        Ok(self.values[((block >> 32) + rank % BLOCK) as usize].clone())
+        let place = ((block >> 32) + rank % BLOCK) as usize;
+        Ok(self.values[place].clone())
     }
 
     #[inline(always)]
@@ -138,7 +147,7 @@ impl<S: Recursion, H: Shape<Parts = S>> Memo<S> for Ranked<'_, H, S::Value> {
         if self.blocks[number] == 0 {
             self.open_block(number, value)?;
         } else if needs_drop::<S::Value>() {
-            self.values.pay_for_heap(S::owned_bytes(value))?;
+            self.lease.grow(S::owned_bytes(value))?;
         }
         let block = &mut self.blocks[number];
         *block |= 1 << (rank % BLOCK);

@@ -39,6 +39,11 @@ pub trait Fields<T>: Send + Sync + 'static {
     }
 
     #[inline(always)]
+    fn rank(&self, _: &T) -> Option<u64> {
+        Some(0)
+    }
+
+    #[inline(always)]
     fn rank_key<W: Words + ?Sized>(&self, _: &W, _: u32) -> Option<u64> {
         Some(0)
     }
@@ -130,6 +135,11 @@ where
     #[inline(always)]
     fn fits<W: Words + ?Sized>(&self, key: &W, at: u32) -> bool {
         self.earlier.fits(key, at) && self.shape.fits(key, at + self.offset)
+    }
+
+    #[inline(always)]
+    fn rank(&self, whole: &T) -> Option<u64> {
+        Some(self.earlier.rank(whole)? + self.shape.rank((self.getter)(whole))? * self.stride)
     }
 
     #[inline(always)]
@@ -254,6 +264,12 @@ impl<T: 'static, F: Fields<T>, B: Fn(F::Values) -> T + Send + Sync + 'static> Sh
     #[inline(always)]
     fn fits<W: Words + ?Sized>(&self, key: &W, at: u32) -> bool {
         self.fields.fits(key, at)
+    }
+
+    #[inline(always)]
+    fn rank(&self, whole: &T) -> Option<u64> {
+        self.extent.count?;
+        self.fields.rank(whole)
     }
 
     #[inline(always)]

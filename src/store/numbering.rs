@@ -49,11 +49,7 @@ impl<'a, S: Eq + Hash> Store<'a, S> {
 
     /// An empty set of things that own so much of the heap.
     pub(crate) fn owning(owned_bytes: fn(&S) -> u64, budget: &'a Budget) -> Self {
-        Store {
-            states: LeasedVec::new(budget),
-            slots: Slots::new(budget),
-            owned_bytes,
-        }
+        Store { states: LeasedVec::new(budget), slots: Slots::new(budget), owned_bytes }
     }
 
     /// Every state, by its number.

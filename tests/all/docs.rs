@@ -22,6 +22,8 @@ fn the_code_in_the_manual_is_that_of_the_examples_and_scaffolds() {
             "problems/hanoi/mod.rs problems/sokoban/mod.rs problems/water_sort/mod.rs problems/peg_solitaire/mod.rs",
         ),
         ("docs/search.md", "src/tools/scaffold/search/mod.rs"),
+        ("docs/best-values.md", "problems/time_windows/mod.rs examples/factory.rs"),
+        ("docs/recursion.md", "src/tools/scaffold/recursion/mod.rs"),
         ("docs/simulation.md", "src/tools/scaffold/simulation/mod.rs"),
         ("docs/games.md", "src/tools/scaffold/game/mod.rs"),
         (

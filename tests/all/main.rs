@@ -9,6 +9,7 @@ mod imports;
 mod input;
 mod plugin;
 mod problems;
+mod recursion;
 mod search;
 mod shape;
 mod sim;

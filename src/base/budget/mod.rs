@@ -71,7 +71,8 @@ impl Budget {
     fn new(limits: Limits, services: Option<Arc<Services>>) -> Self {
         let progress = Arc::new(Progress::starting_now());
         let account = Account::new(&services, &progress);
-        let wishes = Wishes { witness: false, notes: false, best_so_far: false, last_layer: u64::MAX, cases_in_batch: 1 };
+        let wishes =
+            Wishes { witness: false, notes: false, best_so_far: false, last_layer: u64::MAX, cases_in_batch: 1 };
         Budget { limits, wishes, progress, account, services }
     }
 

@@ -86,7 +86,12 @@ impl Budget {
         let before = headway.so_far.value();
         headway.so_far.merge(so_far);
         if let Some(best) = headway.so_far.value().filter(|&best| Some(best) != before) {
-            headway.history.push((self.elapsed(), best));
+            // Of finds that follow each other closely, the last is enough.
+            let now = self.elapsed();
+            if matches!(headway.history[..], [.., (before, _), _] if now < before + before / 16) {
+                headway.history.pop();
+            }
+            headway.history.push((now, best));
         }
     }
 

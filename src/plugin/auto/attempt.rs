@@ -85,7 +85,8 @@ impl<'a> Attempts<'a> {
             return Err(stop.clone().into());
         }
         let name = choice.engine(engine).info.name;
-        let table = table.map_err(|stop| stop.showing_nothing().advising(format!("that was while building the table of `{name}`")));
+        let table = table
+            .map_err(|stop| stop.showing_nothing().advising(format!("that was while building the table of `{name}`")));
         let built = Built { table, bytes: if charge == TableCharge::Free { 0 } else { own.memory_in_use() } };
         // Making room has emptied the cache, so the table's place there is a new one.
         let new_slot = self.slot(engine);

@@ -156,7 +156,7 @@ impl Attempts<'_> {
     }
 
     /// Where an answer without proof is of use, the beam has a short turn first. If the engines that prove one sooner
-    /// then need over half of the time, it has the rest.
+    /// then need over three quarters of the time, it has the rest.
     fn choose_for_any_time(&mut self) -> Result<AnyAnswer, Halt> {
         let Attempts { choice, call, budget, .. } = *self;
         let is_beam = |&engine: &usize| choice.engine(engine).info.is_anytime && choice.holds(engine);
@@ -164,13 +164,14 @@ impl Attempts<'_> {
         if let Some(answer) = self.try_engine(beam, Some(FIRST_BEAM_STATES))? {
             return Ok(answer);
         }
-        let first_half = budget.time_left().map(|left| budget.clone().with_time(budget.elapsed() + left / 2));
-        let mut exact = Attempts::new(choice, call, first_half.as_ref().unwrap_or(budget));
+        let most_of_the_time =
+            budget.time_left().map(|left| budget.clone().with_time(budget.elapsed() + left - left / 4));
+        let mut exact = Attempts::new(choice, call, most_of_the_time.as_ref().unwrap_or(budget));
         let result = exact.choose();
         match exact.concluded(result) {
             Err(Halt::Stopped(stop)) if matches!(stop.reason(), Reason::Time { .. }) => {
                 self.learn_from(&stop);
-                budget.note("engine", || "beam (auto: half of the time is over)".to_string());
+                budget.note("engine", || "beam (auto: three quarters of the time are over)".to_string());
                 self.run(beam, budget)
             }
             result => result,

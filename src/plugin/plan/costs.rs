@@ -211,7 +211,11 @@ pub(super) fn ida_star(Survey { search, .. }: &Survey) -> Estimate {
     // With weighted moves, each iteration may add only a few states to those of the last.
     // With many moves in a small space, it meets the same states again and again.
     let is_crowded = search.branching > 12.0 && search.ranks.is_some_and(|ranks| ranks < 1e7);
-    if search.is_weighted || is_crowded || search.has_dominance { search.expanding(search.reach(), 100.0) } else { walk }
+    if search.is_weighted || is_crowded || search.has_dominance {
+        search.expanding(search.reach(), 100.0)
+    } else {
+        walk
+    }
 }
 
 /// A heuristic is only built because it beats the plain one. Where there is none, a small space has no use for it.
@@ -241,18 +245,11 @@ pub(super) fn best_sequence(Survey { search, .. }: &Survey) -> Estimate {
     Estimate::taking(20.0 * search.branching.max(1.0).powf(search.cap).min(1e30))
 }
 
-fn by_layers(survey: &Survey, effort: f64) -> Estimate {
+/// It goes first where it can drop states. Else it would only keep in memory what a depth-first search walks past.
+pub(super) fn score_beam(survey: &Survey) -> Estimate {
     let SearchSurvey { is_large_tree, has_repeats, has_dominance, .. } = survey.search;
     let drops_states = is_large_tree && (has_repeats || has_dominance);
-    Estimate::taking(effort * if drops_states { 1.0 } else { best_sequence(survey).nanos })
-}
-
-pub(super) fn bounded_bfs(survey: &Survey) -> Estimate {
-    by_layers(survey, 1.5)
-}
-
-pub(super) fn score_beam(survey: &Survey) -> Estimate {
-    by_layers(survey, 4.0)
+    Estimate::taking(if drops_states { 1.0 } else { 4.0 * best_sequence(survey).nanos })
 }
 
 /// It comes last, since an engine that needs as little memory proves its answer sooner.

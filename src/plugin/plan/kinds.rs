@@ -132,6 +132,7 @@ impl Kind {
     }
 }
 
+const FEW_CALLS: &str = "up to a million calls";
 const ACYCLIC: &str = "games without cycles";
 const DECIDED: &str = "games that end in 1, 0 or -1, without gains";
 
@@ -172,7 +173,6 @@ pub(super) static CLASS_A_STAR: Kind = Kind::new("class-a-star", costs::dense_a_
 pub(super) static BUILT_CLASS_A_STAR: Kind =
     Kind::new("class-a-star", costs::built_dense_a_star).id("built-class-a-star").standing(Standing::Named);
 pub(super) static BEST_SEQUENCE: Kind = Kind::new("best-sequence", costs::best_sequence).scoring().frugal();
-pub(super) static BOUNDED_BFS: Kind = Kind::new("bounded-bfs", costs::bounded_bfs).scoring().pruning();
 pub(super) static SCORE_BEAM: Kind = Kind::beam("score-beam", costs::score_beam).scoring();
 pub(super) static BEAM: Kind = Kind::beam("beam", costs::beam);
 pub(super) static BUILT_BEAM: Kind = Kind::beam("built-beam", costs::beam);
@@ -189,15 +189,18 @@ pub(super) static BUILT_UNBEATEN_A_STAR: Kind = Kind::new("a-star", costs::built
 pub(super) static REACHABLE: Kind = Kind::new("reachable", costs::reachable);
 pub(super) static PACKED_COUNT: Kind = Kind::new("packed-count", costs::packed_bfs).counting();
 pub(super) static HASH_COUNT: Kind = Kind::new("hash-count", costs::dijkstra).counting();
-pub(super) static METHOD: Kind =
-    Kind { estimate: None, bounds_its_answer: false, ..Kind::new("method", costs::only_choice).standing(Standing::Own) };
+pub(super) static METHOD: Kind = Kind {
+    estimate: None,
+    bounds_its_answer: false,
+    ..Kind::new("method", costs::only_choice).standing(Standing::Own)
+};
 
 pub(super) static CYCLE: Kind = Kind::new("cycle", costs::cycle).standing(Standing::Plain);
 pub(super) static STEPWISE: Kind = Kind::new("stepwise", costs::stepwise).standing(Standing::Plain);
 
 pub(super) static HASHED_MEMO: Kind = Kind::new("hashed-memo", costs::hashed_memo).standing(Standing::Plain);
 pub(super) static NO_MEMO: Kind =
-    Kind::new("no-memo", costs::second_opinion).standing(Standing::Plain).slow().taking("up to a million calls");
+    Kind::new("no-memo", costs::second_opinion).standing(Standing::Plain).slow().taking(FEW_CALLS);
 pub(super) static PACKED_MEMO: Kind = Kind::new("packed-memo", costs::packed_memo).frugal();
 pub(super) static RANKED_MEMO: Kind = Kind::new("ranked-memo", costs::ranked_memo);
 

@@ -115,7 +115,7 @@ where
             }
             lease.raise_to(stack.capacity() as u64 * entry_bytes)?;
             let value = score(&state);
-            trail.truncate(depth + left - to_go);
+            trail.truncate(depth + (left - to_go));
             trail.push(state);
             if let Some(value) = value.filter(|&value| Some(value) > best.as_ref().map(|best| best.score)) {
                 if record.fetch_max(value, Relaxed) < value {
@@ -160,7 +160,8 @@ where
     let leader = Leader::new(&starts, inspector.cx, starts.iter().map(|start| bound(start, choices)).max(), budget);
     let mut best = BestSequence::scoring(None);
     for start in starts.iter().cloned() {
-        let found = best_from(start, inspector, choices, &score, &bound, &|score, trail| leader.note(score, trail), budget);
+        let found =
+            best_from(start, inspector, choices, &score, &bound, &|score, trail| leader.note(score, trail), budget);
         let found = found.map_err(|stop| leader.shown_in(stop))?;
         best = if found.score > best.score { found } else { best };
     }
@@ -204,7 +205,7 @@ fn split<S: SearchState>(start: S, cx: &S::Context, choices: usize) -> Vec<Task<
             tasks.push(Task { trail, left: 0 });
         }
     }
-    let left = leaves.first().map_or(0, |trail| choices + 1 - trail.len());
+    let left = leaves.first().map_or(0, |trail| choices - (trail.len() - 1));
     tasks.extend(leaves.into_iter().map(|trail| Task { trail, left }));
     tasks
 }

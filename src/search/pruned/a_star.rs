@@ -6,7 +6,7 @@
 use super::Task;
 use super::beam::Beam;
 use super::front::{Arrival, Front, Rules};
-use crate::base::{Budget, Stop};
+use crate::base::{Budget, Lease, Stop};
 use crate::search::verify::{Watch, watched};
 use crate::search::{Cost, Outcome, SearchState};
 use crate::store::Queue;
@@ -18,23 +18,23 @@ const BATCH: usize = 16;
 const STATES_BEFORE_A_PASS: u64 = 1000;
 
 /// The states of the search for each one of the beam: before that has an answer, and after.
-const STATES_PER_BEAM_STATE: [u64; 2] = [4, 16];
+const STATES_PER_BEAM_STATE: [u64; 2] = [8, 16];
 
-struct Node {
-    estimate: u64,
-    /// A start is its own parent.
-    parent: u32,
-}
+/// The share of a memory limit that is kept for the beam's passes.
+const BYTES_PER_BEAM_BYTE: u64 = 8;
 
 struct BestFirst<'a, S: SearchState> {
     task: &'a Task<'a, S>,
-    front: Front<'a, S, Node>,
+    /// Each state has the number of its parent. A start is its own.
+    front: Front<'a, S, u32>,
     queue: Queue<'a, u32>,
     /// Each with the hash of its key, and its parent.
     children: Vec<(Arrival<S>, u64, Option<u32>)>,
     beam: Beam<'a, S>,
     /// The width of the beam's next pass, unless that has run short of memory.
     width: Option<usize>,
+    /// The memory that is held back for it.
+    beam_room: Option<Lease>,
     expanded: u64,
     budget: &'a Budget,
 }
@@ -54,6 +54,7 @@ where
             children: Vec::from_iter(task.starts.iter().map(start)),
             beam: Beam::new(task),
             width: Some(1),
+            beam_room: None,
             expanded: 0,
             budget,
         };
@@ -86,12 +87,12 @@ where
                 let arrival = &entry.arrival;
                 if entry.is_beaten() {
                     continue;
-                } else if entry.tag.estimate == 0 && arrival.state.is_goal(cx) {
+                } else if arrival.state.is_goal(cx) {
                     watch.reach(self.queue.current());
                     return self.path_to(number);
                 }
                 meter.tick(1)?;
-                watch.visit(&arrival.state, arrival.cost, entry.tag.estimate)?;
+                watch.visit(&arrival.state, arrival.cost)?;
                 self.expanded += 1;
                 let (front, children) = (&self.front, &mut self.children);
                 arrival.state.successors(cx, |_, state, price| {
@@ -113,11 +114,12 @@ where
             let mut priority = 0;
             let is_watched = picker.picks(hash ^ u64::from(number));
             let task = self.task;
-            let is_new = self.front.offer(hash, arrival, if is_watched { Some(&mut note) } else { None }, |arrival| {
-                let appraisal = task.appraise(&arrival.state, arrival.cost);
-                priority = appraisal.promise.map(|promise| promise.bound).or(appraisal.loss)?;
-                (priority < record).then(|| Node { estimate: priority - arrival.cost, parent: parent.unwrap_or(number) })
-            })?;
+            let is_new =
+                self.front.offer(hash, arrival, if is_watched { Some(&mut note) } else { None }, |arrival| {
+                    let appraisal = task.appraise(&arrival.state, arrival.cost);
+                    priority = appraisal.promise.map(|promise| promise.bound).or(appraisal.loss)?;
+                    (priority < record).then(|| parent.unwrap_or(number))
+                })?;
             if is_new {
                 // No path costs less than the present priority, so a child that is put lower may wait there.
                 self.queue.push(priority.max(self.queue.current()), number)?;
@@ -132,14 +134,19 @@ where
         let share = STATES_PER_BEAM_STATE[usize::from(self.beam.record().is_some())];
         let is_due = self.expanded >= STATES_BEFORE_A_PASS.max(2 * self.beam.expanded * share);
         let Some(width) = self.width.filter(|_| is_due) else { return Ok(false) };
+        self.beam_room = None;
         let is_proven = self.beam.pass(width, watch, self.budget);
+        #[cfg(not(export))]
+        if self.budget.memory_limit() < u64::MAX {
+            self.beam_room = self.budget.borrow(self.budget.memory_limit() / BYTES_PER_BEAM_BYTE).ok();
+        }
         self.width = is_proven.is_ok().then_some(2 * width);
         is_proven.or_else(|stop| if stop.lacks_memory() { Ok(false) } else { Err(stop) })
     }
 
     fn path_to(&self, goal: u32) -> Result<Outcome<S>, Stop> {
         let entries = self.front.entries();
-        let parent = |&number: &u32| Some(entries[number as usize].tag.parent).filter(|&parent| parent != number);
+        let parent = |&number: &u32| Some(entries[number as usize].tag).filter(|&parent| parent != number);
         let numbers = Vec::from_iter(std::iter::successors(Some(goal), parent));
         let states = numbers.iter().rev().map(|&number| entries[number as usize].arrival.state.clone());
         Outcome::through(states.collect(), self.task.inspector.cx)

@@ -18,18 +18,13 @@ const STATES_PER_REPEAT: u64 = 16;
 /// A narrow beam may wander for ever in an endless space, so a pass has only so many layers for each state of its width.
 const LAYERS_PER_WIDTH: u64 = 4096;
 
-/// The widths of the passes.
-#[derive(Clone, Copy)]
-pub(crate) enum Widths {
-    Doubling,
-    /// Two narrow passes for a good answer, and then one that cuts nothing.
-    Leaping,
-}
+/// Only the full layers grow with the width. Where they are few, it doubles several times at once, up to this factor.
+const MOST_GROWTH: u64 = 16;
 
 /// A cheapest path from any of the starts to a goal; and if it is stopped, the best that it has found.
 ///
 /// Needs a [`Heuristic`]. It goes through the layers, and keeps only the most promising states of each. Then it begins
-/// again with twice as many, until no state that it has cut could have done better. That proves the answer, in a few
+/// again with twice as many or more, until no state that it has cut could have done better. That proves the answer, in a few
 /// times as many states as [`a_star`](crate::search::a_star) takes. It keeps two layers, or all of a pass where states
 /// come back. It uses every core, and neither the answer nor its path depends on their number.
 ///
@@ -73,25 +68,35 @@ where
     H: Heuristic<S> + Sync,
 {
     let objective = Objective::Cheapest(Some(Box::new(|state: &S| heuristic.estimate(state, cx).0)));
-    widening(&Task::new(Vec::from_iter(starts), Inspector::plain(cx), objective, None), Widths::Doubling, budget)
+    widening(&Task::new(Vec::from_iter(starts), Inspector::plain(cx), objective, None), budget)
 }
 
-pub(crate) fn widening<S>(task: &Task<S>, widths: Widths, budget: &Budget) -> Result<Outcome<S>, Stop>
+pub(crate) fn widening<S>(task: &Task<S>, budget: &Budget) -> Result<Outcome<S>, Stop>
 where
     S: SearchState + Send + Sync,
     S::Context: Sync,
 {
     watched(task, budget, &|watch, budget| {
         let mut beam = Beam::new(task);
-        let mut width = if matches!(widths, Widths::Leaping) { 16 } else { 1 };
-        while !beam.pass(width, watch, budget).map_err(|stop| beam.shown_in(stop))? {
-            width = match widths {
-                Widths::Doubling => 2 * width,
-                Widths::Leaping if width < 1024 => 1024,
-                Widths::Leaping => usize::MAX,
+        let mut width = 1;
+        // The widest pass that has ended, and whether a wider one has run short of memory.
+        let mut widest = 0;
+        let mut is_tight = false;
+        loop {
+            width = match beam.pass(width, watch, budget) {
+                Ok(true) => break,
+                Ok(false) => {
+                    widest = width;
+                    width * if is_tight { 2 } else { beam.growth }
+                }
+                Err(stop) if stop.lacks_memory() && widest > 0 && width > 2 * widest => {
+                    is_tight = true;
+                    2 * widest
+                }
+                Err(stop) => return Err(beam.shown_in(stop)),
             };
         }
-        budget.note("width", || if width < usize::MAX { width.to_string() } else { "unlimited".to_string() });
+        budget.note("width", || width.to_string());
         beam.outcome()
     })
 }
@@ -108,6 +113,8 @@ pub(super) struct Beam<'a, S: SearchState> {
     has_repeats: bool,
     /// The most layers of any pass.
     deepest: u64,
+    /// By how much the width must grow for the next pass to take twice the states of the last.
+    growth: usize,
     /// The states that all passes have expanded.
     pub(super) expanded: u64,
 }
@@ -118,7 +125,16 @@ where
     S::Context: Sync,
 {
     pub(super) fn new(task: &'a Task<'a, S>) -> Self {
-        Beam { task, record: None, choices: Vec::new(), bound: 0, has_repeats: false, deepest: 0, expanded: 0 }
+        Beam {
+            task,
+            record: None,
+            choices: Vec::new(),
+            bound: 0,
+            has_repeats: false,
+            deepest: 0,
+            growth: 2,
+            expanded: 0,
+        }
     }
 
     pub(super) fn record(&self) -> Option<u64> {
@@ -179,6 +195,7 @@ where
         let mut layer = LeasedVec::new(budget);
         let mut heap = budget.empty_lease();
         let mut least_cut = None;
+        let mut in_full_layers = 0;
         let expanded_before = self.expanded;
         let remembers_all = width <= NARROW || self.has_repeats;
         next.add_starts(watch)?;
@@ -188,13 +205,14 @@ where
             layer.clear();
             // A pass that goes far deeper than all before it may be going round in circles.
             let cut = next.close(remembers_all || depth > 2 * self.deepest, &mut |arrival, standing| {
-                watch.visit(&arrival.state, arrival.cost, standing.promise.tie_break)?;
+                watch.visit(&arrival.state, arrival.cost)?;
                 least_kept = least_kept.into_iter().chain([standing.promise.bound]).min();
                 heap_bytes += arrival.state.owned_bytes();
                 trail.extend(standing.step)?;
                 layer.push(arrival)
             })?;
             heap.raise_to(heap_bytes)?;
+            in_full_layers += cut.map_or(0, |_| layer.len() as u64);
             least_cut = least_cut.into_iter().chain(cut).min();
             let least_open = least_cut.into_iter().chain(least_kept).min();
             self.record = next.finish.map(|finish| finish.loss).or(self.record);
@@ -202,8 +220,10 @@ where
             let is_proven = self.record.is_some_and(|record| record <= self.bound);
             if layer.is_empty() || is_proven || depth / LAYERS_PER_WIDTH >= width as u64 {
                 self.deepest = self.deepest.max(depth);
+                let expanded = self.expanded - expanded_before;
+                self.growth = (1 + expanded / in_full_layers.max(1)).clamp(2, MOST_GROWTH).next_power_of_two() as usize;
                 if remembers_all {
-                    self.has_repeats = next.met_again() * STATES_PER_REPEAT >= self.expanded - expanded_before;
+                    self.has_repeats = next.met_again() * STATES_PER_REPEAT >= expanded;
                 }
                 return Ok(least_open);
             }

@@ -67,7 +67,8 @@ impl<S: SearchState> Rules<'_, S> {
     /// cost, a state does not beat one that has made more free moves.
     #[inline(always)]
     fn duel(&self, one: &Arrival<S>, other: &Arrival<S>) -> [bool; 2] {
-        let [is_no_worse, is_no_better] = self.0.map_or([true; 2], |dominance| dominance.weigh(&one.state, &other.state));
+        let [is_no_worse, is_no_better] =
+            self.0.map_or([true; 2], |dominance| dominance.weigh(&one.state, &other.state));
         let is_ahead = |one: &Arrival<S>, other: &Arrival<S>| {
             one.cost < other.cost
                 || one.cost == other.cost && (one.free_moves >= other.free_moves || one.state == other.state)
@@ -151,7 +152,8 @@ impl<'a, S: SearchState, T> Front<'a, S, T> {
                 }
                 // The state that has beaten this one is likely to beat the next, so it goes to the head of its list.
                 if before != END {
-                    self.entries[before as usize].next = std::mem::replace(&mut self.entries[number as usize].next, first);
+                    self.entries[before as usize].next =
+                        std::mem::replace(&mut self.entries[number as usize].next, first);
                     self.slots.occupy(place, (hash >> 32) as u32, number as usize);
                 }
                 return Ok(false);

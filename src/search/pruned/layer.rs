@@ -122,6 +122,8 @@ impl<S: SearchState> Shard<'_, S> {
 pub(super) struct NextLayer<'a, S: SearchState> {
     task: &'a Task<'a, S>,
     width: usize,
+    /// The states that a layer may keep. Until one is cut it is twice the width, which often saves the last pass.
+    room: usize,
     shards: Vec<Shard<'a, S>>,
     /// For each part of a round, its children by shard.
     outboxes: Vec<Vec<Vec<Child<S>>>>,
@@ -151,6 +153,7 @@ where
         NextLayer {
             task,
             width,
+            room: 2 * width,
             shards: Vec::from_iter((0..(width / WIDTH_PER_SHARD).clamp(1, MOST_SHARDS).next_power_of_two()).map(shard)),
             outboxes: Vec::new(),
             boxes: budget.empty_lease(),
@@ -192,7 +195,12 @@ where
         self.make_boxes(1);
         for (state, choice) in self.task.starts.iter().cloned().zip(0..) {
             let arrival = Arrival { state, cost: 0, free_moves: 0 };
-            Self::post(&Rules(self.task.dominance), &mut self.outboxes[0], arrival, Step { parent: Step::START, choice });
+            Self::post(
+                &Rules(self.task.dominance),
+                &mut self.outboxes[0],
+                arrival,
+                Step { parent: Step::START, choice },
+            );
         }
         self.deliver(1, watch).map(drop)
     }
@@ -211,7 +219,8 @@ where
             self.make_boxes(parts);
             each_chunk(&mut self.outboxes[..parts], 1, &|part, outbox| {
                 let mut meter = budget.meter();
-                for (arrival, parent) in parents.iter().zip(first + done as u32..).skip(part * part_len).take(part_len) {
+                for (arrival, parent) in parents.iter().zip(first + done as u32..).skip(part * part_len).take(part_len)
+                {
                     let mut choice = 0;
                     arrival.state.successors(task.inspector.cx, |_, state, price| {
                         let child = arrival.after_move(state, if counts_moves { 1 } else { price.weight() });
@@ -245,7 +254,7 @@ where
             shard.duels.drain(..).for_each(|[winner, loser]| watch.duel(winner.state, loser.state, loser.cost));
         }
         self.bar.record = self.finish.map(|finish| finish.loss).or(bar.record);
-        if self.len() / 2 > self.width {
+        if self.len() / 2 > self.room {
             self.raise_bar()?;
             let bar = self.bar;
             self.on_shards(self.len(), &|shard| {
@@ -257,7 +266,11 @@ where
     }
 
     /// Does some work on every shard; in parallel, if it concerns enough states.
-    fn on_shards(&mut self, states: usize, work: &(dyn Fn(&mut Shard<S>) -> Result<(), Stop> + Sync)) -> Result<(), Stop> {
+    fn on_shards(
+        &mut self,
+        states: usize,
+        work: &(dyn Fn(&mut Shard<S>) -> Result<(), Stop> + Sync),
+    ) -> Result<(), Stop> {
         let together = if states < PART { self.shards.len() } else { 1 };
         each_chunk(&mut self.shards, together, &|_, shards| shards.iter_mut().try_for_each(work))
     }
@@ -269,13 +282,14 @@ where
 
     /// Sets the bar so that no more states pass than the layer is wide.
     fn raise_bar(&mut self) -> Result<(), Stop> {
-        if self.len() <= self.width {
+        if self.len() <= self.room {
             return Ok(());
         }
         let mut standings = LeasedVec::new(self.budget);
         let unbeaten = self.shards.iter().flat_map(|shard| shard.front.entries()).filter(|entry| !entry.is_beaten());
         standings.with_room(self.len())?.extend(unbeaten.map(|entry| entry.tag).filter(|tag| self.bar.admits(tag)));
-        if standings.len() > self.width {
+        if standings.len() > self.room {
+            self.room = self.width;
             self.bar.first_cut = Some(*standings.select_nth_unstable(self.width).1);
         }
         Ok(())

@@ -10,8 +10,8 @@ mod trail;
 
 pub(crate) use a_star::unbeaten_a_star;
 pub use beam::beam;
-pub(crate) use beam::{Widths, widening};
-pub use dominance::{Larger, Resources, Smaller};
+pub(crate) use beam::widening;
 pub(crate) use dominance::{Dominance, KeyAndResources};
+pub use dominance::{Larger, Resources, Smaller};
 pub use task::MoveCount;
 pub(crate) use task::{Objective, Task};

@@ -126,7 +126,13 @@ pub(super) struct BoundWatch<'a, S: SearchState> {
 
 impl<'a, S: SearchState> BoundWatch<'a, S> {
     pub(super) fn new(scoring: Scoring<'a, S>, moves: usize, budget: &Budget) -> Self {
-        BoundWatch { scoring, moves, sampler: Sampler::new(budget.first_tests()), visited: 0, suspects: Suspects::new() }
+        BoundWatch {
+            scoring,
+            moves,
+            sampler: Sampler::new(budget.first_tests()),
+            visited: 0,
+            suspects: Suspects::new(),
+        }
     }
 
     /// A state whose bound is too low is never expanded, so it is looked at from its parent.
@@ -149,6 +155,9 @@ impl<'a, S: SearchState> BoundWatch<'a, S> {
     pub(super) fn conclude(&self, starts: &[S], budget: &Budget) -> Result<(), Stop> {
         let refute = |suspect: &Node<S>, allowance: &Budget| self.scoring.refute(suspect, allowance);
         self.suspects.probe(LEAST_PROBED + self.visited, budget, &refute)?;
-        starts.iter().take(2).try_for_each(|start| self.scoring.verify(start.clone(), self.moves, None, budget).map(drop))
+        starts
+            .iter()
+            .take(2)
+            .try_for_each(|start| self.scoring.verify(start.clone(), self.moves, None, budget).map(drop))
     }
 }

@@ -146,8 +146,9 @@ impl<'a, S: SearchState> DominanceWatch<'a, S> {
         };
         let [winner, loser] = [winner, loser].map(|state| self.task.inspector.shown(state));
         let [first, second] = [of_winner, Some(of_loser)].map(in_words);
-        let finding =
-            format!("the `dominance` is false: by it {winner} beats {loser}, but the first {first}, and the second {second}");
+        let finding = format!(
+            "the `dominance` is false: by it {winner} beats {loser}, but the first {first}, and the second {second}"
+        );
         Err(Stop::broken(finding, REMEDY))
     }
 

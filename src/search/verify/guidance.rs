@@ -45,6 +45,18 @@ pub(crate) fn guided<'a, S: SearchState, H: Heuristic<S>>(
     budget: &Budget,
     engine: Engine<'_, 'a, S, H>,
 ) -> Result<Outcome<S>, Stop> {
+    relying_on("the heuristic", starts, inspector, heuristic, budget, engine)
+}
+
+/// The same, with the words for all that a wrong outcome may be due to.
+pub(super) fn relying_on<'a, S: SearchState, H: Heuristic<S>>(
+    declarations: &str,
+    starts: Vec<S>,
+    inspector: Inspector<'a, S>,
+    heuristic: &'a H,
+    budget: &Budget,
+    engine: Engine<'_, 'a, S, H>,
+) -> Result<Outcome<S>, Stop> {
     let mut guidance = Guidance::new(inspector, heuristic, budget);
     let outcome = engine(starts.clone(), &mut guidance, budget)?;
     let claimed = outcome.cost();
@@ -61,9 +73,7 @@ pub(crate) fn guided<'a, S: SearchState, H: Heuristic<S>>(
     // An estimate that is too high may have kept the search away from every state that would show it.
     let most = extent(claimed, SHORT_SEARCH);
     let most = if inspector.shares_heuristic { budget.share_of(most) } else { most };
-    inspector
-        .doubt(&starts, claimed, most, "the heuristic", budget, &mut |_, path| guidance.along(path))
-        .map(|()| outcome)
+    inspector.doubt(&starts, claimed, most, declarations, budget, &mut |_, path| guidance.along(path)).map(|()| outcome)
 }
 
 /// Watches a search that relies on a heuristic.
@@ -122,6 +132,12 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
             self.test(&Node { state: state.clone(), estimate, memo: *memo, cost: 0 })?;
         }
         Ok(())
+    }
+
+    /// The same for a search that does not keep its estimates.
+    pub(super) fn visit_unestimated(&mut self, state: &S) -> Result<(), Stop> {
+        self.visited += 1;
+        if self.sampler.is_due() { self.test(&self.root(state)).map(drop) } else { Ok(()) }
     }
 
     /// A node's children with their estimates. It becomes a suspect if its own is more than a move's cost above one.
@@ -242,7 +258,7 @@ impl<'a, S: SearchState, H: Heuristic<S>> Guidance<'a, S, H> {
     }
 
     /// Holds the estimate at each state of a path against what remains of it.
-    pub(super) fn along(&self, path: &[S]) -> Result<(), Stop> {
+    fn along(&self, path: &[S]) -> Result<(), Stop> {
         let mut left = 0u64;
         for (place, state) in path.iter().enumerate().rev() {
             if let Some(next) = path.get(place + 1) {

@@ -25,7 +25,7 @@ pub(crate) use guidance::{Guidance, guided};
 pub(crate) use layers::{LayerWatch, Picked};
 pub(crate) use moves::ReversalWatch;
 pub(crate) use plain::{Found, SHORT_SEARCH, by_codec, by_symmetry};
-pub(crate) use pruning::{Watch, watched};
+pub(crate) use pruning::{Watch, count_duels, watched};
 pub(crate) use ranks::RankWatch;
 pub(crate) use symmetry::{ClassWatch, misfit};
 pub(crate) use tables::Reading;

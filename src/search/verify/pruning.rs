@@ -1,15 +1,32 @@
 //! All that the engines which prune rely on: a heuristic or a bound, and dominance.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::bound::{BoundWatch, Scoring};
 use super::dominance::{DominanceWatch, Picker};
-use super::plain::extent;
-use super::{Guidance, SHORT_SEARCH, guided};
-use crate::base::{Budget, Reason, Stop};
+use super::guidance::{Guidance, relying_on};
+use crate::base::{Budget, Find, Reason, SoFar, Stop};
 use crate::search::pruned::{Objective, Task};
-use crate::search::{self, Heuristic, Outcome, SearchState};
+use crate::search::{self, Heuristic, Outcome, SearchState, choices_of};
 
 /// The states of the plain search that a score is held against.
 const PLAIN_STATES: u64 = 1 << 11;
+
+/// The states of a search that `check` makes for its duels.
+const CHECKED_STATES: u64 = 3000;
+
+struct TestedDuels(Arc<AtomicU64>);
+
+/// For `check`: the duels that are tested in the beginning of a search.
+pub(crate) fn count_duels(search: &dyn Fn(&Budget) -> Result<(), Stop>) -> Result<u64, Stop> {
+    let count = Arc::new(AtomicU64::new(0));
+    match search(&Budget::unlimited().with_states(CHECKED_STATES).with_service(TestedDuels(count.clone()))) {
+        Err(stop) if !stop.is_limit() => Err(stop),
+        _ => Ok(count.load(Relaxed)),
+    }
+}
 
 struct Estimates<'a, S>(&'a (dyn Fn(&S) -> u64 + Sync));
 
@@ -23,14 +40,14 @@ impl<S: SearchState> Heuristic<S> for Estimates<'_, S> {
 
 /// What watches the states that are expanded.
 trait Visitor<S> {
-    fn visit(&mut self, state: &S, cost: u64, estimate: u64) -> Result<(), Stop>;
+    fn visit(&mut self, state: &S, cost: u64) -> Result<(), Stop>;
 
     fn reach(&mut self, _priority: u64) {}
 }
 
 impl<S: SearchState> Visitor<S> for Guidance<'_, S, Estimates<'_, S>> {
-    fn visit(&mut self, state: &S, _: u64, estimate: u64) -> Result<(), Stop> {
-        Guidance::visit(self, state, estimate, &())
+    fn visit(&mut self, state: &S, _: u64) -> Result<(), Stop> {
+        self.visit_unestimated(state)
     }
 
     fn reach(&mut self, priority: u64) {
@@ -39,7 +56,7 @@ impl<S: SearchState> Visitor<S> for Guidance<'_, S, Estimates<'_, S>> {
 }
 
 impl<S: SearchState> Visitor<S> for BoundWatch<'_, S> {
-    fn visit(&mut self, state: &S, cost: u64, _: u64) -> Result<(), Stop> {
+    fn visit(&mut self, state: &S, cost: u64) -> Result<(), Stop> {
         BoundWatch::visit(self, state, cost as usize)
     }
 }
@@ -51,11 +68,11 @@ pub(crate) struct Watch<'a, S: SearchState> {
 }
 
 impl<S: SearchState> Watch<'_, S> {
-    /// Is shown each state that is expanded. The estimate counts only for a path.
+    /// Is shown each state that is expanded.
     #[inline(always)]
-    pub(crate) fn visit(&mut self, state: &S, cost: u64, estimate: u64) -> Result<(), Stop> {
+    pub(crate) fn visit(&mut self, state: &S, cost: u64) -> Result<(), Stop> {
         self.visited += 1;
-        self.visitor.visit(state, cost, estimate)
+        self.visitor.visit(state, cost)
     }
 
     pub(crate) fn reach(&mut self, priority: u64) {
@@ -87,7 +104,9 @@ fn run<S: SearchState>(
     let mut watch = Watch { visitor, dominance: DominanceWatch::new(task, budget), visited: 0 };
     let outcome = engine(&mut watch, budget);
     if let Some(dominance) = watch.dominance.filter(|_| outcome.as_ref().map_or_else(Stop::is_limit, |_| true)) {
-        budget.note("dominance", || format!("tested on {} pairs", dominance.tested));
+        if let Some(TestedDuels(count)) = budget.service() {
+            count.fetch_add(dominance.tested, Relaxed);
+        }
         dominance.probe_suspects(watch.visited, budget)?;
     }
     outcome
@@ -95,18 +114,35 @@ fn run<S: SearchState>(
 
 /// Runs a search, and then tests its outcome.
 pub(crate) fn watched<S: SearchState>(task: &Task<S>, budget: &Budget, engine: Engine<S>) -> Result<Outcome<S>, Stop> {
+    // The time may run out during the tests, and the stop then shows the outcome.
+    let found = OnceCell::new();
+    let tested = tested(task, budget, &|watch, budget| {
+        let outcome = engine(watch, budget)?;
+        found.get_or_init(|| outcome.clone());
+        Ok(outcome)
+    });
+    let shown = |outcome: &Outcome<S>| {
+        let path = outcome.path()?;
+        let value = outcome.score().map_or(path.cost().into(), i128::from);
+        let choices = choices_of(path.states(), &task.starts, task.inspector.cx)?;
+        Some(SoFar { is_score: task.is_score(), best: Some(Find { value, choices }), bound: Some(value) })
+    };
+    let tested = tested.and_then(|outcome| budget.check_time().map(|()| outcome));
+    tested.map_err(|stop| stop.showing(&found.get().and_then(shown).unwrap_or_default()))
+}
+
+fn tested<S: SearchState>(task: &Task<S>, budget: &Budget, engine: Engine<S>) -> Result<Outcome<S>, Stop> {
     let Task { starts, inspector, .. } = task;
     match &task.objective {
         Objective::Cheapest(heuristic) => {
             let estimates = Estimates(heuristic.as_deref().unwrap_or(&|_| 0));
-            guided(starts.clone(), *inspector, &estimates, budget, &|_, guidance, budget| {
-                let outcome = run(task, guidance, budget, engine)?;
-                if task.dominance.is_some() {
-                    let most = extent(outcome.cost(), SHORT_SEARCH);
-                    let mut explain = |_: &[S], path: &[S]| guidance.along(path);
-                    inspector.doubt(starts, outcome.cost(), most, "the `dominance`", budget, &mut explain)?;
-                }
-                Ok(outcome)
+            let declarations = match (task.dominance, heuristic) {
+                (None, _) => "the heuristic",
+                (Some(_), None) => "the `dominance`",
+                (Some(_), Some(_)) => "the `dominance` and the heuristic",
+            };
+            relying_on(declarations, starts.clone(), *inspector, &estimates, budget, &|_, guidance, budget| {
+                run(task, guidance, budget, engine)
             })
         }
         Objective::Highest { moves, score, bound } => {
@@ -135,6 +171,7 @@ fn doubt_score<S: SearchState>(
         reached => reached.unwrap_or_default(),
     };
     let Some(better) = reached.iter().find(|state| score(state) > claimed) else { return Ok(()) };
-    let finding = format!("by the `dominance` and the bound, no state scores as much as {}", task.inspector.shown(better));
+    let finding =
+        format!("by the `dominance` and the bound, no state scores as much as {}", task.inspector.shown(better));
     Err(Stop::broken(finding + ", but the moves reach it", "mend that declaration, or leave it out"))
 }

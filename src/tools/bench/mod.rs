@@ -55,6 +55,16 @@ pub(crate) struct Measurement {
     pub(crate) change_ratio: Option<f64>,
     #[serde(default)]
     pub(crate) turns: Vec<Turn>,
+    /// The better and better answers of an anytime search, in its first run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) finds: Vec<TimedFind>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct TimedFind {
+    pub(crate) seconds: f64,
+    /// A cost or a score.
+    pub(crate) best: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::quantiles::{Sorted, quantile};
-use super::{Measurement, Turn, VERSION, reference};
+use super::{Measurement, TimedFind, Turn, VERSION, reference};
 use crate::base::files::Error;
 use crate::plugin::cases::Input;
 use crate::plugin::solver::{Selection, Solver};
@@ -59,6 +59,7 @@ struct Run {
     output: Result<Vec<u8>, Failure>,
     states: u64,
     memory: Option<u64>,
+    finds: Vec<TimedFind>,
 }
 
 /// An entrant with its tables, which last for one turn.
@@ -80,6 +81,8 @@ impl<'a> Runner<'a> {
             Runner::Engine(solver) => {
                 let budget = course.limits.budget();
                 let result = course.input.solve(&solver.alone(), &budget);
+                let timed =
+                    |(time, best): (Duration, i128)| TimedFind { seconds: time.as_secs_f64(), best: best as f64 };
                 Ok(Run {
                     time: budget.elapsed(),
                     output: result
@@ -87,6 +90,7 @@ impl<'a> Runner<'a> {
                         .map_err(|halt| Failure { verdict: Verdict::of(&halt), message: halt.to_string() }),
                     states: budget.states(),
                     memory: Some(budget.peak_memory().max(solver.table_cost().peak_memory)),
+                    finds: budget.headway().history.into_iter().map(timed).collect(),
                 })
             }
             Runner::Program(program) => {
@@ -97,6 +101,7 @@ impl<'a> Runner<'a> {
                     memory: execution.memory.filter(|_| execution.wall >= crate::tools::judge::process::SAMPLED_WELL),
                     output: failure.map_or(Ok(execution.output), Err),
                     states: 0,
+                    finds: Vec::new(),
                 })
             }
         }
@@ -174,7 +179,7 @@ impl<'a> Race<'a> {
         let started = Instant::now();
         let (first, growth) = with_resident_growth(|| lane.take_turn(0, &self.course));
         let taken = started.elapsed();
-        let Run { output, states, mut memory, .. } = first?;
+        let Run { output, states, mut memory, finds, .. } = first?;
         match output.and_then(|output| self.verdict_on(output, &lane.row.engine)) {
             Ok(verdict) => {
                 lane.row.verdict = verdict;
@@ -194,6 +199,7 @@ impl<'a> Race<'a> {
             memory = growth.map(|bytes| if bytes < LEAST_GROWTH { 0 } else { bytes });
         }
         lane.row.states = states;
+        lane.row.finds = finds;
         lane.row.memory_bytes = memory.unwrap_or(0);
         lane.row.memory_is_measured = memory.is_some();
         Ok(lane)
@@ -267,6 +273,7 @@ impl<'a> Race<'a> {
             change: None,
             change_ratio: None,
             turns: Vec::new(),
+            finds: Vec::new(),
         }
     }
 

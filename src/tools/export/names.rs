@@ -20,7 +20,7 @@ const RESERVED: &str = "as async await box break const continue do dyn else enum
 const SHARED_WITH_STD: &str = "add and any bitor bitxor borrow bytes capacity clear clone contains count cycle default deref \
     deref_mut drain elapsed entries entry expect extend field fill find finish first fmt from from_fn get hash index index_mut insert \
     iter keys len load lock map new next not nth parse partition peek pop product push range read reduce remainder replace reserve \
-    reverse set skip sort split store sum swap take values write";
+    retain reverse set skip sort split store sum swap take values write";
 
 /// The words that begin the declaration of a name with a capital.
 const DECLARING: [&str; 6] = ["struct", "enum", "trait", "type", "const", "static"];

@@ -212,7 +212,9 @@ impl Comparison {
         if expected == found {
             return Ok(());
         }
-        if let Some(error) = input.and_then(Input::tolerance).filter(|_| self.tolerance.is_none() && self.mode != Mode::Exact) {
+        if let Some(error) =
+            input.and_then(Input::tolerance).filter(|_| self.tolerance.is_none() && self.mode != Mode::Exact)
+        {
             return Comparison { tolerance: Some(Tolerance::either(error)), ..*self }.judge(expected, found, input);
         }
         let [expected, found] = [expected, found].map(|text| self.decoded(text));

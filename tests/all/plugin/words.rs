@@ -113,7 +113,7 @@ fn every_order_of_the_words_gives_the_same_engines() {
         |plan| plan.reversible(),
         |plan| plan.solvable(|_| true),
     ];
-    let engines = "hash-bfs dijkstra a-star a-star-whole bidirectional-bfs bitset-bfs dense-a-star dense-a-star-whole \
+    let engines = "hash-bfs dijkstra a-star a-star-whole beam bidirectional-bfs bitset-bfs dense-a-star dense-a-star-whole \
         ida-columns ida-whole packed-bfs table";
     for round in 0..2 * words.len() {
         if round == words.len() {

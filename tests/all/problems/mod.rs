@@ -1,5 +1,6 @@
 //! Each plugin's engines against a plain solution that shares no code with them, on generated inputs.
 
+mod best_values;
 mod dp;
 mod games;
 mod search;

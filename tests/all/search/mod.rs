@@ -1,6 +1,7 @@
 //! The engines of searches.
 
 mod bags;
+mod best_values;
 mod census;
 mod declarations;
 mod graphs;

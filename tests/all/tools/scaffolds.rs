@@ -4,6 +4,8 @@
 mod game;
 #[path = "../../../src/tools/scaffold/mask_dp/mod.rs"]
 mod mask_dp;
+#[path = "../../../src/tools/scaffold/recursion/mod.rs"]
+mod recursion;
 #[path = "../../../src/tools/scaffold/search/mod.rs"]
 mod search;
 #[path = "../../../src/tools/scaffold/simulation/mod.rs"]
@@ -17,6 +19,7 @@ use crate::support::Desk;
 fn every_kind_passes_its_check() {
     plugin!(game::Puzzle).check();
     plugin!(mask_dp::Puzzle).check();
+    plugin!(recursion::Puzzle).check();
     plugin!(search::Puzzle).check();
     plugin!(simulation::Puzzle).check();
 }

@@ -28,6 +28,7 @@ fn every_last_frame_agrees_with_solve() {
                 continue;
             }
             "grid-paths" => continue,
+            "bowls" => format!("{:.9}", caption.rsplit(' ').next().unwrap().parse::<f64>().unwrap()),
             // A game's last frame is its end, not its value; `games` tests the best lines.
             "connect-four" | "endgame" | "octal-game" | "removal-game" => continue,
             "pancake" | "key-maze" | "stacking-game" | "stacking-game-2" => last["step"].to_string(),

@@ -71,7 +71,11 @@ pub(super) fn explain<P: RecursionProblem>(
 ) {
     let engine = |question: recursion::Question<P::State>| evaluator(P::context(case), question, film.budget());
     match recursion::answer_of(engine, |of| paragraphs::<P>(case, of, name)) {
-        Ok(paragraphs) if film.has_frames() => film.steps(paragraphs.len() - 1, |step| Picture::text(&paragraphs[step])),
+        // A replay builds up to the answer.
+        Ok(mut paragraphs) if film.has_frames() => {
+            paragraphs.reverse();
+            film.steps(paragraphs.len() - 1, |step| Picture::text(&paragraphs[step]))
+        }
         Ok(paragraphs) => paragraphs.iter().flat_map(|paragraph| paragraph.lines()).for_each(|line| film.note(line)),
         Err(stop) => film.stop = Some(stop),
     }

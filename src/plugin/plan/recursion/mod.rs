@@ -30,7 +30,8 @@ impl<P: RecursionProblem> RecursionPlan<P> {
     /// keeps the values alone, and `packed-memo`, which keeps a key beside each.
     #[track_caller]
     pub fn shaped<H: Shape<Parts = P::State>>(mut self, shape: fn(&<P::State as Recursion>::Context) -> H) -> Self {
-        self.details.evaluator = Arc::new(move |cx, question, budget| recursion::by_shape(cx, &shape(cx), question, budget));
+        self.details.evaluator =
+            Arc::new(move |cx, question, budget| recursion::by_shape(cx, &shape(cx), question, budget));
         self.word("shaped")
             .offer(&kinds::PACKED_MEMO, move |case, budget| {
                 solve::<P>(case, |cx, question| recursion::by_key(cx, &shape(cx), question, budget))
@@ -45,7 +46,9 @@ impl<P: RecursionProblem> RecursionPlan<P> {
 
 fn blueprint<P: RecursionProblem>() -> Blueprint {
     let plan = RecursionPlan::<P>::new(RecursionDetails { evaluator: Arc::new(recursion::by_hash) })
-        .offer(&kinds::HASHED_MEMO, |case, budget| solve::<P>(case, |cx, question| recursion::by_hash(cx, question, budget)))
+        .offer(&kinds::HASHED_MEMO, |case, budget| {
+            solve::<P>(case, |cx, question| recursion::by_hash(cx, question, budget))
+        })
         .offer(&kinds::NO_MEMO, |case, budget| {
             solve::<P>(case, |cx, question| recursion::without_memo(cx, question, budget))
         });

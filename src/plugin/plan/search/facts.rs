@@ -11,6 +11,10 @@ use crate::plugin::plan::kinds::{self, Kind, Standing};
 use crate::plugin::plan::list::{List, Offer};
 use crate::plugin::site::Site;
 use crate::plugin::table_cache::SharedTable;
+use crate::search::verify::count_duels;
+
+/// Where dominance has not kept a search within its memory, one without it gets no more states than this.
+const STATES_WITHOUT_DOMINANCE: u64 = 1000;
 
 /// A `Job` before its model is known.
 #[derive(Clone, Copy)]
@@ -24,6 +28,22 @@ pub(super) struct AnyJob<'a> {
     /// Whether the cases of a batch share `table`.
     pub(super) shares_table: bool,
     pub(super) budget: &'a Budget,
+}
+
+impl<'a> AnyJob<'a> {
+    fn new(case: &'a AnyCase, budget: &'a Budget) -> Self {
+        let nothing = &();
+        AnyJob {
+            case,
+            table: nothing,
+            estimator: nothing,
+            argument: nothing,
+            dominance: nothing,
+            is_undirected: false,
+            shares_table: false,
+            budget,
+        }
+    }
 }
 
 pub(super) type Run = Arc<dyn Fn(AnyJob) -> Result<AnyAnswer, Stop> + Send + Sync>;
@@ -216,7 +236,23 @@ impl Facts {
         }
     }
 
+    /// Lets `check` test the dominance, in a beam that needs no heuristic.
+    fn declare_dominance(&self, blueprint: &mut Blueprint) {
+        let Some(Pruning { dominance, beam, .. }) = &self.pruning else { return };
+        let for_score = self.searches.iter().find(|search| std::ptr::eq(search.kind, &kinds::SCORE_BEAM));
+        let beam = for_score.map_or(beam, |search| &search.run).clone();
+        let dominance = dominance.clone();
+        blueprint.declarations.push(Box::new(move |case, model| {
+            let beam = beam.clone();
+            let dominance = dominance.clone();
+            model.check_at_any_size("the `dominance`", move || {
+                count_duels(&|budget| beam(AnyJob { dominance: &*dominance, ..AnyJob::new(case, budget) }).map(drop))
+            });
+        }));
+    }
+
     fn list(mut self, list: &mut List, is_name_free: &mut bool) {
+        self.declare_dominance(&mut list.blueprint);
         self.offer_beam();
         if let Some(best_first) = self.pruning.as_ref().map(|pruning| pruning.best_first.clone()) {
             self.offer(&kinds::UNBEATEN_DIJKSTRA, best_first, Vec::new());
@@ -233,6 +269,7 @@ impl Facts {
             }
             let given = if let Source::Given(given) = &source { Some(given.clone()) } else { None };
             let shares_table = matches!(source, Source::Built(_));
+            let is_outdone = pruning.is_some() && !kind.heeds_dominance;
             let pruning = pruning.as_ref().filter(|_| kind.heeds_dominance);
             let dominance = pruning.map(|pruning| pruning.dominance.clone());
             sites.extend(pruning.iter().flat_map(|pruning| &pruning.sites));
@@ -240,14 +277,23 @@ impl Facts {
                 let table = given.as_deref().map_or(table, |given| given);
                 let [estimator, dominance] =
                     [&estimator, &dominance].map(|shared| shared.as_deref().map_or(&() as &dyn Any, |shared| shared));
-                let answer =
-                    run(AnyJob { case, table, estimator, argument: &(), dominance, is_undirected, shares_table, budget });
+                let answer = run(AnyJob {
+                    table,
+                    estimator,
+                    dominance,
+                    is_undirected,
+                    shares_table,
+                    ..AnyJob::new(case, budget)
+                });
                 if is_plain && kind.standing == Standing::Plain {
                     advise_shape(budget);
                 }
                 answer
             }));
             engine.info.name = name;
+            if is_outdone && !engine.info.is_fallback {
+                engine.info.fallback_states = Some(STATES_WITHOUT_DOMINANCE);
+            }
             engine.info.shows_so_far = kind.bounds_its_answer;
             engine.info.origin.label = label;
             engine.info.origin.needed = sites;

@@ -9,9 +9,7 @@ use super::{Job, SearchPlan, SearchProblem};
 use crate::base::{Budget, Stop};
 use crate::plugin::erased::typed;
 use crate::plugin::plan::kinds;
-use crate::search::pruned::{
-    self, Dominance, KeyAndResources, MoveCount, Objective, Resources, Task, Widths, unbeaten_a_star,
-};
+use crate::search::pruned::{self, Dominance, KeyAndResources, MoveCount, Objective, Resources, Task, unbeaten_a_star};
 use crate::search::verify::{Inspector, Scoring};
 use crate::search::{self, Outcome, SearchState};
 use crate::store::Store;
@@ -41,7 +39,7 @@ where
     S: SearchState<Context: Sync> + Send + Sync + 'static,
 {
     let budget = job.budget;
-    pruned::widening(&job.path_task(), Widths::Doubling, budget)
+    pruned::widening(&job.path_task(), budget)
 }
 
 /// Whether the first layers show that states are met again.
@@ -62,7 +60,7 @@ fn has_repeats<S: SearchState>(starts: Vec<S>, cx: &S::Context) -> Result<bool, 
 
 impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPlan<P, S> {
     /// Of two states with an equal `key`, one beats the other if it has cost no more, and none of its `resources` is worse.
-    /// `dijkstra`, `a-star`, `beam` and `bounded-bfs` then keep only the states that no other beats. Gives `beam`.
+    /// `dijkstra`, `a-star` and `beam` then keep only the states that no other beats. Gives `beam`.
     ///
     /// The resources are a [`Smaller`](search::Smaller), a [`Larger`](search::Larger), or a tuple of those. The better state
     /// must reach a goal as cheaply as the other does; for a score, it must score as much in as many moves.
@@ -104,7 +102,7 @@ impl<P: SearchProblem, S: SearchState + Debug + Send + Sync + 'static> SearchPla
 
 impl<P: SearchProblem> SearchPlan<P> {
     /// The problem asks for the highest `score` that at most so many `moves` reach, and not for a path to a goal. Gives
-    /// `best-sequence`, `bounded-bfs`, `beam` and `reachable`, in place of all path engines.
+    /// `best-sequence`, `beam` and `reachable`, in place of all path engines.
     ///
     /// `moves` is a number, or a function `|case: &Case| -> usize`. A state whose score is `None` does not count.
     /// `bound(case, state, moves left)` must be at least every score that can still be reached; `|_, _, _| i64::MAX` prunes nothing.
@@ -129,21 +127,18 @@ impl<P: SearchProblem> SearchPlan<P> {
             let bound = |state: &P::State, left| bound(case, state, left);
             Ok(Box::new(Outcome::from(search::best_from_all(starts, inspector, moves.of(case), score, bound, budget)?)))
         });
-        let by_layers = |widths: Widths| -> Run {
-            Arc::new(move |job| {
-                let case = typed(job.case);
-                let objective = Objective::Highest {
-                    moves: moves.of(case),
-                    score: Box::new(move |state| score(case, state)),
-                    bound: Box::new(move |state, left| bound(case, state, left)),
-                };
-                Ok(Box::new(pruned::widening(&job.over(starts)?.task(objective), widths, job.budget)?))
-            })
-        };
+        let beam: Run = Arc::new(move |job| {
+            let case = typed(job.case);
+            let objective = Objective::Highest {
+                moves: moves.of(case),
+                score: Box::new(move |state| score(case, state)),
+                bound: Box::new(move |state, left| bound(case, state, left)),
+            };
+            Ok(Box::new(pruned::widening(&job.over(starts)?.task(objective), job.budget)?))
+        });
         let facts = &mut plan.details.facts;
         facts.offer(&kinds::BEST_SEQUENCE, depth_first, plan.list.sites());
-        facts.offer(&kinds::BOUNDED_BFS, by_layers(Widths::Leaping), plan.list.sites());
-        facts.offer(&kinds::SCORE_BEAM, by_layers(Widths::Doubling), plan.list.sites());
+        facts.offer(&kinds::SCORE_BEAM, beam, plan.list.sites());
         plan.offer(&kinds::REACHABLE, move |case, budget| {
             let (starts, cx) = P::starts(case);
             search::best_within(starts, cx, moves.of(case), |state| score(case, state), budget)
@@ -152,7 +147,8 @@ impl<P: SearchProblem> SearchPlan<P> {
             let search = &mut survey.search;
             let (starts, cx) = P::starts(case);
             search.cap = moves.of(case) as f64;
-            search.is_large_tree = moves.of(case) > SMALL_TREE_MOVES || search.branching.powf(search.cap) > SMALL_TREE_LEAVES;
+            search.is_large_tree =
+                moves.of(case) > SMALL_TREE_MOVES || search.branching.powf(search.cap) > SMALL_TREE_LEAVES;
             search.has_repeats = search.is_large_tree && has_repeats(starts, cx) == Ok(true);
         })
         .declare(move |case, model| {

@@ -9,7 +9,7 @@
  * @property {?number} memory_bytes
  * @typedef {Result & {cases: number, solved: number}} Standing
  * @typedef {Result & {problem: string, case: string, verdict: string, threads: number, states: number, input_bytes: number,
- *   memory_is_measured: boolean, message: ?string, change: ?string}} Row
+ *   memory_is_measured: boolean, message: ?string, change: ?string, finds?: {seconds: number, best: number}[]}} Row
  */
 
 const isSuite = data.problems.length > 1;
@@ -131,6 +131,24 @@ function chartsBySize(among) {
   ];
 }
 
+/** @param {Row[]} among The rows of one problem. @param {string} chosen A case, or else the one that took longest is drawn. @returns {HTMLElement[]} */
+function bestAgainstTime(among, chosen) {
+  const anytime = among.filter((row) => row.finds?.length && (!chosen || row.case === chosen));
+  if (!anytime.length) return [];
+  const { case: name } = anytime.reduce((a, b) => (b.seconds > a.seconds ? b : a));
+  const series = perEngine(among, (own) => {
+    const row = own.find((row) => row.case === name && row.finds?.length);
+    if (!row) return [];
+    const last = row.finds.at(-1);
+    const end = { x: Math.max(row.seconds, last.seconds, 1e-9), y: last.best, stopped: !passes(row.verdict) };
+    return [...row.finds.map((find) => ({ x: Math.max(find.seconds, 1e-9), y: find.best })), end];
+  });
+  const remark = `On ${name}. A line ends where its engine has ended; ✗ marks one that had not proven its answer.`;
+  const bestAxis = { label: "best so far", format: (value) => value.toLocaleString("en"), log: false, isFitted: true };
+  const steps = series.filter((line) => line.points.length).map((line) => ({ ...line, isStepped: true }));
+  return [chart("Best against time", remark, steps, timeAxis, bestAxis)];
+}
+
 /** @returns {HTMLElement} */
 function speedUps() {
   const series = perEngine(data.scaling, (own) => own.map((row) => ({ x: row.threads, y: own[0].seconds / row.seconds, note: row.case })));
@@ -153,6 +171,9 @@ function showCase() {
   const problem = chosenProblem();
   const isSummary = caseChoice.selectedIndex === 0;
   table.replaceChildren(isSummary ? summary((problem ?? data).standings, Boolean(problem)) : sideBySide(rows.filter((row) => row.case === caseChoice.value)));
+  const among = rows.filter((row) => !problem || row.problem === problem.name);
+  const ofProblem = problem ? [...bestAgainstTime(among, caseChoice.value), ...chartsBySize(among)] : [];
+  charts.replaceChildren(cactus(among), ...ofProblem, ...(data.scaling.length ? [speedUps()] : []));
   const overCases = "Over the cases that an engine solved: the geometric mean of its ratios, the sum of its times and its highest peak. ";
   const overProblems = "Engines run on different problems here; choose one to see its fastest and its smallest. ";
   remark.textContent = `${isSummary ? overCases : ""}${isSummary && !problem ? overProblems : ""}A ratio counts the time for tables. The bars are logarithmic.`;
@@ -163,7 +184,6 @@ function showProblem() {
   const problem = chosenProblem();
   const among = rows.filter((row) => !problem || row.problem === problem.name);
   caseChoice.replaceChildren(el("option", { value: "" }, "All cases"), ...distinct(among.map((row) => row.case)).map((name) => el("option", { value: name }, name)));
-  charts.replaceChildren(cactus(among), ...(problem ? chartsBySize(among) : []), ...(data.scaling.length ? [speedUps()] : []));
   showCase();
 }
 

@@ -1,5 +1,5 @@
-/** @typedef {{label: string, format: (value: number) => string, log: boolean, base?: number}} Axis A logarithmic one has its ticks at powers of `base`, or of 10. */
-/** @typedef {{name: string, style: number, points: {x: number, y: number, note?: string, stopped?: boolean}[]}} Series */
+/** @typedef {{label: string, format: (value: number) => string, log: boolean, base?: number, isFitted?: boolean}} Axis A logarithmic one has its ticks at powers of `base`, or of 10. A linear one begins at 0, unless it is fitted. */
+/** @typedef {{name: string, style: number, isStepped?: boolean, points: {x: number, y: number, note?: string, stopped?: boolean}[]}} Series */
 
 /** Each series has its own mark, so that colour is never the only difference. */
 const MARKS = ["●", "■", "▲", "◆", "▼", "★", "○", "□", "△", "◇", "▽"];
@@ -20,10 +20,12 @@ function scaleFor(values, axis) {
     const count = Math.max(1, Math.ceil((power(most) - low) / stride));
     return { ticks: Array.from({ length: count + 1 }, (_, tick) => base ** (low + tick * stride)), share: (value) => (power(value) - low) / (count * stride) };
   }
-  const magnitude = 10 ** Math.floor(Math.log10(Math.max(1, most / 6)));
-  const stride = [1, 2, 5, 10].map((factor) => factor * magnitude).find((step) => 7 * step >= most);
-  const count = Math.max(1, Math.ceil(most / stride));
-  return { ticks: Array.from({ length: count + 1 }, (_, tick) => tick * stride), share: (value) => value / (count * stride) };
+  const span = most - (axis.isFitted ? least : 0);
+  const magnitude = 10 ** Math.floor(Math.log10(Math.max(1, span / 6)));
+  const stride = [1, 2, 5, 10].map((factor) => factor * magnitude).find((step) => 7 * step >= span);
+  const low = axis.isFitted ? Math.floor(least / stride) * stride : 0;
+  const count = Math.max(1, Math.ceil((most - low) / stride));
+  return { ticks: Array.from({ length: count + 1 }, (_, tick) => low + tick * stride), share: (value) => (value - low) / (count * stride) };
 }
 
 /** @param {string} title @param {string} remark @param {Series[]} series @param {Axis} xAxis @param {Axis} yAxis @returns {HTMLElement} */
@@ -45,10 +47,12 @@ function chart(title, remark, series, xAxis, yAxis) {
   }
   svg.append(el("text", { x: (left + right) / 2, y: 286, "text-anchor": "middle" }, xAxis.label), el("text", { x: 4, y: 13 }, yAxis.label));
   const legend = el("div", { class: "legend" });
-  for (const { name, style, points } of series) {
+  for (const { name, style, isStepped, points } of series) {
     const colour = `var(--s${style % 8})`;
     const mark = MARKS[style % MARKS.length];
-    const line = points.filter((point) => !point.stopped).map((point) => `${x(point.x)},${y(point.y)}`);
+    // A stepped line keeps each value until the next one is found.
+    const corners = isStepped ? points.flatMap((point, place) => [{ x: point.x, y: (points[place - 1] ?? point).y }, point]) : points.filter((point) => !point.stopped);
+    const line = corners.map((point) => `${x(point.x)},${y(point.y)}`);
     const group = el("g", { class: "series" });
     svg.append(group);
     group.append(el("polyline", { points: line.join(" "), style: `fill:none;stroke:${colour};stroke-width:1.5;opacity:.7` }));

@@ -111,7 +111,7 @@ impl Picker {
 }
 
 impl<S> Watch<S> {
-    pub fn visit(&mut self, _: &S, _: u64, _: u64) -> Result<(), Stop> { Ok(()) }
+    pub fn visit(&mut self, _: &S, _: u64) -> Result<(), Stop> { Ok(()) }
     pub fn reach(&mut self, _: u64) {}
     pub fn picker(&self) -> Picker { Picker }
     pub fn duel(&mut self, _: S, _: S, _: u64) {}

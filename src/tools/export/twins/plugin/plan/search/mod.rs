@@ -13,7 +13,7 @@ use crate::kit::Picture;
 use crate::plugin::{Engine, remembering};
 use crate::search::codec::nodes::Forms;
 use crate::search::codec::{Moves, OwnRanks, Shaped, Space, Symmetry};
-use crate::search::pruned::{Dominance, KeyAndResources, MoveCount, Objective, Resources, Task, Widths, unbeaten_a_star, widening};
+use crate::search::pruned::{Dominance, KeyAndResources, MoveCount, Objective, Resources, Task, unbeaten_a_star, widening};
 use crate::search::verify::Inspector;
 use crate::search::{self, DistanceTable, Heuristic, Outcome, Rank, Reversible, SearchState, Unit, Unrank};
 
@@ -26,7 +26,7 @@ pub struct SearchDetails<P: SearchProblem, S: SearchState> {
     lift: Rc<dyn Fn(&P::Case, Outcome<S>) -> Found<P::State>>,
     /// The A* of a rank or a shape. Its word may come after the heuristic's, which looks here only when it runs.
     dense: Rc<OnceCell<Box<dyn Fn(Vec<S>, &S::Context, &dyn Fn(&S) -> u64, &Budget) -> Found<S>>>>,
-    #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+    #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam"))]
     dominance: Rc<OnceCell<Box<dyn Dominance<S>>>>,
 }
 
@@ -36,7 +36,7 @@ impl<P: SearchProblem, S: SearchState> SearchDetails<P, S> {
             starts,
             lift,
             dense: Rc::default(),
-            #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+            #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam"))]
             dominance: Rc::default(),
         }
     }
@@ -119,7 +119,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         return self.method("", search::parallel_bfs);
         self
     }
-    #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+    #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam"))]
     fn prune_by<T>(
         self,
         label: &'static str,
@@ -130,11 +130,9 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         self.search_by(label, move |case, starts, cx, budget| {
             let table = get(case, budget)?;
             let task = Task::new(starts, Inspector::plain(cx), objective(case, &table, cx), dominance.get().map(|known| &**known));
-            #[cfg(feature = "bounded-bfs")]
-            return widening(&task, Widths::Leaping, budget);
             #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star"))]
             return unbeaten_a_star(&task, budget);
-            widening(&task, Widths::Doubling, budget)
+            widening(&task, budget)
         })
     }
     pub fn dominance<K: Eq + std::hash::Hash, R: Resources>(
@@ -142,7 +140,7 @@ impl<P: SearchProblem, S: SearchState + Send + Sync + 'static> SearchPlan<P, S> 
         key: impl Fn(&S) -> K + Send + Sync + 'static,
         resources: impl Fn(&S) -> R + Send + Sync + 'static,
     ) -> Self where S::Context: Sync {
-        #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam", feature = "bounded-bfs"))]
+        #[cfg(any(feature = "unbeaten-dijkstra", feature = "unbeaten-a-star", feature = "built-unbeaten-a-star", feature = "beam", feature = "built-beam", feature = "blind-beam", feature = "score-beam"))]
         self.details.dominance.set(Box::new(KeyAndResources(key, resources)));
         #[cfg(any(feature = "unbeaten-dijkstra", feature = "blind-beam"))]
         return self.prune_by("", |_, _| Ok(()), |_, _, _| Objective::Cheapest(None));
@@ -223,7 +221,7 @@ impl<P: SearchProblem> SearchPlan<P> {
         return self.search_by("", move |case, starts, cx, budget| {
             search::best_from_all(starts, Inspector::plain(cx), moves.of(case), |state| score(case, state), |state, left| bound(case, state, left), budget).map(Outcome::from)
         });
-        #[cfg(any(feature = "bounded-bfs", feature = "score-beam"))]
+        #[cfg(feature = "score-beam")]
         return self.prune_by("", |_, _| Ok(()), move |case, _, _| Objective::Highest {
             moves: moves.of(case),
             score: Box::new(move |state| score(case, state)),

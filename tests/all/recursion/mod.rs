@@ -1,0 +1,3 @@
+//! The engines of recursions.
+
+mod engines;
