@@ -25,6 +25,7 @@ use std::hash::BuildHasherDefault;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bits::Bits;
+pub(crate) use budget::Pace;
 pub use budget::{Budget, Lease, MemoryPool, Meter};
 pub(crate) use cpu::accelerated_into;
 pub use cpu::{accelerated, prefetch};

@@ -131,7 +131,7 @@ impl Stop {
     }
 
     /// The states that were visited, the depth that was reached, and the remarks.
-    pub(super) fn progress(&self) -> (u64, Option<u64>, &[String]) {
+    pub(crate) fn progress(&self) -> (u64, Option<u64>, &[String]) {
         (self.0.states, self.0.depth, &self.0.advice)
     }
 

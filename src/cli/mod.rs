@@ -15,6 +15,7 @@ mod merge;
 mod new;
 mod options;
 mod progress;
+mod ranks;
 mod solve;
 mod stress;
 mod tables;
@@ -33,7 +34,7 @@ use crate::plugin::Plugin;
 use crate::tools::host::{machine, signals};
 use options::Registry;
 
-/// Shortest-path search, simulation, bitmask DP and games: solve, judge and benchmark.
+/// Shortest-path search, simulation, bitmask DP, recursion and games: solve, judge and benchmark.
 #[derive(Parser)]
 #[command(name = "statewalk", version, arg_required_else_help = true)]
 struct Cli {
@@ -101,15 +102,22 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     let cli = Cli::parse();
     let registry = Registry::new(plugins);
     signals::survive_file_size_limit();
+    let mut place = ranks::Place::default();
+    if matches!(&cli.command, Command::Census(args) if args.is_on_mpi())
+        && let Err(error) = place.join_mpi()
+    {
+        output::complain(error);
+        return ExitCode::from(Exit::Refused as u8);
+    }
     // How many states a search visits must not depend on the threads or the cache, if it decides which input is made.
     let is_repeatable = matches!(&cli.command, Command::Gen(args) if args.hardest);
     // Nor must the suite's times depend on the cache or, unless the user asks for threads, on a second core being free.
     let is_suite = matches!(&cli.command, Command::Bench(args) if args.is_suite());
     let jobs = if is_repeatable { Some(1) } else { cli.jobs.map(usize::from).or(is_suite.then_some(1)) };
-    crate::base::choose_threads(jobs);
+    crate::base::choose_threads(jobs.or(place.threads));
     crate::plugin::guard::silence_guarded_panics();
     let cache = tables::open_cache(if let Command::Tables(args) = &cli.command { Some(args) } else { None });
-    let pool = MemoryPool::measured_by(machine::memory_share);
+    let pool = place.pool.take().unwrap_or_else(|| MemoryPool::measured_by(machine::memory_share));
     let services = Budget::unlimited().with_cancel(signals::INTERRUPTED.clone()).with_pool(pool);
     let services = if cli.verify_all { services.with_verify_all() } else { services };
     match cache {
@@ -125,7 +133,7 @@ pub fn main(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
         Command::Solve(args) => solve::run(&registry, args),
         Command::Batch(args) => batch::run(&registry, *args),
         Command::Merge(args) => merge::run(args),
-        Command::Census(args) => census::run(&registry, args),
+        Command::Census(args) => census::run(&registry, args, &place.cluster),
         Command::Tables(args) => tables::run(&registry, args),
         Command::Validate(args) => validate::run(&registry, args),
         Command::Gen(args) => generate::run(&registry, args),

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -14,8 +15,21 @@ use crate::tools::judge::verdict::Verdict;
 macro_rules! say {
     ($($text:tt)*) => {{
         use std::io::Write as _;
-        let _ = writeln!(anstream::stderr(), $($text)*);
+        if !$crate::cli::output::is_silent() {
+            let _ = writeln!(anstream::stderr(), $($text)*);
+        }
     }};
+}
+
+static IS_SILENT: AtomicBool = AtomicBool::new(false);
+
+/// From now on nothing is said: of several ranks, only the first speaks.
+pub(super) fn fall_silent() {
+    IS_SILENT.store(true, Relaxed);
+}
+
+pub(super) fn is_silent() -> bool {
+    IS_SILENT.load(Relaxed)
 }
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -100,7 +114,9 @@ pub(super) fn close() -> Result<(), Error> {
 /// A bar on standard error, hidden unless that is a terminal.
 pub(super) fn progress_bar(len: u64, template: &str) -> ProgressBar {
     match ProgressStyle::with_template(template) {
-        Ok(style) if io::stderr().is_terminal() => ProgressBar::new(len).with_style(style.progress_chars("=> ")),
+        Ok(style) if io::stderr().is_terminal() && !is_silent() => {
+            ProgressBar::new(len).with_style(style.progress_chars("=> "))
+        }
         _ => ProgressBar::hidden(),
     }
 }

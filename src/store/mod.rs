@@ -5,6 +5,9 @@
 pub(crate) mod cache;
 #[cfg(feature = "cache")]
 #[clippy::msrv = "1.89"]
+pub(crate) mod cluster;
+#[cfg(feature = "cache")]
+#[clippy::msrv = "1.89"]
 pub(crate) mod key_files;
 pub(crate) mod key_table;
 mod numbering;

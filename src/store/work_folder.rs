@@ -7,11 +7,13 @@ use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::cluster::Cluster;
 use crate::base::files::{Wait, draft_prefix, replace, shown, sync_and_close, sync_folder};
 use crate::base::{Budget, HashSet, Reason, Stop, printable};
 use crate::shapes::{Key, Number};
@@ -160,6 +162,9 @@ pub struct WorkFolder {
     finished_layers: usize,
     has_same_rules: bool,
     lock: File,
+    pub(crate) cluster: Arc<Cluster>,
+    /// A folder of this census alone, for its children, unless they stay with the layers.
+    scratch: Option<PathBuf>,
 }
 
 impl Drop for WorkFolder {
@@ -197,6 +202,56 @@ pub(crate) fn damage(path: &Path, why: impl Display) -> Stop {
     refusal(path, format_args!("{why}; restore it, or begin again in an empty folder"))
 }
 
+fn lock_failure(folder: &Path) -> impl Fn(TryLockError) -> Stop {
+    move |error| match error {
+        TryLockError::WouldBlock => refusal(folder, "another process is running a census in it"),
+        TryLockError::Error(error) => refusal(folder, format_args!("it cannot be locked: {error}")),
+    }
+}
+
+fn take_lock(folder: &Path) -> Result<File, Stop> {
+    fs::create_dir_all(folder).map_err(write_failure(folder))?;
+    let lock = File::options().read(true).append(true).create(true).open(folder.join(LOCK));
+    let lock = lock.map_err(write_failure(folder))?;
+    lock.try_lock().map_err(lock_failure(folder))?;
+    Ok(lock)
+}
+
+/// Every rank holds the lock, so that no later run begins while one of them still writes. They know the file by a token.
+fn share_lock(mut lock: &File, folder: &Path) -> Result<String, Stop> {
+    let token = format!("{} {:?}\n", std::process::id(), SystemTime::now());
+    let written = lock.set_len(0).and_then(|()| lock.write_all(token.as_bytes())).and_then(|()| lock.sync_all());
+    written.map_err(write_failure(&folder.join(LOCK)))?;
+    lock.try_lock_shared().map_err(lock_failure(folder))?;
+    Ok(token)
+}
+
+fn join_lock(folder: &Path, token: &str) -> Result<File, Stop> {
+    let is_ours = |lock: &File| io::read_to_string(lock).is_ok_and(|text| text == token);
+    let lock = File::open(folder.join(LOCK)).ok().filter(is_ours);
+    let lock =
+        lock.ok_or_else(|| refusal(folder, "it is not the first rank's folder, and all ranks must share one"))?;
+    lock.try_lock_shared().map_err(lock_failure(folder))?;
+    Ok(lock)
+}
+
+fn read_record(folder: &Path, name: &str) -> Result<Record, Stop> {
+    let file = folder.join(RECORD);
+    let record = match fs::read(&file) {
+        Ok(bytes) => Record::parse(&bytes).map_err(|why| damage(&file, why))?,
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(&file, error)),
+        Err(_) if !file_names(folder)?.iter().any(|name| is_key_file(name)) => {
+            Record { name: name.to_string(), ..Record::default() }
+        }
+        Err(_) => return Err(damage(&file, "it is missing")),
+    };
+    if record.name != name {
+        let [theirs, ours] = [&record.name, name].map(printable);
+        return Err(refusal(folder, format_args!("it belongs to the census of {theirs}, and this one is of {ours}")));
+    }
+    Ok(record)
+}
+
 impl WorkFolder {
     /// Makes the folder if it is missing, and locks it until this is dropped.
     ///
@@ -204,36 +259,41 @@ impl WorkFolder {
     /// apart. Fails with [`Reason::WorkFolder`] if the folder was begun under another name, is in
     /// use, or is damaged.
     pub fn open(path: impl Into<PathBuf>, name: &str) -> Result<WorkFolder, Stop> {
-        let path = path.into();
-        fs::create_dir_all(&path).map_err(write_failure(&path))?;
-        let lock = File::options().append(true).create(true).open(path.join(LOCK)).map_err(write_failure(&path))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => refusal(&path, "another process is running a census in it"),
-            TryLockError::Error(error) => refusal(&path, format_args!("it cannot be locked: {error}")),
-        })?;
-        let file = path.join(RECORD);
-        let record = match fs::read(&file) {
-            Ok(bytes) => Record::parse(&bytes).map_err(|why| damage(&file, why))?,
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(&file, error)),
-            Err(_) if !file_names(&path)?.iter().any(|name| is_key_file(name)) => {
-                Record { name: name.to_string(), ..Record::default() }
-            }
-            Err(_) => return Err(damage(&file, "it is missing")),
+        WorkFolder::open_together(path.into(), name, None, Arc::default())
+    }
+
+    /// The same on every rank of a cluster. The first reads the record, and the others make sure that they see its folder.
+    pub(crate) fn open_together(
+        path: PathBuf,
+        name: &str,
+        scratch: Option<&Path>,
+        cluster: Arc<Cluster>,
+    ) -> Result<WorkFolder, Stop> {
+        let (lock, record) = if cluster.is_first() {
+            let lock = take_lock(&path)?;
+            let record = read_record(&path, name)?;
+            let token = if cluster.ranks() > 1 { share_lock(&lock, &path)? } else { String::new() };
+            (lock, cluster.follow_first((token, record))?.1)
+        } else {
+            let (token, record) = cluster.follow_first((String::new(), Record::default()))?;
+            (join_lock(&path, &token)?, record)
         };
-        if record.name != name {
-            let [theirs, ours] = [&record.name, name].map(printable);
-            return Err(refusal(
-                &path,
-                format_args!("it belongs to the census of {theirs}, and this one is of {ours}"),
-            ));
-        }
+        let whole_path = path.canonicalize().map_err(|error| refusal(&path, error))?;
+        let own_name = format!("{KEYS_PREFIX}{:016x}", xxh3_64(whole_path.as_os_str().as_encoded_bytes()));
         Ok(WorkFolder {
             path,
             finished_layers: record.counts.len(),
             record: Mutex::new(record),
             has_same_rules: false,
             lock,
+            cluster,
+            scratch: scratch.map(|scratch| scratch.join(own_name)),
         })
+    }
+
+    /// The folders in which it keeps files.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        [&self.path].into_iter().chain(&self.scratch).cloned().collect()
     }
 
     /// Goes on from layers that another build of the program has made. You vouch that its rules were the same.
@@ -255,8 +315,14 @@ impl WorkFolder {
     /// Takes the folder for one run of a census with these rules.
     pub(crate) fn enter(&self, rules: u64, stamp: Option<String>) -> Result<Run<'_>, Stop> {
         let record = self.record.try_lock().map_err(|_| refusal(&self.path, "another census is running in it"))?;
-        let mut run = Run { path: &self.path, saved: record, has_failed: false };
-        if run.saved.counts.is_empty() {
+        let mut run = Run { folder: self, path: &self.path, saved: record, has_failed: false };
+        if let Some(scratch) = &self.scratch {
+            fs::create_dir_all(scratch).map_err(write_failure(scratch))?;
+            run.empty_scratch()?;
+        }
+        if !self.cluster.is_first() {
+            return Ok(run);
+        } else if run.saved.counts.is_empty() {
             // No file of keys may be there before a record is.
             run.save(&Record { rules, stamp, ..run.saved.clone() })?;
         } else if run.saved.rules != rules {
@@ -282,21 +348,42 @@ fn file_names(folder: &Path) -> Result<Vec<String>, Stop> {
     Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
 }
 
-/// A folder in the hands of one census.
+/// A folder in the hands of one census. Only the first rank saves and deletes in it.
 pub(crate) struct Run<'a> {
+    folder: &'a WorkFolder,
     pub(crate) path: &'a Path,
     pub(crate) saved: MutexGuard<'a, Record>,
     /// Whether a save has failed. A system reports a lost write only once, so a second attempt would seem to succeed.
     has_failed: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// Where children wait.
+    pub(crate) fn scratch(&self) -> &'a Path {
+        self.folder.scratch.as_deref().unwrap_or(self.path)
+    }
+
+    /// The other ranks of this node do the same at the same time, so a file may be gone already.
+    fn empty_scratch(&self) -> Result<(), Stop> {
+        let Some(scratch) = self.folder.scratch.as_ref() else { return Ok(()) };
+        for name in file_names(scratch).unwrap_or_default().into_iter().filter(|name| is_key_file(name)) {
+            match fs::remove_file(scratch.join(&name)) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(&scratch.join(name), error)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     fn sync_names(&self) -> Result<(), Stop> {
         sync_folder(self.path).map_err(write_failure(self.path))
     }
 
     /// Makes this the state from which the next run goes on.
     pub(crate) fn save(&mut self, record: &Record) -> Result<(), Stop> {
+        if !self.folder.cluster.is_first() {
+            return Ok(());
+        }
         self.has_failed = true;
         for name in record.sets.iter().filter(|set| !self.saved.sets.contains(set)).flat_map(KeySet::file_names) {
             let path = self.path.join(name);
@@ -314,6 +401,9 @@ impl Run<'_> {
 
     /// Saves the last record of a run, and deletes what it does not need. After a failed save it changes nothing.
     pub(crate) fn finish(mut self, record: &Record) -> Result<(), Stop> {
+        // What cannot be deleted now goes when the next run begins.
+        let _ = self.empty_scratch();
+        let _ = self.folder.scratch.as_ref().map(fs::remove_dir);
         if self.has_failed {
             return Ok(());
         }
@@ -325,6 +415,9 @@ impl Run<'_> {
 
     /// Deletes our drafts and our files of keys, except those of these sets and of the saved record.
     pub(crate) fn tidy(&self, in_use: &[KeySet]) -> Result<(), Stop> {
+        if !self.folder.cluster.is_first() {
+            return Ok(());
+        }
         let kept: HashSet<String> = in_use.iter().chain(&self.saved.sets).flat_map(KeySet::file_names).collect();
         let draft = draft_prefix(Path::new(RECORD));
         let is_spent = |name: &String| name.starts_with(&draft) || (is_key_file(name) && !kept.contains(name));

@@ -12,6 +12,7 @@ use std::time::Duration;
 use memory::Account;
 pub use memory::{Lease, MemoryPool};
 pub use meter::Meter;
+pub(crate) use progress::Pace;
 use progress::Progress;
 use services::{DEFAULT_SERVICES, Services};
 

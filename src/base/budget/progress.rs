@@ -19,6 +19,16 @@ pub(super) struct Progress {
     table_ends_at: AtomicU64,
     notes: Mutex<Vec<(&'static str, String)>>,
     headway: Mutex<Headway>,
+    pace: Mutex<Option<Pace>>,
+}
+
+/// How far a census on disk is with its next layer.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub(crate) distance: usize,
+    pub(crate) started: Instant,
+    /// Of the layer's time.
+    pub(crate) share_done: f64,
 }
 
 /// What an anytime search has found, for a progress line and a chart. No engine reads it.
@@ -40,6 +50,7 @@ impl Progress {
             table_ends_at: AtomicU64::new(0),
             notes: Mutex::default(),
             headway: Mutex::default(),
+            pace: Mutex::default(),
         }
     }
 
@@ -97,6 +108,14 @@ impl Budget {
 
     pub(crate) fn headway(&self) -> Headway {
         lock(&self.progress.headway).clone()
+    }
+
+    pub(crate) fn set_pace(&self, pace: Pace) {
+        *lock(&self.progress.pace) = Some(pace);
+    }
+
+    pub(crate) fn pace(&self) -> Option<Pace> {
+        *lock(&self.progress.pace)
     }
 
     /// Counts states with no look at the limits: for work that is already done.

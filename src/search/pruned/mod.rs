@@ -14,4 +14,4 @@ pub(crate) use beam::widening;
 pub(crate) use dominance::{Dominance, KeyAndResources};
 pub use dominance::{Larger, Resources, Smaller};
 pub use task::MoveCount;
-pub(crate) use task::{Objective, Task};
+pub(crate) use task::{Objective, OfState, Task};

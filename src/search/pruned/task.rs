@@ -7,15 +7,14 @@ use crate::base::Stop;
 use crate::search::verify::Inspector;
 use crate::search::{Outcome, SearchState};
 
+pub(crate) type OfState<'a, S, T> = Box<dyn Fn(&S) -> T + Sync + 'a>;
+type Bound<'a, S> = Box<dyn Fn(&S, usize) -> i64 + Sync + 'a>;
+
 pub(crate) enum Objective<'a, S> {
     /// A cheapest path to a goal, with a heuristic if there is one.
-    Cheapest(Option<Box<dyn Fn(&S) -> u64 + Sync + 'a>>),
+    Cheapest(Option<OfState<'a, S, u64>>),
     /// The highest score within so many moves. A state's cost is then its number of moves.
-    Highest {
-        moves: usize,
-        score: Box<dyn Fn(&S) -> Option<i64> + Sync + 'a>,
-        bound: Box<dyn Fn(&S, usize) -> i64 + Sync + 'a>,
-    },
+    Highest { moves: usize, score: OfState<'a, S, Option<i64>>, bound: Bound<'a, S> },
 }
 
 /// The most moves of [`best_score`](crate::SearchPlan::best_score): a number, or a function of the case.

@@ -4,7 +4,7 @@
 //! drops its old layers and then meets one of them again has come round.
 
 use crate::base::sampling::{KeySampler, Threshold};
-use crate::base::{Budget, HashMap, Lease, Stop, share_out};
+use crate::base::{Budget, HashMap, Lease, Stop, mix, share_out};
 use crate::search::codec::Moves;
 use crate::search::codec::graph::Graph;
 use crate::shapes::Key;
@@ -19,6 +19,24 @@ const TESTS_PER_TASK: usize = 512;
 /// Keys of one layer that may be tested.
 #[derive(Default)]
 pub(crate) struct Picked<K>(Vec<(Threshold, K)>);
+
+impl<K: Key> Picked<K> {
+    /// The picks as words, dealt to so many ranks by their keys.
+    pub(crate) fn dealt_out(parts: Vec<Picked<K>>, ranks: usize) -> Vec<Vec<u64>> {
+        let mut hands = vec![Vec::new(); ranks];
+        for (hash, key) in parts.into_iter().flat_map(|part| part.0) {
+            let hand = &mut hands[(mix(0, key.digest()) % ranks as u64) as usize];
+            hand.push(hash.0.into());
+            hand.extend(key.to_words(K::WORDS));
+        }
+        hands
+    }
+
+    pub(crate) fn from_words(words: &[u64]) -> Picked<K> {
+        let pick = |words: &[u64]| (Threshold(words[0] as u32), K::from_words(&words[1..]));
+        Picked(words.chunks_exact(1 + K::WORDS).map(pick).collect())
+    }
+}
 
 struct Sentinel {
     hash: Threshold,

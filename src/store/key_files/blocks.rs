@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::arithmetic::{length, minus, plus};
 use crate::base::Stop;
-use crate::base::files::close;
+use crate::base::files::{close, sync_and_close};
 use crate::kit::low_bits;
 use crate::shapes::Key;
 use crate::store::work_folder::{damage, refusal, write_failure};
@@ -124,6 +124,14 @@ impl KeyFile {
             }
         }
         file.write_all(&bytes).and_then(|()| close(file)).map_err(failure)
+    }
+
+    /// Waits until the file is on the disk.
+    pub(crate) fn sync(&self) -> Result<(), Stop> {
+        if self.len == 0 {
+            return Ok(());
+        }
+        File::options().append(true).open(&self.path).and_then(sync_and_close).map_err(write_failure(&self.path))
     }
 
     pub(crate) fn remove(&self) -> Result<(), Stop> {

@@ -5,3 +5,4 @@ pub(crate) mod blocks;
 pub(crate) mod buckets;
 pub(crate) mod cursor;
 pub(crate) mod scrambling;
+pub(crate) mod sizes;

@@ -10,6 +10,11 @@ pub(crate) fn own_peak() -> Option<u64> {
     Some(Status::from_file("/proc/self/status").ok()?.vmhwm? * 1024)
 }
 
+/// The ranges of the processors that this process may run on, where the system says.
+pub(crate) fn allowed_processors() -> Option<Vec<(u32, u32)>> {
+    Status::from_file("/proc/self/status").ok()?.cpus_allowed_list
+}
+
 #[cfg(unix)]
 fn system_limits() -> Vec<u64> {
     // SAFETY: the call only reads a setting of the system.

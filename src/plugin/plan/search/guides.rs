@@ -11,9 +11,10 @@ use super::{Job, SearchPlan, SearchProblem};
 use crate::base::{Budget, Stop};
 use crate::plugin::erased::typed;
 use crate::plugin::table_cache::{SharedTable, named_after};
+use crate::search::pruned::OfState;
 use crate::search::{self, Heuristic, SearchState};
 
-pub(super) type Estimate<'a, S> = Box<dyn Fn(&S) -> u64 + Sync + 'a>;
+type Estimate<'a, S> = OfState<'a, S, u64>;
 
 /// Gives a heuristic whose type only it knows as a plain function.
 type Estimator<S> = for<'a> fn(&'a dyn Any, &'a <S as SearchState>::Context) -> Estimate<'a, S>;

@@ -1,8 +1,10 @@
 //! A census in a work folder: frontier search with delayed duplicate detection (Korf and Schultze, 2005).
 //!
 //! A layer is a sorted set of keys on disk. Its children go into buckets, each of which is then sorted in memory, and
-//! loses the keys that earlier layers hold by a merge with their files.
+//! loses the keys that earlier layers hold by a merge with their files. On a cluster, each rank reads and writes a share of
+//! the files, and all go through the same steps with the same record.
 
+mod spread;
 mod step;
 
 use std::time::{Duration, Instant};
@@ -19,6 +21,7 @@ use crate::search::codec::graph::Children;
 use crate::search::verify::LayerWatch;
 use crate::shapes::Key;
 use crate::store::WorkFolder;
+use crate::store::cluster::Cause;
 use crate::store::key_files::scrambling::Scrambling;
 use crate::store::work_folder::{Record, Run};
 
@@ -66,17 +69,19 @@ pub(super) fn census<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &W
         moves,
         counting: search.counting(),
         folder: run.path,
+        scratch: run.scratch(),
+        cluster: &folder.cluster,
         rules,
+        spreading_share: 0.6,
         watch: LayerWatch::new(search.graph, moves, search.budget),
         budget: search.budget,
     };
     let mut layers = DiskLayers { frontier, record: run.saved.clone(), run, distance: 0, last_saved: Instant::now() };
-    let begun = if layers.record.counts.is_empty() {
-        layers.frontier.begin(&mut layers.record, &search.starts)
-    } else {
-        Ok(())
-    };
-    let counts = begun.and_then(|()| take_census(&mut layers, search.budget));
+    let cluster = &folder.cluster;
+    let counts = cluster.wait_for_all().and_then(|()| layers.begin(&search.starts));
+    let counts = counts.and_then(|()| take_census(&mut layers, search.budget));
+    // No rank writes any more once all have agreed.
+    let counts = cluster.agree(counts.map_err(Cause::from)).map_err(Cause::into_stop);
     // A false declaration may have spoilt the layers before the one that showed it.
     if counts.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::Model(_))) {
         layers.record = layers.record.emptied();
@@ -95,6 +100,12 @@ struct DiskLayers<'a, K> {
     last_saved: Instant,
 }
 
+impl<K: Key> DiskLayers<'_, K> {
+    fn begin(&mut self, starts: &[K]) -> Result<(), Stop> {
+        if self.record.counts.is_empty() { self.frontier.begin(&mut self.record, starts) } else { Ok(()) }
+    }
+}
+
 impl<K: Key> Layers for DiskLayers<'_, K> {
     fn count(&mut self) -> Result<u64, Stop> {
         Ok(self.record.counts.get(self.distance).copied().unwrap_or(0))
@@ -110,6 +121,8 @@ impl<K: Key> Layers for DiskLayers<'_, K> {
             self.run.save(&self.record)?;
             self.last_saved = Instant::now();
         }
-        self.run.tidy(&self.record.sets)
+        self.run.tidy(&self.record.sets)?;
+        // A file of the next layer would be tidied away too.
+        self.frontier.cluster.wait_for_all()
     }
 }

@@ -1,17 +1,24 @@
 //! From one layer on disk to the next.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
-use crate::base::{Budget, Reason, Stop, in_units, share_out};
+use serde::{Deserialize, Serialize};
+
+use super::spread::Spreading;
+use crate::base::{Budget, Pace, Reason, Stop, in_units, share_out};
 use crate::search::breadth_first::keys::Counting;
 use crate::search::codec::Moves;
-use crate::search::codec::graph::{Children, Graph, PARENTS_PER_BATCH};
+use crate::search::codec::graph::{Children, Graph};
 use crate::search::verify::{LayerWatch, Picked};
 use crate::shapes::Key;
+use crate::store::cluster::Cluster;
 use crate::store::key_files::blocks::{KEYS_PER_BLOCK, KeyFile};
-use crate::store::key_files::buckets::{Bucket, HANDOVER, Sizes};
+use crate::store::key_files::buckets::Bucket;
 use crate::store::key_files::cursor::Cursor;
 use crate::store::key_files::scrambling::Scrambling;
+use crate::store::key_files::sizes::Sizes;
 use crate::store::work_folder::{KeySet, Kind, Record, file_name};
 
 /// A model, and the folder that holds its layers.
@@ -21,26 +28,44 @@ pub(crate) struct Frontier<'a, K> {
     pub(crate) moves: Moves,
     pub(crate) counting: Counting,
     pub(crate) folder: &'a Path,
+    pub(crate) scratch: &'a Path,
+    pub(crate) cluster: &'a Cluster,
     pub(crate) rules: u64,
     pub(crate) watch: LayerWatch<'a, K>,
+    /// The share of the last layer's time that went into making its children.
+    pub(crate) spreading_share: f64,
     pub(crate) budget: &'a Budget,
 }
 
 /// One file of a new layer.
-struct Shard<K> {
+#[derive(Serialize, Deserialize)]
+struct Shard {
     len: u64,
     count: u64,
-    first: Option<K>,
-    picked: Picked<K>,
+    /// The words of its least key.
+    first: Option<Vec<u64>>,
 }
 
 impl<K: Key> Frontier<'_, K> {
     fn new_file(&self, kind: Kind, distance: usize, shard: usize, shards: usize) -> KeyFile {
-        KeyFile::new(self.folder, &file_name(kind, distance, shard, shards), self.rules, 0)
+        let folder = if kind == Kind::Children { self.scratch } else { self.folder };
+        KeyFile::new(folder, &file_name(kind, distance, shard, shards), self.rules, 0)
+    }
+
+    /// The length of a file that is complete. The first rank is to name it in the record, and cannot sync another node's cache.
+    fn close(&self, file: &KeyFile) -> Result<u64, Stop> {
+        if self.cluster.ranks() > 1 {
+            file.sync()?;
+        }
+        Ok(file.len)
+    }
+
+    fn may_go_on(&self) -> Result<(), Stop> {
+        self.budget.spend(0).and_then(|()| self.cluster.heed_alarm())
     }
 
     /// Reads those files of a set that have keys in one of `parts` equal ranges. They may have others too.
-    fn cursor(&self, set: &KeySet, part: usize, parts: usize) -> Cursor<K> {
+    pub(super) fn cursor(&self, set: &KeySet, part: usize, parts: usize) -> Cursor<K> {
         let shards = part * set.shards.len() / parts..((part + 1) * set.shards.len()).div_ceil(parts);
         let file = |shard: usize| KeyFile::new(self.folder, &set.file_name(shard), self.rules, set.shards[shard]);
         Cursor::new(shards.map(file).collect())
@@ -61,38 +86,8 @@ impl<K: Key> Frontier<'_, K> {
     }
 
     fn buckets(&self, distance: usize, sizes: &Sizes) -> Vec<Bucket<K>> {
-        let bucket = |number| Bucket::new(self.new_file(Kind::Children, distance, number, sizes.buckets), sizes);
-        (0..sizes.buckets).map(bucket).collect()
-    }
-
-    /// Puts the children of one of a layer's files in their buckets.
-    fn expand(&self, layer: &KeySet, shard: usize, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
-        let mut cursor = self.cursor(layer, shard, layer.shards.len());
-        let mut gathered = vec![Vec::new(); buckets.len()];
-        let mut children = Children::default();
-        let mut spare = Vec::new();
-        let mut meter = self.budget.meter();
-        loop {
-            let parents = self.unscrambled(cursor.ahead()?);
-            if parents.is_empty() {
-                return buckets
-                    .iter()
-                    .zip(&mut gathered)
-                    .try_for_each(|(bucket, rest)| bucket.receive(rest, &mut spare, sizes));
-            }
-            cursor.pass(parents.len());
-            for batch in parents.chunks(PARENTS_PER_BATCH) {
-                meter.tick(batch.len() as u64)?;
-                self.graph.expand(batch, &mut children)?;
-                for child in children.keys.iter().map(|&child| self.scrambling.apply(child)) {
-                    let number = self.scrambling.part_of(child, buckets.len());
-                    gathered[number].push(child);
-                    if gathered[number].len() == HANDOVER {
-                        buckets[number].receive(&mut gathered[number], &mut spare, sizes)?;
-                    }
-                }
-            }
-        }
+        let bucket = |number| Bucket::new(self.new_file(Kind::Children, distance, number, sizes.buckets()), sizes);
+        sizes.own_buckets().map(bucket).collect()
     }
 
     /// The sets whose keys a new layer cannot have.
@@ -105,16 +100,22 @@ impl<K: Key> Frontier<'_, K> {
     }
 
     /// Writes one file of the next layer: the children in its buckets that are new.
-    fn settle(&self, record: &Record, shard: usize, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<Shard<K>, Stop> {
+    fn settle(
+        &self,
+        record: &Record,
+        shard: usize,
+        buckets: &[Bucket<K>],
+        sizes: &Sizes,
+        note_bucket: &dyn Fn(),
+    ) -> Result<(Shard, Picked<K>), Stop> {
         let mut known = Vec::from_iter(self.known(record).iter().map(|set| self.cursor(set, shard, sizes.shards)));
         let mut file = self.new_file(Kind::Layer, record.counts.len(), shard, sizes.shards);
         let mut count = 0u64;
         let mut first = None;
         let mut picked = Picked::default();
-        let buckets_per_shard = sizes.buckets / sizes.shards;
-        for bucket in &buckets[shard * buckets_per_shard..][..buckets_per_shard] {
+        for bucket in buckets {
             bucket.drain(sizes, |keys| {
-                self.budget.spend(0)?;
+                self.may_go_on()?;
                 known.iter_mut().try_for_each(|cursor| cursor.remove_from(keys))?;
                 self.watch.pick(keys, |key| key, |key| self.scrambling.undo(key), &mut picked)?;
                 first = first.or(keys.first().copied());
@@ -127,8 +128,11 @@ impl<K: Key> Frontier<'_, K> {
                 };
                 file.append(keys)
             })?;
+            note_bucket();
         }
-        Ok(Shard { len: file.len, count, first, picked })
+        self.cluster.stored_keys.fetch_add(file.len, Relaxed);
+        let first = first.map(|key: K| key.to_words(K::WORDS).to_vec());
+        Ok((Shard { len: self.close(&file)?, count, first }, picked))
     }
 
     /// Writes one file of all that has been seen: the keys of a new layer's file, and those seen before in its range.
@@ -138,13 +142,13 @@ impl<K: Key> Frontier<'_, K> {
         let mut cursors = Vec::from_iter(seen.iter().chain([layer]).map(|set| self.cursor(set, shard, shards)));
         let mut keys: Vec<K> = Vec::new();
         loop {
-            self.budget.spend(0)?;
+            self.may_go_on()?;
             // Up to the least end of a block, every key is at hand.
             let mut ends = Vec::new();
             for cursor in &mut cursors {
                 ends.extend(cursor.ahead()?.last().copied());
             }
-            let Some(end) = ends.into_iter().min() else { return file.append(&keys).map(|()| file.len) };
+            let Some(end) = ends.into_iter().min() else { return file.append(&keys).and_then(|()| self.close(&file)) };
             for cursor in &mut cursors {
                 let ahead = cursor.ahead()?;
                 let due = ahead.partition_point(|&key| key <= end);
@@ -160,13 +164,32 @@ impl<K: Key> Frontier<'_, K> {
         }
     }
 
-    /// Makes the children in the buckets the record's last layer. The record only changes if all goes well.
-    fn finish(&mut self, record: &mut Record, buckets: &[Bucket<K>], sizes: &Sizes) -> Result<(), Stop> {
+    /// Has the picks of a layer tested. A key's file changes hands from layer to layer, but its sentinel must not.
+    fn test(&mut self, distance: usize, picks: Vec<Picked<K>>) -> Result<(), Stop> {
+        let picks = self.cluster.exchange(Picked::dealt_out(picks, self.cluster.ranks()))?;
+        self.watch.finish(distance, picks.iter().map(|words| Picked::from_words(words)).collect())
+    }
+
+    /// Makes the children in the buckets the record's last layer. The record only changes if all goes well on all ranks.
+    fn finish(
+        &mut self,
+        record: &mut Record,
+        buckets: &[Bucket<K>],
+        sizes: &Sizes,
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> Result<(), Stop> {
         let distance = record.counts.len();
-        let is_large = sizes.shards > 1;
-        let mut shards = share_out(sizes.shards, is_large, &|shard| self.settle(record, shard, buckets, sizes))?;
-        self.watch.finish(distance, shards.iter_mut().map(|shard| std::mem::take(&mut shard.picked)).collect())?;
-        let Some(first) = shards.iter().find_map(|shard| shard.first) else {
+        let own = &sizes.own_shards;
+        let settled = AtomicUsize::new(0);
+        let note_bucket = || advance((settled.fetch_add(1, Relaxed) + 1) as f64 / buckets.len() as f64);
+        let settle = |place: usize| {
+            let buckets = &buckets[place * sizes.buckets_per_shard..][..sizes.buckets_per_shard];
+            self.settle(record, own.start + place, buckets, sizes, &note_bucket)
+        };
+        let (shards, picks): (Vec<Shard>, _) = share_out(own.len(), true, &settle)?.into_iter().unzip();
+        self.test(distance, picks)?;
+        let shards = Vec::from_iter(self.cluster.gather(shards)?.into_iter().flatten());
+        let Some(first) = shards.iter().find_map(|shard| shard.first.as_deref().map(K::from_words)) else {
             record.sets.clear();
             return Ok(());
         };
@@ -175,7 +198,8 @@ impl<K: Key> Frontier<'_, K> {
             Moves::Onward => None,
             Moves::Undoable => record.sets.first().cloned(),
             Moves::Any => {
-                let shards = share_out(sizes.shards, is_large, &|shard| self.unite(&layer, self.known(record), shard))?;
+                let unite = |place: usize| self.unite(&layer, self.known(record), own.start + place);
+                let shards = self.cluster.gather(share_out(own.len(), true, &unite)?)?.concat();
                 Some(KeySet { kind: Kind::Seen, distance, shards })
             }
         };
@@ -187,16 +211,10 @@ impl<K: Key> Frontier<'_, K> {
 
     /// Gives an empty record its first layer.
     pub(crate) fn begin(&mut self, record: &mut Record, starts: &[K]) -> Result<(), Stop> {
-        let sizes = Sizes::new::<K>(starts.len() as u64, 0, self.budget)?;
+        let sizes = Sizes::new::<K>(starts.len() as u64, 0, self.cluster, self.budget)?;
         let buckets = self.buckets(0, &sizes);
-        for start in starts.iter().map(|&start| self.scrambling.apply(start)) {
-            buckets[self.scrambling.part_of(start, buckets.len())].receive(
-                &mut vec![start],
-                &mut Vec::new(),
-                &sizes,
-            )?;
-        }
-        self.finish(record, &buckets, &sizes)
+        Spreading { frontier: self, buckets: &buckets, sizes: &sizes }.add_starts(starts)?;
+        self.finish(record, &buckets, &sizes, &|_| {})
     }
 
     /// Adds a layer to a record, or else takes its sets away: then the census is whole.
@@ -205,19 +223,27 @@ impl<K: Key> Frontier<'_, K> {
         self.watch.expect(layer.len())?;
         let children = self.estimate_children(&layer)?;
         let known = self.known(record).iter().map(KeySet::len).sum();
-        let sizes = Sizes::new::<K>(children, known, self.budget)?;
+        let sizes = Sizes::new::<K>(children, known, self.cluster, self.budget)?;
         let buckets = self.buckets(layer.distance + 1, &sizes);
-        self.budget.expect(layer.len());
-        let shards = layer.shards.len();
-        let expanded = share_out(shards, shards > 1, &|shard| self.expand(&layer, shard, &buckets, &sizes));
+        let Frontier { budget, spreading_share: share, .. } = *self;
+        let started = Instant::now();
+        let advance = |share_done: f64| budget.set_pace(Pace { distance: layer.distance + 1, started, share_done });
+        advance(0.0);
+        let spreading = Spreading { frontier: self, buckets: &buckets, sizes: &sizes };
+        let expanded = spreading.add_children(&layer, &|done| advance(share * done));
+        let spreading_time = started.elapsed();
         if buckets.iter().any(Bucket::has_spilled) {
             self.budget.note("children", || "spilled to disk in the largest layers".to_string());
         }
-        expanded.and_then(|_| self.finish(record, &buckets, &sizes)).map_err(|stop| match stop.reason() {
+        let finished = expanded
+            .and_then(|()| self.finish(record, &buckets, &sizes, &|done| advance(share + (1.0 - share) * done)));
+        self.spreading_share = spreading_time.div_duration_f64(started.elapsed()).clamp(0.1, 0.9);
+        finished.map_err(|stop| match stop.reason() {
             Reason::DiskFull(_) => stop.advising(format!(
-                "distance {} needs up to {} of free space",
+                "distance {} needs up to {} of free space{}",
                 layer.distance + 1,
-                in_units(self.disk_needed(children, known, &sizes))
+                in_units(self.disk_needed(children, known, &sizes)),
+                if self.cluster.ranks() > 1 { ", on all ranks together" } else { "" }
             )),
             _ => stop,
         })
@@ -229,8 +255,8 @@ impl<K: Key> Frontier<'_, K> {
             let gap_bits = self.scrambling.bits.saturating_sub(keys_per_run.max(1).ilog2()) + 3;
             keys * u64::from(gap_bits.div_ceil(8))
         };
-        let waiting = bytes(children, children.min((sizes.buckets * sizes.bucket_room) as u64));
+        let waiting = bytes(children, children.min((sizes.buckets() * sizes.bucket_room) as u64));
         let seen = if self.moves == Moves::Any { bytes(known + children, known) } else { 0 };
-        (waiting + seen) / 8 * 9 + 4096 * (sizes.buckets as u64 + 1)
+        (waiting + seen) / 8 * 9 + 4096 * (sizes.buckets() as u64 + 1)
     }
 }
