@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Opens each kind of page in headless Chromium, uses it, and checks what it shows.
+"""Opens each kind of page in headless Chromium and Firefox, uses it, and checks what it shows.
 
 Usage: pages.py BINARY [--shots DIR]. A console error or a network request fails the run.
 """
@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect, sync_playwright
@@ -21,14 +22,21 @@ PHONE = 390
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
+@cache
 def run(*words: object, cwd: Path | None = None) -> str:
+    """The second browser opens the pages that were made for the first."""
     ran = subprocess.run([BINARY, *map(str, words)], capture_output=True, text=True, timeout=120, cwd=cwd)
     assert ran.returncode in (0, 1), ran
     return ran.stdout
 
 
+def is_chromium(page: Page) -> bool:
+    return "Firefox" not in page.evaluate("navigator.userAgent")
+
+
 def visit(page: Page, file: Path) -> None:
     page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("about:blank")
     page.goto(file.as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") <= 375, f"{file.name} is too wide for a phone"
     page.emulate_media(color_scheme="dark")
@@ -52,7 +60,7 @@ def is_within(node: Locator, frame: Locator) -> bool:
 
 
 def shoot(page: Page, name: str, part: str = "main") -> None:
-    if SHOTS:
+    if SHOTS and is_chromium(page):
         page.locator(part).screenshot(path=SHOTS / f"{name}.png")
 
 
@@ -122,7 +130,7 @@ def steering(page: Page, folder: Path) -> None:
     page.locator("#step").press("Enter")
     expect(page.locator("#status")).to_contain_text("Step 30")
     assert is_within(page.locator(".now").first, page.locator("#depths"))
-    assert page.url.endswith("#step=30")
+    assert page.evaluate("location.hash") == "#step=30"
     page.goto("about:blank")
     page.goto((folder / "far.html").as_uri() + "#step=17")
     expect(page.locator("#status")).to_contain_text("Step 17")
@@ -139,10 +147,54 @@ def steering(page: Page, folder: Path) -> None:
         assert is_within(page.locator(".changed").first, page.locator(".viewport")), step
 
 
+def games(page: Page, folder: Path) -> None:
+    (folder / "four.in").write_text("7121212\n")
+    run("trace", "connect-four", folder / "four.in", "--html", folder / "four.html")
+    visit(page, folder / "four.html")
+    on_a_phone(page)
+    board = boxes(page.locator(".board"))[0]
+    assert all(box["width"] >= 44 and box["height"] >= 44 for box in boxes(page.locator(".controls button")))
+    page.keyboard.press("End")
+    expect(page.locator("#status")).to_contain_text("Step 1: O: 1; the game ends, and O has won")
+    assert boxes(page.locator("#status"))[0]["height"] > 30 and boxes(page.locator(".board"))[0] == board
+
+    (folder / "rook.in").write_text("7k/8/6K1/8/8/8/8/R7 w\n")
+    run("trace", "endgame", folder / "rook.in", "--html", folder / "rook.html")
+    visit(page, folder / "rook.html")
+    page.emulate_media(color_scheme="dark")
+    page.keyboard.press("End")
+    expect(page.locator("#status")).to_contain_text("White has won")
+    assert page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+    expect(page.locator(".white.changed")).to_have_css("outline-color", "rgb(27, 32, 41)")
+    shoot(page, "rook-dark")
+
+    (folder / "heaps.in").write_text("0.77\n100000\n" + " ".join(str(10**17 + 7919 * heap) for heap in range(100_000)))
+    run("trace", "octal-game", folder / "heaps.in", "--html", folder / "heaps.html")
+    assert (folder / "heaps.html").stat().st_size < 2_000_000
+
+
+def typing_and_links(page: Page, folder: Path) -> None:
+    visit(page, folder / "long.html")
+    page.get_by_label("Frames per second").select_option("60")
+    page.locator("#play").click()
+    page.locator("#step").fill("70")
+    frame = page.locator("#position").inner_text()
+    expect(page.locator("#position")).not_to_have_text(frame)
+    page.locator("#step").press_sequentially("0")
+    expect(page.locator("#step")).to_have_value("700")
+    page.locator("#step").press("Enter")
+    expect(page.locator("#status")).to_contain_text("Step 700")
+    page.get_by_label("Next frame").click()
+    frame = page.locator("#position").inner_text()
+    assert page.evaluate("location.hash") == "#step=700&frame=2"
+    page.reload()
+    expect(page.locator("#position")).to_have_text(frame)
+
+
 def verdicts(page: Page, folder: Path) -> None:
     grid = "exit 3\n" + "# . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . . .\n" * 3
     scripts = {"1": "echo ok", "2": "sleep 0.2; echo ok", HOSTILE: r"printf '</script>\033[31m'", "10": grid}
-    (folder / "t").mkdir()
+    (folder / "t").mkdir(exist_ok=True)
     for name, script in scripts.items():
         (folder / "t" / f"{name}.in").write_text(script)
         (folder / "t" / f"{name}.ans").write_text("ok")
@@ -174,7 +226,20 @@ def verdicts(page: Page, folder: Path) -> None:
     shown = page.locator("pre.input")
     expect(shown).to_have_css("white-space", "pre")
     assert 0.7 * PHONE < boxes(shown)[0]["width"] < PHONE
+    expect(page.locator("tr.details:visible")).to_contain_text("Input (scroll for more)")
     shoot(page, "failure-phone")
+
+    page.get_by_role("button", name="Failed 2").click()
+    page.reload()
+    expect(page.get_by_label("Filter by name")).to_have_value("t/1")
+    expect(page.get_by_role("button", name="Failed 2")).to_have_attribute("aria-pressed", "true")
+    expect(rows).to_have_count(1)
+
+    (folder / "long").mkdir(exist_ok=True)
+    (folder / "long/1.in").write_text("." * 3000)
+    run("batch", "kings", "long", "--html", "long-input.html", cwd=folder)
+    visit(page, folder / "long-input.html")
+    expect(page.locator("pre.input")).to_have_text(re.compile(r"^\(only the first 2000 of 3000 bytes"))
 
     run("batch", "kings", PROBLEMS / "kings/samples", "--html", folder / "kings.html")
     visit(page, folder / "kings.html")
@@ -189,7 +254,9 @@ def benchmark(page: Page, folder: Path) -> None:
     expect(page.get_by_label("Case", exact=True)).to_have_value("")
     engines = page.locator("#table tbody tr")
     expect(engines.first).to_contain_text("8 of 8")
-    expect(engines.first.locator(".mark").first).to_have_text("fastest")
+    expect(engines.first.locator(".mark").first).to_contain_text("fastest")
+    builds = page.evaluate("data.rows.filter(row => row.engine === 'table').map(row => row.table_seconds)")
+    assert page.evaluate("data.standings.find(row => row.engine === 'table').table_seconds") == max(builds) < sum(builds)
     expect(page.locator(".mark", has_text="smallest").first).to_be_visible()
     expect(page.locator("svg title").first).to_contain_text("grids/")
     assert not re.search(r"\d [kMG]B", page.locator("main").inner_text()), "bytes are in binary units alone"
@@ -209,7 +276,24 @@ def benchmark(page: Page, folder: Path) -> None:
     page.locator(".legend > span").first.hover()
     expect(page.locator(".series").last).to_have_css("opacity", "0.1")
     page.get_by_label("Problem", exact=True).select_option("lab")
-    expect(page.locator(".mark", has_text="fastest")).to_have_count(1)
+    expect(page.locator(".mark", has_text="fastest").first).to_be_visible()
+
+    # Times that no machine can be made to give: a tie, and a small engine that has failed a case.
+    marks = page.evaluate("""() => {
+      const standing = (ratio, memory_bytes, solved) => ({ engine: "e", cases: 3, solved, ratio, memory_bytes, seconds: ratio, table_seconds: 0,
+        ratio_interval: { low: 0.9 * ratio, high: 1.1 * ratio } });
+      const table = summary([standing(1, 900, 3), standing(1.1, 800, 3), standing(2, 700, 3), standing(5, 10, 2)], true);
+      return [...table.querySelectorAll("tbody tr")].map(row => [...row.querySelectorAll(".mark")].map(mark => mark.textContent).join());
+    }""")
+    assert marks == ["tied for fastest", "tied for fastest", "smallest of those that solved 3", ""], marks
+
+    (folder / "tour.in").write_text("30\n" + "".join(" ".join(str(1 + (a * b * b + 7 * b) % 23) for b in range(30)) + "\n" for a in range(30)) + "0 9999\n" * 30)
+    run("bench", "time-windows", "tour.in", "-e", "beam", "-e", "a-star", "--state-limit", 30000, "--html", "anytime.html", cwd=folder)
+    visit(page, folder / "anytime.html")
+    anytime = page.locator(".card", has_text="Best against time")
+    expect(anytime.locator(".legend > span")).to_have_count(2)
+    expect(anytime.locator("svg text", has_text="✗")).to_have_count(2)
+    shoot(page, "anytime")
 
     shutil.copy(PROBLEMS / "eight_puzzle/samples/far.in", folder / f"{HOSTILE}.in")
     inputs = (PROBLEMS / "eight_puzzle/samples/near.in", f"{HOSTILE}.in")
@@ -229,7 +313,14 @@ def census(page: Page, folder: Path) -> None:
     expect(page.locator("main")).to_contain_text(f"{HOSTILE}.in: 181,440 states at distances 0 to 31. That is all")
     expect(page.locator("#layers tr").nth(31).locator("td")).to_have_text(["31", "2", "181,440", "0.009"])
     expect(page.locator("svg").first.locator("title")).to_have_count(32)
+    expect(page.locator("#widest")).to_contain_text("at distance 24, with 24,047 states")
     shoot(page, "census")
+    # A long corridor with one junction.
+    (folder / "maze.in").write_text("3 1000\n" + "#" * 499 + "." + "#" * 500 + "\n0" + "." * 998 + "1\n" + "#" * 499 + "." + "#" * 500 + "\n")
+    run("census", "key-maze", "maze.in", "--html", "deep.html", cwd=folder)
+    visit(page, folder / "deep.html")
+    expect(page.locator("#widest")).to_contain_text("at distance 500, with 3 states")
+    expect(page.locator("svg").first.locator("title", has_text="500, 3")).to_have_count(1)
     run("census", "eight-puzzle", f"{HOSTILE}.in", "--depth", 0, "--html", "start.html", cwd=folder)
     visit(page, folder / "start.html")
     expect(page.locator("main")).to_contain_text("asked to go no farther")
@@ -237,17 +328,26 @@ def census(page: Page, folder: Path) -> None:
 
 def main() -> int:
     complaints: list[str] = []
-    checks = (replays, long_game, steering, verdicts, benchmark, census)
+    checks = (replays, long_game, steering, games, typing_and_links, verdicts, benchmark, census)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
-        for check in checks:
-            check(page, Path(folder))
-            assert not complaints, complaints
-    print(f"{len(checks)} passed, 0 failed")
+        # Debian's Firefox is driven by WebDriver BiDi, which cannot change the theme. So it sees every page in the dark one.
+        dark = {"layout.css.prefers-color-scheme.content-override": 0}
+        launches = (
+            lambda: playwright.chromium.launch(executable_path=shutil.which("chromium")),
+            lambda: playwright.firefox.launch(channel="moz-firefox", executable_path=shutil.which("firefox-esr"), firefox_user_prefs=dark),
+        )
+        for launch in launches:
+            browser = launch()
+            page = browser.new_page()
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("pageerror", lambda error: complaints.append(str(error)))
+            page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
+            page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
+            for check in checks:
+                check(page, Path(folder))
+                assert not complaints, complaints
+            browser.close()
+    print(f"{len(launches) * len(checks)} passed, 0 failed")
     return 0
 
 

@@ -134,5 +134,6 @@ impl GameProblem for Position {
             .shaped()
             .capacity(&["minimax", "shaped-minimax"], "up to 20 free cells", is_small)
             .draw(draw)
+            .players(|position| if position.board.taken.count_ones() % 2 == 0 { ["X", "O"] } else { ["O", "X"] })
     }
 }

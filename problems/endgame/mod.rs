@@ -113,5 +113,12 @@ impl GameProblem for Ending {
             .retracted_table(|ending| format!("endgame-{}", String::from_utf8_lossy(&ending.material.men[2..])))
             .capacity(&["retrograde"], "one man beside the kings", |ending| ending.material.men.len() == 3)
             .draw(draw)
+            .players(|ending| {
+                if ending.position.is_whites_turn != ending.is_swapped {
+                    ["White", "Black"]
+                } else {
+                    ["Black", "White"]
+                }
+            })
     }
 }

@@ -65,6 +65,6 @@ impl GameProblem for Heaps {
     }
 
     fn plan(plan: GamePlan<Self>) -> GamePlan<Self> {
-        plan.octal().draw(draw)
+        plan.octal().draw(draw).players(|_| ["the first player", "the second player"])
     }
 }

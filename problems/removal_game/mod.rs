@@ -92,6 +92,10 @@ impl GameProblem for Numbers {
     }
 
     fn plan(plan: GamePlan<Self>) -> GamePlan<Self> {
-        plan.scored().shaped().capacity(&["alpha-beta"], "up to 60 numbers", |numbers| numbers.0.len() <= 60).draw(draw)
+        plan.scored()
+            .shaped()
+            .capacity(&["alpha-beta"], "up to 60 numbers", |numbers| numbers.0.len() <= 60)
+            .draw(draw)
+            .players(|_| ["the first player", "the second player"])
     }
 }

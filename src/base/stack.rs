@@ -37,6 +37,7 @@ impl Stack<'_> {
     /// Runs `work` on a new stack, until it ends or [`unwind`]s.
     pub(crate) fn run(budget: &Budget, work: &mut dyn FnMut(&Stack)) -> Result<(), Stop> {
         let stack = Stack { floor: Cell::new(0), spare: RefCell::default(), bytes: Cell::new(0), budget };
+        stack.grow()?;
         let result = catch_unwind(AssertUnwindSafe(|| stack.on_next_segment(&mut || work(&stack))));
         result.map_err(|payload| payload.downcast().map_or_else(|panic| resume_unwind(panic), |stop| *stop))
     }
@@ -53,18 +54,19 @@ impl Stack<'_> {
         self.spare.borrow().is_empty()
     }
 
-    fn new_segment(&self) -> Result<Segment, Stop> {
+    /// Makes the next segment.
+    pub(crate) fn grow(&self) -> Result<(), Stop> {
         let bytes = (self.bytes.get() / 4).max(LEAST_SEGMENT);
         let lease = self.budget.reserve(bytes as u64)?;
         let refused = |_| self.budget.stop(Reason::MachineMemory { needed: bytes as u64, limit: u64::MAX });
         let memory = DefaultStack::new(bytes + RED_ZONE).map_err(refused)?;
         self.bytes.set(self.bytes.get() + bytes);
-        Ok(Segment { floor: memory.base().get() - bytes, memory, _lease: lease })
+        self.spare.borrow_mut().push(Segment { floor: memory.base().get() - bytes, memory, _lease: lease });
+        Ok(())
     }
 
     pub(crate) fn on_next_segment(&self, work: &mut dyn FnMut()) {
-        let spare = self.spare.borrow_mut().pop();
-        let mut segment = spare.unwrap_or_else(|| self.new_segment().unwrap_or_else(|stop| unwind(stop)));
+        let mut segment = self.spare.borrow_mut().pop().expect("the stack has been grown");
         let floor = self.floor.replace(segment.floor);
         corosensei::on_stack(&mut segment.memory, work);
         self.floor.set(floor);

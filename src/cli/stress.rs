@@ -69,6 +69,10 @@ fn report(out: &mut Out, failure: &Failure, problem: Option<&str>, args: &Args) 
         ("found", &failure.found),
         ("details", failure.details.as_bytes()),
     ] {
+        // The first engine to run has failed, so there is nothing to compare.
+        if failure.reference.is_empty() && [&expected[..], "found"].contains(&heading) {
+            continue;
+        }
         let text = String::from_utf8_lossy(text);
         writeln!(out, "{}:", out.styled(BOLD, heading))?;
         text.lines().take(60).try_for_each(|line| writeln!(out, "  {:.300}", printable(line)))?;

@@ -1,6 +1,7 @@
 //! How `batch` and `merge` show their cases: a line each, a summary, and report files.
 
 use std::collections::BTreeMap;
+use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -72,10 +73,12 @@ fn print_report(out: &mut Out, report: &Report) -> io::Result<()> {
 
 /// The first 2000 bytes of a file, as text.
 fn start_of(path: &Path) -> Option<String> {
+    let size = path.metadata().ok().filter(Metadata::is_file)?.len();
     let mut bytes = Vec::new();
-    std::fs::File::open(Some(path).filter(|path| path.is_file())?).ok()?.take(2001).read_to_end(&mut bytes).ok()?;
-    let more = (bytes.len() > 2000).then(|| "...".to_string());
-    Some(Vec::from_iter(decode::text(&bytes[..bytes.len().min(2000)]).lines().map(printable).chain(more)).join("\n"))
+    File::open(path).ok()?.take(2000).read_to_end(&mut bytes).ok()?;
+    // At the end it would be out of sight, and dots would look like a row of a grid.
+    let warning = (size > 2000).then(|| format!("(only the first 2000 of {size} bytes are shown)"));
+    Some(Vec::from_iter(warning.into_iter().chain(decode::text(&bytes).lines().map(printable))).join("\n"))
 }
 
 impl<'a> Listing<'a> {

@@ -53,8 +53,13 @@ pub(crate) struct Window {
 const BYTES_PER_CELL: u64 = 400;
 const BYTES_PER_PAGE_BYTE: u64 = 40;
 
-/// About the size of a page whose steps the user did not choose.
-const PAGE_BYTES: usize = 1_500_000;
+/// About the size of the frames on a page whose steps the user did not choose.
+const PAGE_BYTES: usize = 1_700_000;
+
+/// A page has room for the first picture and the last, even if they have nothing in common.
+const PICTURE_BYTES: usize = PAGE_BYTES / 2;
+
+const MOST_CELLS_ON_A_PAGE: usize = 93_750;
 
 impl Film {
     pub(crate) fn new(window: Option<Window>, budget: &Budget) -> Self {
@@ -83,17 +88,29 @@ impl Film {
     pub(crate) fn area(&self) -> Area {
         let affordable = usize::try_from(self.budget.memory_limit() / BYTES_PER_CELL).unwrap_or(usize::MAX).max(100);
         match self.window {
-            Some(window) => Area { centre: window.centre, most_cells: affordable.min(PAGE_BYTES / 16) },
+            Some(window) => Area { centre: window.centre, most_cells: affordable.min(MOST_CELLS_ON_A_PAGE) },
             None => Area { centre: Point::default(), most_cells: affordable },
         }
+    }
+
+    /// The same for pictures like this one. Cells that all differ take several times the room of those that repeat.
+    fn area_for(&self, draw: &dyn Fn() -> Picture) -> Area {
+        let area = self.area();
+        if !self.has_frames() {
+            return area;
+        }
+        let mut sample = FrameDeltas::default();
+        sample.push(0, String::new(), draw().caption(""));
+        let fitting = sample.cells_drawn as u64 * PICTURE_BYTES as u64 / sample.weight as u64;
+        if sample.weight > PICTURE_BYTES { Area { most_cells: fitting as usize, ..area } } else { area }
     }
 
     /// Whether a step that is not before the window is to be shown.
     fn has_room_for(&self, step: u64) -> bool {
         let scale = if self.window.is_some_and(|window| window.to.is_some()) { 30 } else { 1 };
         let affordable = usize::try_from(self.budget.memory_limit() / BYTES_PER_PAGE_BYTE).unwrap_or(usize::MAX);
-        let is_full =
-            self.deltas.weight > affordable.min(scale * PAGE_BYTES) || self.deltas.cells_drawn > scale * 6_000_000;
+        let is_full = self.deltas.weight_with_two_more() > affordable.min(scale * PAGE_BYTES)
+            || self.deltas.cells_drawn > scale * 6_000_000;
         self.window.is_some_and(|window| step <= window.to.unwrap_or(u64::MAX).min(self.length) && !is_full)
     }
 
@@ -135,13 +152,15 @@ impl Film {
     pub(crate) fn sequence(&mut self, steps: usize, event: &dyn Fn(usize) -> String, draw: &dyn Fn(usize) -> Picture) {
         let event = |step: usize| if step == 0 { "the start".to_string() } else { event(step) };
         self.length = steps as u64;
-        for step in self.first_step().. {
-            if !self.has_room_for(step) {
-                break;
+        self.area_for(&|| draw(0)).apply(|| {
+            for step in self.first_step().. {
+                if !self.has_room_for(step) {
+                    break;
+                }
+                self.deltas.push(step, event(step as usize), draw(step as usize));
             }
-            self.deltas.push(step, event(step as usize), draw(step as usize));
-        }
-        self.finish(event(steps), draw(steps), false);
+            self.finish(event(steps), draw(steps), false);
+        });
     }
 
     /// The solution of a search from `start`, for an answer that holds an [`Outcome`] among other things.
@@ -182,6 +201,8 @@ impl Film {
         draw: &dyn Fn(&S) -> Picture,
     ) {
         let budget = self.budget.clone();
+        let area = self.area_for(&|| draw(start));
+        let mut stop = None;
         let mut record = || {
             let run = sim::jump(start.clone(), cx, cap, &budget)?;
             self.length = run.steps;
@@ -233,7 +254,8 @@ impl Film {
             self.finish(ending, draw(&run.state), true);
             Ok(())
         };
-        self.stop = record().err();
+        area.apply(|| stop = record().err());
+        self.stop = stop;
     }
 
     /// The runs of steps that have no frame.

@@ -25,10 +25,19 @@ pub(crate) struct FrameDeltas {
     /// About the bytes that the frames take on a page, and the cells that they have had drawn.
     pub(crate) weight: usize,
     pub(crate) cells_drawn: usize,
+    /// The most that one frame has added to the weight, and what the latest after the first has.
+    heaviest: usize,
+    latest: usize,
 }
 
 impl FrameDeltas {
+    /// About the weight after one more step, and a last frame in which all has changed.
+    pub(crate) fn weight_with_two_more(&self) -> usize {
+        self.weight + self.latest + self.heaviest
+    }
+
     pub(crate) fn push(&mut self, step: u64, event: String, picture: Picture) {
+        let weight_before = self.weight;
         let cells = picture.cells.cells();
         let shape = (picture.cells.rows(), picture.cells.cols());
         if self.frames.last().is_none_or(|last| last.shape != shape) {
@@ -38,7 +47,7 @@ impl FrameDeltas {
         for (place, (shown, cell)) in self.shown.iter_mut().zip(cells).enumerate() {
             if self.palette.get(*shown as usize) != Some(cell) {
                 *shown = *self.numbers.entry(cell.clone()).or_insert_with(|| {
-                    self.weight += 24 + cell.label.len() + 10 * cell.stack.len();
+                    self.weight += 18 + cell.label.len() + 10 * cell.stack.len();
                     self.palette.push(cell.clone());
                     self.palette.len() as u32 - 1
                 });
@@ -46,6 +55,8 @@ impl FrameDeltas {
             }
         }
         self.weight += 20 + event.len() + picture.caption.len() + 9 * changes.len();
+        self.heaviest = self.heaviest.max(self.weight - weight_before);
+        self.latest = if self.frames.is_empty() { 0 } else { self.weight - weight_before };
         self.cells_drawn += cells.len();
         self.frames.push(Frame { step, event, caption: picture.caption, shape, changes, repeats: None });
     }

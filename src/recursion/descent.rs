@@ -61,13 +61,25 @@ impl<S: Recursion, M: Memo<S>> Descent<'_, S, M> {
     #[inline(never)]
     fn work_out_deeper(&mut self, state: S, place: M::Place, asker: Option<&Level<S>>) -> S::Value {
         let stack = self.stack;
-        if let Some(stop) = stack.must_grow().then(|| circle(&state, asker)).flatten() {
-            unwind(stop);
+        if stack.must_grow() {
+            let grown = circle(&state, asker).map_or_else(|| stack.grow(), Err);
+            grown.unwrap_or_else(|stop| unwind(with_depth(stop, &state, asker)));
         }
         let mut task = Some((state, place));
         let mut value = None;
         stack.on_next_segment(&mut || value = task.take().map(|(state, place)| self.work_out(state, place, asker)));
         value.expect("a segment runs its work once")
+    }
+}
+
+/// A recursion that runs out of memory on its way down may be going the wrong way.
+#[cfg(not(export))]
+fn with_depth<S: Recursion>(stop: Stop, state: &S, asker: Option<&Level<S>>) -> Stop {
+    let depth = std::iter::successors(asker, |level| level.asker).count();
+    if stop.lacks_memory() {
+        stop.advising(format!("the recursion is {depth} levels deep, at {state:?}"))
+    } else {
+        stop
     }
 }
 

@@ -161,7 +161,9 @@ impl Attempts<'_> {
         let Attempts { choice, call, budget, .. } = *self;
         let is_beam = |&engine: &usize| choice.engine(engine).info.is_anytime && choice.holds(engine);
         let Some(beam) = (0..choice.blueprint.engines.len()).find(is_beam) else { return self.choose() };
-        if let Some(answer) = self.try_engine(beam, Some(FIRST_BEAM_STATES))? {
+        if (0..choice.blueprint.engines.len()).all(|other| choice.distance(beam) <= choice.distance(other)) {
+            return self.choose();
+        } else if let Some(answer) = self.try_engine(beam, Some(FIRST_BEAM_STATES))? {
             return Ok(answer);
         }
         let most_of_the_time =

@@ -78,6 +78,19 @@ impl<'a, S: SearchState> Task<'a, S> {
         Task { starts, inspector, objective, dominance, overflowed: AtomicBool::new(false) }
     }
 
+    #[cfg(not(export))]
+    pub(crate) fn without_dominance(&self) -> Task<'_, S> {
+        let objective = match &self.objective {
+            Objective::Cheapest(heuristic) => {
+                Objective::Cheapest(heuristic.as_ref().map(|heuristic| Box::new(heuristic) as _))
+            }
+            Objective::Highest { moves, score, bound } => {
+                Objective::Highest { moves: *moves, score: Box::new(score), bound: Box::new(bound) }
+            }
+        };
+        Task::new(self.starts.clone(), self.inspector, objective, None)
+    }
+
     pub(crate) fn is_score(&self) -> bool {
         matches!(self.objective, Objective::Highest { .. })
     }

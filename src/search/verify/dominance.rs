@@ -2,10 +2,11 @@
 //!
 //! That is sure if it can answer each move of the other with one that costs no more, and leaves it ahead again. A true
 //! dominance need not work that way, so a pair that fails this is only a suspect. After the run, plain searches from both
-//! states settle it.
+//! states settle it, if they end soon. A beam without the dominance also looks for a better answer.
 
 use std::cmp::Reverse;
 
+use super::plain::THOROUGH_SEARCH;
 use super::suspects::Suspects;
 use crate::base::sampling::{Dice, KeySampler, Threshold};
 use crate::base::{Budget, Stop, mix};
@@ -19,7 +20,7 @@ const TESTS_PER_WALK: u64 = 128;
 const LONGEST_WALK: u64 = 1000;
 
 /// The states that the probes of a short run may take.
-const LEAST_PROBED: u64 = 20_000;
+const LEAST_PROBED: u64 = 200_000;
 
 /// Chooses the children whose duels are tested.
 #[derive(Clone, Copy)]
@@ -141,7 +142,7 @@ impl<'a, S: SearchState> DominanceWatch<'a, S> {
             (Objective::Cheapest(_), None) => "reaches no goal".to_string(),
             (Objective::Highest { moves, .. }, _) => {
                 let score = prospect.map_or("nothing".to_string(), |loss| (-loss).to_string());
-                format!("scores {score} in {} moves", *moves as u64 - cost)
+                format!("scores {score} within {} moves", *moves as u64 - cost)
             }
         };
         let [winner, loser] = [winner, loser].map(|state| self.task.inspector.shown(state));
@@ -152,7 +153,13 @@ impl<'a, S: SearchState> DominanceWatch<'a, S> {
         Err(Stop::broken(finding, REMEDY))
     }
 
-    pub(super) fn probe_suspects(&self, visited: u64, budget: &Budget) -> Result<(), Stop> {
-        self.suspects.probe(LEAST_PROBED + visited / 4, budget, &|duel, allowance| self.refute(duel, allowance))
+    /// The states that a further test may take; none if there is no suspect.
+    pub(super) fn allowance(&self, visited: u64, budget: &Budget) -> u64 {
+        let least = if budget.verifies_all() { THOROUGH_SEARCH } else { budget.share_of(LEAST_PROBED) };
+        if self.suspects.is_empty() { 0 } else { least + visited / 4 }
+    }
+
+    pub(super) fn probe_suspects(&self, states: u64, budget: &Budget) -> Result<(), Stop> {
+        self.suspects.probe(states, budget, &|duel, allowance| self.refute(duel, allowance))
     }
 }

@@ -17,7 +17,7 @@ pub(super) const LONG_SEARCH: u64 = 1 << 17;
 const BRIEF_SEARCH: u64 = 1 << 11;
 
 /// The states for any answer, where every state is to be tested.
-const THOROUGH_SEARCH: u64 = 1 << 20;
+pub(super) const THOROUGH_SEARCH: u64 = 1 << 20;
 
 /// A search of states that have more moves than this ends sooner.
 const MOVES_PER_STATE: u64 = 8;

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::bound::{BoundWatch, Scoring};
 use super::dominance::{DominanceWatch, Picker};
 use super::guidance::{Guidance, relying_on};
+use super::plain::THOROUGH_SEARCH;
 use crate::base::{Budget, Find, Reason, SoFar, Stop};
-use crate::search::pruned::{Objective, Task};
+use crate::search::pruned::{Objective, Task, widening};
 use crate::search::{self, Heuristic, Outcome, SearchState, choices_of};
 
 /// The states of the plain search that a score is held against.
@@ -91,11 +92,16 @@ impl<S: SearchState> Watch<'_, S> {
     }
 }
 
+/// A model that threads can search together.
+pub(crate) trait Shared: SearchState<Context: Sync> + Send + Sync {}
+
+impl<S: SearchState<Context: Sync> + Send + Sync> Shared for S {}
+
 /// A search that is given its watch and its budget.
 type Engine<'e, S> = &'e dyn Fn(&mut Watch<S>, &Budget) -> Result<Outcome<S>, Stop>;
 
 /// Runs a search under the eyes of a visitor. What a limit has left of it is shown too, so its dominance is tested as well.
-fn run<S: SearchState>(
+fn run<S: Shared>(
     task: &Task<S>,
     visitor: &mut dyn Visitor<S>,
     budget: &Budget,
@@ -107,13 +113,38 @@ fn run<S: SearchState>(
         if let Some(TestedDuels(count)) = budget.service() {
             count.fetch_add(dominance.tested, Relaxed);
         }
-        dominance.probe_suspects(watch.visited, budget)?;
+        let states = dominance.allowance(watch.visited, budget);
+        dominance.probe_suspects(states, budget)?;
+        if let Some(outcome) = outcome.as_ref().ok().filter(|_| states > 0) {
+            doubt_by_beam(task, outcome, states, budget)?;
+        }
     }
     outcome
 }
 
+fn value_of<S: SearchState>(outcome: &Outcome<S>) -> Option<i128> {
+    outcome.score().map(i128::from).or(outcome.cost().map(i128::from))
+}
+
+/// Holds an outcome against the best that a beam finds in so many states without the dominance.
+fn doubt_by_beam<S: Shared>(task: &Task<S>, claimed: &Outcome<S>, states: u64, budget: &Budget) -> Result<(), Stop> {
+    let plain = task.without_dominance();
+    let found = match widening(&plain, &budget.off_the_record().with_states(states)) {
+        Ok(outcome) => value_of(&outcome),
+        Err(stop) if stop.is_limit() => stop.best(),
+        Err(stop) => return Err(stop),
+    };
+    let claimed = value_of(claimed);
+    let is_better =
+        |&found: &i128| claimed.map_or(true, |claimed| if task.is_score() { found > claimed } else { found < claimed });
+    let Some(found) = found.filter(is_better) else { return Ok(()) };
+    let claimed = claimed.map_or("there is no answer".to_string(), |claimed| format!("the answer is {claimed}"));
+    let finding = format!("the `dominance` is false: by it {claimed}, but a search without it finds {found}");
+    Err(Stop::broken(finding, "each field that matters must be in the key or among the resources"))
+}
+
 /// Runs a search, and then tests its outcome.
-pub(crate) fn watched<S: SearchState>(task: &Task<S>, budget: &Budget, engine: Engine<S>) -> Result<Outcome<S>, Stop> {
+pub(crate) fn watched<S: Shared>(task: &Task<S>, budget: &Budget, engine: Engine<S>) -> Result<Outcome<S>, Stop> {
     // The time may run out during the tests, and the stop then shows the outcome.
     let found = OnceCell::new();
     let tested = tested(task, budget, &|watch, budget| {
@@ -123,7 +154,7 @@ pub(crate) fn watched<S: SearchState>(task: &Task<S>, budget: &Budget, engine: E
     });
     let shown = |outcome: &Outcome<S>| {
         let path = outcome.path()?;
-        let value = outcome.score().map_or(path.cost().into(), i128::from);
+        let value = value_of(outcome)?;
         let choices = choices_of(path.states(), &task.starts, task.inspector.cx)?;
         Some(SoFar { is_score: task.is_score(), best: Some(Find { value, choices }), bound: Some(value) })
     };
@@ -131,7 +162,7 @@ pub(crate) fn watched<S: SearchState>(task: &Task<S>, budget: &Budget, engine: E
     tested.map_err(|stop| stop.showing(&found.get().and_then(shown).unwrap_or_default()))
 }
 
-fn tested<S: SearchState>(task: &Task<S>, budget: &Budget, engine: Engine<S>) -> Result<Outcome<S>, Stop> {
+fn tested<S: Shared>(task: &Task<S>, budget: &Budget, engine: Engine<S>) -> Result<Outcome<S>, Stop> {
     let Task { starts, inspector, .. } = task;
     match &task.objective {
         Objective::Cheapest(heuristic) => {
@@ -165,7 +196,8 @@ fn doubt_score<S: SearchState>(
     claimed: Option<i64>,
     budget: &Budget,
 ) -> Result<(), Stop> {
-    let allowance = budget.off_the_record().with_states(PLAIN_STATES);
+    let allowance =
+        budget.off_the_record().with_states(if budget.verifies_all() { THOROUGH_SEARCH } else { PLAIN_STATES });
     let reached = match search::within(task.starts.clone(), task.inspector.cx, moves as u64, &allowance) {
         Err(stop) if *stop.reason() == Reason::Interrupted => return Err(stop),
         reached => reached.unwrap_or_default(),

@@ -20,6 +20,10 @@ impl<T: PartialEq> Suspects<T> {
         Suspects(Vec::new())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn add(&mut self, urgency: Urgency, suspect: impl FnOnce() -> T) {
         let place = self.0.partition_point(|other| other.0 <= urgency);
         if place < MOST_SUSPECTS {

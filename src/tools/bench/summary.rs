@@ -15,6 +15,7 @@ pub(crate) struct Standing {
     /// The same mean of the ends of their intervals. It is on the wide side, as if all cases erred the same way.
     pub(crate) ratio_interval: Option<Interval>,
     pub(crate) seconds: f64,
+    /// The longest build. Each case has built its tables anew, which a batch would do once.
     pub(crate) table_seconds: f64,
     /// The highest peak that was measured.
     pub(crate) memory_bytes: Option<u64>,
@@ -37,7 +38,7 @@ fn standing(engine: &str, rows: &[&Measurement]) -> Standing {
         ratio: geometric_mean(solved.iter().map(|row| row.ratio)),
         ratio_interval: ends.map(|(low, high)| Interval { low, high }),
         seconds: solved.iter().map(|row| row.seconds).sum(),
-        table_seconds: solved.iter().map(|row| row.table_seconds).sum(),
+        table_seconds: solved.iter().map(|row| row.table_seconds).fold(0.0, f64::max),
         memory_bytes: solved.iter().filter(|row| row.memory_is_measured).map(|row| row.memory_bytes).max(),
     }
 }

@@ -155,7 +155,7 @@ impl Export<'_> {
         let settings: String = params.iter().map(|(name, value)| format!(" {name}={value}")).collect();
         let [problem, engine] = [plugin.name(), engine.name].map(printable);
         let heading =
-            format!("// {problem}{settings}, solved by {engine}. Exported by statewalk (MIT OR Apache-2.0).\n");
+            format!("// {problem}{settings}, by {engine}. Edition 2018+. From statewalk (MIT OR Apache-2.0).\n");
         let main = format!("fn main() {{ {path}::exported_main() }}");
         let mut file = String::new();
         for layout in [Layout::Readable, Layout::DenseLibrary, Layout::Dense] {

@@ -12,6 +12,11 @@ use syn::{ImplItem, Item, TraitItem};
 use super::macros;
 use super::tree::{Target, Tree};
 
+/// The library's macros that implement a trait for types of `std`. Nothing tells whether a plugin has such a type, so a call
+/// stays wherever its trait does.
+const IMPLEMENTING_MACROS: [(&str, &str); 3] =
+    [("tuples", "Shape"), ("amounts", "Amount"), ("resource_tuples", "Resources")];
+
 /// Paths that begin with these lead to no other crate.
 const BUILT_IN: &str = "std core alloc crate statewalk self super clippy rustfmt diagnostic bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
@@ -292,11 +297,13 @@ impl Needs {
                 self.scan(tree, place, String::new(), &syn::ItemTrait { items: Vec::new(), ..declared.clone() });
                 members.into_iter().for_each(|(index, member)| self.scan(tree, place, index.to_string(), member));
             }
-            // The library has one such call, which makes shapes of tuples. Nothing tells whether a plugin has one.
             Item::Macro(call)
-                if call.mac.path.is_ident("tuples")
-                    && !self.items.contains(&place)
-                    && tree.items(place.0, &["Shape".to_string()]).all(|shape| self.items.contains(&shape)) =>
+                if IMPLEMENTING_MACROS.iter().any(|(name, implemented)| {
+                    call.mac.path.is_ident(name)
+                        && tree
+                            .items(place.0, &[implemented.to_string()])
+                            .all(|declared| self.items.contains(&declared))
+                }) && !self.items.contains(&place) =>
             {
                 self.items.insert(place);
             }

@@ -21,6 +21,16 @@ fn paint_name(cell: &Cell) -> String {
     format!("{:?}", cell.paint).to_lowercase()
 }
 
+/// The characters that a page shows of an answer, a note, an event or a caption.
+const MOST_CHARACTERS: usize = 20_000;
+
+/// A text for a page, with its lines.
+fn excerpt(text: &str) -> String {
+    let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(end, _)| end);
+    let rest = (end < text.len()).then(|| format!("(cut off; `--json` has all {} bytes)", text.len()));
+    Vec::from_iter(text[..end].lines().map(printable).chain(rest)).join("\n")
+}
+
 impl Trace {
     /// The film's notes, and what the frames leave out.
     pub(crate) fn notes(&self) -> Vec<String> {
@@ -79,8 +89,8 @@ impl Trace {
             let changes = Vec::from_iter(frame.changes.iter().flat_map(|change| [change.0, change.1]));
             json!([
                 frame.step.to_string(),
-                printable(&frame.event),
-                printable(&frame.caption),
+                excerpt(&frame.event),
+                excerpt(&frame.caption),
                 frame.shape.0,
                 frame.shape.1,
                 changes
@@ -92,8 +102,8 @@ impl Trace {
             .enumerate()
             .find_map(|(index, frame)| Some(json!({ "frame": index, "step": frame.repeats?.to_string() })));
         json!({
-            "problem": self.problem, "case": self.case, "answer": printable(&self.answer.replace('\n', " ")), "steps": self.film.length.to_string(),
-            "notes": self.notes(), "depths": self.film.depths, "cycle": cycle,
+            "problem": self.problem, "case": self.case, "answer": excerpt(&self.answer), "steps": self.film.length.to_string(),
+            "notes": Vec::from_iter(self.notes().iter().map(|note| excerpt(note))), "depths": self.film.depths, "cycle": cycle,
             "palette": Vec::from_iter(deltas.palette.iter().map(cell)), "frames": Vec::from_iter(frames),
         })
     }

@@ -56,20 +56,24 @@ fn check_with(plugin: &Plugin, params: &Params, coverage: &mut Coverage) -> Resu
 
     // A broken promise explains a wrong answer, so the models go first.
     let mut small = Vec::new();
-    for seed in 0..SMALL_INPUTS {
-        let input = generator
-            .draw(Recipe { seed, scale: Scale::Within(seed as u32 / 6), below_limits: true })
-            .map_err(|error| error.to_string())?;
+    let draw = |seed: u64| generator.draw(Recipe { seed, scale: Scale::Within(seed as u32 / 6), below_limits: true });
+    let smallest = generator.numbered(0, 0, VALIDATED_INPUTS);
+    for input in [smallest].into_iter().chain((0..SMALL_INPUTS).map(draw)) {
+        let input = input.map_err(|error| error.to_string())?;
         if small.iter().all(|(other, _): &(crate::tools::generate::Generated, _)| other.text != input.text) {
             let parsed = models(&input.text, false)?;
             small.push((input, parsed));
         }
     }
+    let mut unsolved = Vec::new();
     for sample in plugin.about.samples.iter().filter(|_| params == plugin.about.default_params()) {
-        if let Finding::Fault(failure) =
-            oracle.test_engines(sample.input.as_bytes(), &models(sample.input, false)?, Some(sample.answer.as_bytes()))
-        {
-            return Err(format!("the sample `{}` fails: {}", sample.name, describe(&failure)));
+        let input = models(sample.input, false)?;
+        match oracle.test_engines(sample.input.as_bytes(), &input, Some(sample.answer.as_bytes())) {
+            Finding::Fault(failure) => {
+                return Err(format!("the sample `{}` fails: {}", sample.name, describe(&failure)));
+            }
+            Finding::Unchecked => unsolved.extend(oracle.stop_of_auto(&input).map(|stop| (sample.name, stop))),
+            Finding::Sound => {}
         }
     }
     let mut compared = false;
@@ -93,6 +97,9 @@ fn check_with(plugin: &Plugin, params: &Params, coverage: &mut Coverage) -> Resu
             models(&text, true)?;
         }
     }
+    coverage
+        .gaps
+        .extend(unsolved.iter().map(|(name, stop)| format!("no engine has solved the sample `{name}`: {stop}")));
     coverage.gaps.extend(refusal.map(|stop| format!("no engine takes one of the small inputs: {stop}")));
     if !compared {
         coverage.gaps.insert("no two engines solved the same input, so no generated answer was checked".to_string());

@@ -103,6 +103,12 @@ impl<'a> Oracle<'a> {
         }
     }
 
+    /// Why `auto` gives no answer, with ample states but little memory.
+    pub(crate) fn stop_of_auto(&self, input: &Input) -> Option<Stop> {
+        let limits = Limits { states: Some(50 * ENGINE_STATES), memory: Some(ENGINE_MEMORY), ..self.limits };
+        input.solve(&self.solvers[0].alone(), &limits.budget()).err()?.stop().cloned()
+    }
+
     /// Why the engine turns the input down once it has begun, whatever the limits.
     pub(crate) fn refusal(&self, input: &Input, selection: Selection) -> Option<Stop> {
         let solver = match selection {

@@ -380,7 +380,7 @@ fn explain_gives_the_line_and_every_first_move() {
     let desk = Desk::new();
     let ran = desk.solve("endgame --explain", "6k1/8/6K1/8/8/8/8/5R2 b\n");
     ran.expect(0, "first moves: Kg8-h8 (lost in 2)\n").expect(0, "best line: Kg8-h8, Rf1-f8\n");
-    desk.run("trace endgame case.txt").expect(0, "second player: Rf1-f8");
+    desk.run("trace endgame case.txt").expect(0, "White: Rf1-f8; the game ends, and White has won");
     // The king takes the rook, or else is mated.
     desk.solve("endgame --explain", "8/8/8/8/8/2K5/8/kR6 b\n").expect(0, "draw\n").expect(0, "Ka1-b1 (0)");
     desk.solve("removal-game --explain", "4\n3 9 1 2\n").expect(0, "first moves: first (-5), last (7)");

@@ -6,6 +6,7 @@ use crate::game::{self, GameState, Play, Ply};
 use crate::kit::Picture;
 use crate::plugin::erased::typed;
 use crate::plugin::{Film, Model};
+use crate::search::SearchState;
 
 type Move<P> = <<P as GameProblem>::State as GameState>::Move;
 type Count<P> = fn(&<P as GameProblem>::State, &Context<P>, bool, &Budget) -> Result<[u64; 3], Stop>;
@@ -14,6 +15,8 @@ type Check<P> = fn(&<P as GameProblem>::State, &Context<P>) -> Result<u64, Stop>
 /// What a [`GamePlan`](super::GamePlan) knows beyond its engines.
 pub struct Looks<P: GameProblem> {
     pub(super) draw: fn(&P::Case, &P::State) -> Picture,
+    /// The player to move at the start, and the other.
+    pub(super) players: fn(&P::Case) -> [&'static str; 2],
     pub(super) count: Count<P>,
     pub(super) check_shape: Option<Check<P>>,
     pub(super) check_retractions: Option<Check<P>>,
@@ -27,6 +30,7 @@ impl<P: GameProblem> Default for Looks<P> {
     fn default() -> Self {
         Looks {
             draw: |_, position| Picture::debug(position),
+            players: |_| ["the player to move", "the opponent"],
             count: game::census,
             check_shape: None,
             check_retractions: None,
@@ -70,6 +74,24 @@ impl<P: GameProblem> Looks<P> {
             .replay_by(move |answer, film| self.replay(case, &typed::<GameAnswer<P::State>>(answer).play, names, film));
     }
 
+    /// What has become of the game where its best line ends.
+    fn ending(&self, case: &P::Case, play: &Play<P::State>) -> String {
+        let (start, cx) = P::start(case);
+        let [mover, other] = (self.players)(case);
+        let score = play.value.score;
+        let winner = if score > 0 { mover } else { other };
+        let margin = if score.abs() > 1 { format!(", with a score of {}", score.abs()) } else { String::new() };
+        let positions = Vec::from_iter([&start].into_iter().chain(play.line.iter().map(|ply| &ply.position)));
+        let (last, earlier) = positions.split_last().expect("a line has its start");
+        match ((self.is_walkable)(case) && last.is_goal(cx), score) {
+            (true, 0) => "the game ends in a draw".to_string(),
+            (true, _) => format!("the game ends, and {winner} has won{margin}"),
+            (false, 0) if earlier.contains(last) => "a position repeats, so play goes on for ever: a draw".to_string(),
+            (false, 0) => "the line is cut off here; the game is a draw".to_string(),
+            (false, _) => format!("the line is cut off here; {winner} will win{margin}"),
+        }
+    }
+
     fn replay(&self, case: &P::Case, play: &Play<P::State>, names: Option<fn(&Move<P>) -> String>, film: &mut Film) {
         const MOST_LISTED: usize = 200;
         let name =
@@ -78,15 +100,19 @@ impl<P: GameProblem> Looks<P> {
             let more = (plies.len() > MOST_LISTED).then(|| format!("and {} more", plies.len() - MOST_LISTED));
             Vec::from_iter(plies.iter().take(MOST_LISTED).map(spell).chain(more))
         };
-        film.note(format_args!("value for the player to move: {}", play.value));
+        let [mover, other] = (self.players)(case);
+        film.note(format_args!("value for {mover}: {}", play.value));
         if !play.first_moves.is_empty() {
             film.list("first moves", listed(&play.first_moves, &|ply| format!("{} ({})", name(ply), ply.value)));
         }
         film.list("best line", listed(&play.line, &name));
         let start = P::start(case).0;
+        let ending = self.ending(case, play);
+        film.note(&ending);
         let event = |done: usize| {
             let ply = &play.line[done - 1];
-            format!("{} player: {}", if ply.is_first_player { "first" } else { "second" }, name(ply))
+            let end = if done == play.line.len() { format!("; {ending}") } else { String::new() };
+            format!("{}: {}{end}", if ply.is_first_player { mover } else { other }, name(ply))
         };
         let position = |done: usize| play.line[..done].last().map_or(&start, |ply| &ply.position);
         film.sequence(play.line.len(), &event, &|done| (self.draw)(case, position(done)));

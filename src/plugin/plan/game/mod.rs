@@ -91,6 +91,13 @@ impl<P: GameProblem> GamePlan<P> {
         self.details.draw = draw;
         self.word("draw")
     }
+
+    /// The names of the player to move at a case's start and of the other, for a replay: `["O", "X"]`.
+    #[track_caller]
+    pub fn players(mut self, names: fn(&P::Case) -> [&'static str; 2]) -> Self {
+        self.details.players = names;
+        self.word("players")
+    }
 }
 
 /// The words for a game that is [`Shaped`](crate::shape::Shaped).

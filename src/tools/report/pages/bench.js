@@ -67,6 +67,11 @@ function resultTable(results, outcome, marks, more) {
   return el("table", { class: "results" }, el("thead", {}, head), el("tbody", {}, ...body));
 }
 
+/** @param {Standing} standing @param {Standing} best @returns {boolean} Whether the two are within 3%, or their intervals meet. */
+function isAsFast(standing, best) {
+  return standing.ratio <= 1.03 * best.ratio || standing.ratio_interval?.low <= best.ratio_interval?.high;
+}
+
 /** @param {Standing[]} standings @param {boolean} areRivals Whether all ran on the same cases. @returns {HTMLElement} */
 function summary(standings, areRivals) {
   const most = Math.max(1, ...standings.map((standing) => standing.solved));
@@ -76,12 +81,15 @@ function summary(standings, areRivals) {
     const known = finishers.filter((standing) => standing[figure] !== null);
     return known.filter((standing) => known.every((other) => standing[figure] <= other[figure]));
   };
-  const fastest = least("ratio");
-  const awards = [
-    ["fastest", fastest],
-    ["fastest once its table is built", least("seconds").filter((standing) => standing.table_seconds > 0 && !fastest.includes(standing))],
-    ["smallest", least("memory_bytes")],
-  ];
+  /** @type {(title: string, figure: keyof Standing, winners: Standing[]) => [string, Standing[]]} */
+  const award = (title, figure, winners) => {
+    const isOutdone = standings.some((other) => other.solved < most && other[figure] !== null && other[figure] < winners[0]?.[figure]);
+    return [`${winners.length > 1 ? "tied for " : ""}${title}${isOutdone ? ` of those that solved ${most}` : ""}`, winners];
+  };
+  const [best] = least("ratio");
+  const fastest = finishers.filter((standing) => best && isAsFast(standing, best));
+  const onceBuilt = least("seconds").filter((standing) => standing.table_seconds > 0 && !fastest.includes(standing));
+  const awards = [award("fastest", "ratio", fastest), ["fastest once its table is built", onceBuilt], award("smallest", "memory_bytes", least("memory_bytes"))];
   return resultTable(
     standings,
     ({ solved, cases }) => el("td", { class: solved === cases ? "good" : "bad" }, `${solved} of ${cases}`),
@@ -174,7 +182,7 @@ function showCase() {
   const among = rows.filter((row) => !problem || row.problem === problem.name);
   const ofProblem = problem ? [...bestAgainstTime(among, caseChoice.value), ...chartsBySize(among)] : [];
   charts.replaceChildren(cactus(among), ...ofProblem, ...(data.scaling.length ? [speedUps()] : []));
-  const overCases = "Over the cases that an engine solved: the geometric mean of its ratios, the sum of its times and its highest peak. ";
+  const overCases = "Over the cases that an engine solved: the geometric mean of its ratios, the sum of its times, its longest build of tables and its highest peak. ";
   const overProblems = "Engines run on different problems here; choose one to see its fastest and its smallest. ";
   remark.textContent = `${isSummary ? overCases : ""}${isSummary && !problem ? overProblems : ""}A ratio counts the time for tables. The bars are logarithmic.`;
 }

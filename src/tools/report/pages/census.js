@@ -4,7 +4,12 @@ const total = counts.reduce((sum, count) => sum + count, 0n);
 /** @type {(count: bigint) => string} */
 const grouped = (count) => count.toLocaleString("en-US");
 
+/** @type {(first: number, end: number) => number} The distance of the widest layer among these, and of equal ones the first. */
+const widestOf = (first, end) => first + counts.slice(first, end).reduce((best, count, place, part) => (count > part[best] ? place : best), 0);
+const widest = widestOf(0, counts.length);
+
 heading(`Census of ${data.problem}`, `${data.case}: ${grouped(total)} ${data.unit} at distances 0 to ${counts.length - 1}. ${data.ending}`);
+main.append(el("p", { id: "widest" }, `The widest layer here is at distance ${widest}, with ${grouped(counts[widest])} ${data.unit}.`));
 
 /** @returns {HTMLElement} */
 function table() {
@@ -23,8 +28,9 @@ function table() {
 /** @param {boolean} log @returns {HTMLElement} */
 function curve(log) {
   const stride = Math.ceil(counts.length / 400);
-  const points = counts.map((count, distance) => ({ x: distance, y: Number(count) })).filter((point) => point.x % stride === 0);
-  const remark = stride > 1 ? `One distance in ${stride} is drawn.` : "";
+  const distances = Array.from({ length: Math.ceil(counts.length / stride) }, (_, group) => widestOf(group * stride, (group + 1) * stride));
+  const points = distances.map((distance) => ({ x: distance, y: Number(counts[distance]) }));
+  const remark = stride > 1 ? `Of each ${stride} layers, the widest is drawn.` : "";
   const series = [{ name: data.unit, style: 0, points }];
   return chart(log ? "On a logarithmic scale" : "By distance", remark, series, { label: "distance", format: String, log: false }, { label: data.unit, format: amount, log });
 }

@@ -27,7 +27,19 @@ const statusLine = el("p", { class: "status", id: "status", "aria-live": "polite
 const caption = el("p", { id: "caption" });
 const stacks = el("ul", { id: "stacks", class: "stacks" });
 const viewport = el("div", { class: "scroll viewport" }, board);
-const stepInput = el("input", { id: "step", class: "step", inputmode: "numeric", change: () => goToStep(stepInput.value) });
+/** Whether the step box holds what the user is typing, which playing must leave alone. */
+let isTyping = false;
+const stepInput = el("input", {
+  id: "step",
+  class: "step",
+  style: `width:calc(${Math.max(4, frames.at(-1).step.length)}ch + 28px)`,
+  inputmode: "numeric",
+  focus: () => (isTyping = true),
+  input: () => (isTyping = true),
+  keydown: (event) => event.key === "Enter" && goToStep(stepInput.value),
+  change: () => goToStep(stepInput.value),
+  blur: () => (isTyping = false),
+});
 const position = el("span", { class: "faint", id: "position" });
 const slider = el("input", { type: "range", min: 0, max: frames.length - 1, value: 0, "aria-label": "Frame", input: () => go(Number(slider.value)) });
 const playButton = el("button", { id: "play", style: "min-width:5em", click: () => play(!timer) }, "Play");
@@ -97,7 +109,7 @@ function show(index) {
   caption.textContent = frame.caption;
   position.textContent = `frame ${current + 1} of ${frames.length}`;
   slider.value = current;
-  stepInput.value = frame.step;
+  if (!isTyping) stepInput.value = frame.step;
   if (tallest) listStacks(cells, frame.cols);
   reveal(viewport, board.querySelector(".changed"));
   document.querySelectorAll("[data-depth]").forEach((node) => node.classList.toggle("now", node.dataset.depth === frame.step));
@@ -114,9 +126,11 @@ function play(playing) {
   if (!playing) linkToStep();
 }
 
-/** @returns {void} Makes the page's address that of the step in view. */
+/** @returns {void} Makes the page's address that of the frame in view. Within a step, frames count from 1. */
 function linkToStep() {
-  history.replaceState(null, "", `#step=${frames[current].step}`);
+  const { step } = frames[current];
+  const earlier = current - frames.findIndex((frame) => frame.step === step);
+  history.replaceState(null, "", `#step=${step}${earlier ? `&frame=${earlier + 1}` : ""}`);
 }
 
 /** @param {number} index @returns {void} */
@@ -125,16 +139,19 @@ function go(index) {
   play(false);
 }
 
-/** @param {string} text Goes to the first frame of that step, or else of the next that has one. @returns {void} */
-function goToStep(text) {
+/** @param {string} text @param {number} [number] Goes to that frame of that step, or else to the next step that has one. @returns {void} */
+function goToStep(text, number = 1) {
+  isTyping = false;
   if (!/^\s*\d+\s*$/.test(text)) return show(current);
-  const index = frames.findIndex((frame) => BigInt(frame.step) >= BigInt(text));
-  go(index < 0 ? Infinity : index);
+  const first = frames.findIndex((frame) => BigInt(frame.step) >= BigInt(text));
+  const last = frames.findLastIndex((frame) => BigInt(frame.step) === BigInt(text));
+  go(first < 0 ? Infinity : Math.max(first, Math.min(first + number - 1, last)));
 }
 
 /** @returns {void} */
 function followLink() {
-  goToStep(location.hash.replace("#step=", ""));
+  const link = new URLSearchParams(location.hash.slice(1));
+  goToStep(link.get("step") ?? "", parseInt(link.get("frame")) || 1);
 }
 
 /** @returns {HTMLElement} */
@@ -163,11 +180,13 @@ const controls = el(
   el("label", {}, "Step ", stepInput),
   data.cycle && jumpButton("↻ Cycle", "Go to where the cycle closes", () => data.cycle.frame),
 );
-const help = el("p", { class: "faint" }, "← and → step, Home and End jump, Space plays. An outline marks what changed. The page's address links to the step.");
+const help = el("p", { class: "faint" }, "← and → step, Home and End jump, Space plays. An outline marks what changed. The page's address links to the frame.");
 const stackList = tallest > 0 && el("div", {}, el("p", { class: "faint" }, "Pieces, from the bottom of each stack:"), stacks);
-// The controls come first, so that no text that wraps can move them from under a finger.
-const player = card("", controls, el("div", { class: "controls" }, slider, position), statusLine, viewport, caption, stackList, help);
-const notes = card(`Answer: ${data.answer}`, el("div", { id: "notes", class: "scroll", style: "max-height:12em" }, ...data.notes.map((note) => el("p", {}, note))));
+// The controls and the board come first, so that no text that wraps can move them.
+const player = card("", controls, el("div", { class: "controls" }, slider, position), viewport, statusLine, caption, stackList, help);
+const isAnswerShort = data.answer.length < 200;
+const noteList = [...(isAnswerShort ? [] : [data.answer]), ...data.notes].map((note) => el("p", {}, note));
+const notes = card(isAnswerShort ? `Answer: ${data.answer}` : "Answer", el("div", { id: "notes", class: "scroll", style: "max-height:12em" }, ...noteList));
 heading(data.problem, data.case);
 main.append(data.depths.length ? el("div", { class: "columns" }, player, el("div", { style: "min-width:0" }, notes, depthChart())) : el("div", {}, player, notes));
 

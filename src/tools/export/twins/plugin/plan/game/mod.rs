@@ -39,6 +39,7 @@ impl<P: GameProblem> GamePlan<P> {
     }
     pub fn cyclic(self) -> Self { self }
     pub fn scored(self) -> Self { self }
+    pub fn players(self, _: fn(&P::Case) -> [&'static str; 2]) -> Self { self }
     pub fn draw(self, _: fn(&P::Case, &P::State) -> Picture) -> Self { self }
 }
 
