@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Runs three shards through GNU parallel, and three through a real one-node Slurm cluster with one of them cancelled.
 # Both must merge to the verdicts of a single run. Then runs the manual's census job past its time limit,
-# and submits it a second time.
+# and submits it a second time. The second argument is the example `clustered`, whose census is run under `srun`.
 # Needs root, and Debian's slurm-wlm, munge and parallel.
 set -euo pipefail
 binary=$(realpath "$1")
+clustered=$(realpath "$2")
 manual=$(realpath "$(dirname "$0")/../docs/census.md")
 home=$(mktemp -d)
 daemons=()
@@ -85,7 +86,7 @@ cat submitter.log
 diff single slurm
 
 # The census is suspended in its first run, as if it were a long one, so that the job reaches its time limit.
-sed -n '/^#!.bin.bash/,/^wait/p' "$manual" >census.sh
+sed -n '/^#!.bin.bash/,/^wait/{p;/^wait/q}' "$manual" >census.sh
 echo 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0 >goal.in
 submit() {
     PATH=$(dirname "$binary"):$PATH sbatch --parsable --cpus-per-task=1 --mem=0 "${@:2}" \
@@ -104,4 +105,13 @@ job=$(submit 23)
 await has_ended
 grep -q 'resuming: fifteen holds the census up to distance 23' "slurm-$job.out"
 "$binary" census sliding-puzzle goal.in --depth 23 | diff - counts.txt
-echo "4 passed, 0 failed"
+export OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
+echo 10 1 1 1 1 1 1 1 1 1 1 | sed 's/ /\n/' >tower.in
+shared=("$clustered" census hanoi tower.in --work tower --on mpi)
+srun --mpi=pmix --ntasks=3 "${shared[@]}" | diff <("$binary" census hanoi tower.in) -
+# Without a way to find each other, the tasks must not each take the census alone.
+if srun --mpi=none --ntasks=3 "${shared[@]}" >alone.txt 2>alone.log || [ -s alone.txt ]; then
+    cat alone.log
+    exit 1
+fi
+echo "6 passed, 0 failed"

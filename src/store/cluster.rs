@@ -12,20 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Reason, Stop};
 
-pub(crate) struct Message {
-    pub(crate) words: Vec<u64>,
-    /// Whether its sender has failed.
-    pub(crate) is_alarm: bool,
-}
-
 /// What MPI does for us. Any thread may call it.
 pub(crate) trait Transport: Send + Sync {
     fn rank(&self) -> usize;
 
     fn ranks(&self) -> usize;
 
-    /// Gives each rank its words, and waits for those of all.
-    fn exchange(&self, outgoing: &[Vec<u64>], is_alarm: bool) -> Vec<Message>;
+    /// Gives each rank its words, and adds those of each to its list. Returns the ranks that have raised an alarm.
+    fn exchange(&self, outgoing: &[Vec<u64>], incoming: &mut [Vec<u64>], is_alarm: bool) -> Vec<usize>;
 
     /// Whether a rank waits at the next exchange with an alarm. This does not wait.
     fn is_alarmed(&self) -> bool;
@@ -120,7 +114,7 @@ impl std::fmt::Debug for Cluster {
 }
 
 impl Cluster {
-    #[cfg(any(feature = "mpi", test))]
+    #[cfg(feature = "mpi")]
     pub(crate) fn over(transport: impl Transport + 'static) -> Cluster {
         Cluster { transport: Some(Box::new(transport)), ..Cluster::default() }
     }
@@ -138,25 +132,33 @@ impl Cluster {
         self.rank() == 0
     }
 
-    fn deliver(&self, outgoing: Vec<Vec<u64>>, is_alarm: bool) -> Result<Vec<Vec<u64>>, Cause> {
-        let Some(transport) = &self.transport else { return Ok(outgoing) };
+    fn deliver(&self, outgoing: &[Vec<u64>], incoming: &mut [Vec<u64>], is_alarm: bool) -> Result<(), Cause> {
+        let Some(transport) = &self.transport else {
+            incoming.clone_from_slice(outgoing);
+            return Ok(());
+        };
         if let Some(cause) = self.cause.get() {
             return Err(cause.clone());
         }
         let sent = outgoing.iter().map(Vec::len).sum::<usize>() - outgoing[self.rank()].len();
         self.sent_bytes.fetch_add(8 * sent as u64, Relaxed);
-        let messages = transport.exchange(&outgoing, is_alarm);
-        let Some(rank) = messages.iter().position(|message| message.is_alarm) else {
-            return Ok(messages.into_iter().map(|message| message.words).collect());
-        };
-        let cause = value_of(&messages[rank].words).unwrap_or_else(Cause::from);
-        let is_everywhere = messages.iter().all(|message| message.is_alarm);
+        incoming.iter_mut().for_each(Vec::clear);
+        let alarms = transport.exchange(outgoing, incoming, is_alarm);
+        let Some(&rank) = alarms.first() else { return Ok(()) };
+        let cause = value_of(&incoming[rank]).unwrap_or_else(Cause::from);
+        let is_everywhere = alarms.len() == self.ranks();
         Err(self.cause.get_or_init(|| if is_everywhere { cause } else { cause.on_rank(rank) }).clone())
     }
 
     /// Gives each rank its words, and returns those that each had for this one.
     pub(crate) fn exchange(&self, outgoing: Vec<Vec<u64>>) -> Result<Vec<Vec<u64>>, Stop> {
-        self.deliver(outgoing, false).map_err(Cause::into_stop)
+        let mut incoming = vec![Vec::new(); self.ranks()];
+        self.exchange_into(&outgoing, &mut incoming).map(|()| incoming)
+    }
+
+    /// The same into lists whose room is used again. Fresh pages would take as long as the exchange does.
+    pub(crate) fn exchange_into(&self, outgoing: &[Vec<u64>], incoming: &mut [Vec<u64>]) -> Result<(), Stop> {
+        self.deliver(outgoing, incoming, false).map_err(Cause::into_stop)
     }
 
     /// Each rank's value.
@@ -192,7 +194,8 @@ impl Cluster {
     /// Succeeds if all ranks have, and else gives each the same cause. Every failure must come here.
     pub(crate) fn agree<T>(&self, own: Result<T, Cause>) -> Result<T, Cause> {
         let cause = own.as_ref().err().filter(|_| !self.has_heard_alarm.load(Relaxed));
-        self.deliver(vec![cause.map_or(Vec::new(), words_of); self.ranks()], cause.is_some())?;
+        let outgoing = vec![cause.map_or(Vec::new(), words_of); self.ranks()];
+        self.deliver(&outgoing, &mut vec![Vec::new(); self.ranks()], cause.is_some())?;
         own
     }
 }

@@ -115,6 +115,10 @@ fn run<S: Shared>(
         }
         let states = dominance.allowance(watch.visited, budget);
         dominance.probe_suspects(states, budget)?;
+        if states > 0 {
+            budget
+                .note("dominance", || "it does not hold move by move, so further searches have tested it".to_string());
+        }
         if let Some(outcome) = outcome.as_ref().ok().filter(|_| states > 0) {
             doubt_by_beam(task, outcome, states, budget)?;
         }

@@ -12,11 +12,11 @@ use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 use mpi::{Count, Rank, Threading};
 
 use crate::base::lock;
-use crate::store::cluster::{Cluster, Message, Transport};
+use crate::store::cluster::{Cluster, Transport};
 
-/// Counts and displacements are an `int` each, so longer messages go in several calls. It also keeps the bytes of one call
-/// below 2^31, past which some implementations fail.
-const WORDS_PER_CALL: usize = 1 << 24;
+/// Counts and displacements are an `int` each, so longer messages go in several calls. That also keeps the bytes of one call
+/// far below 2^31, past which some implementations fail, and its buffers small.
+const WORDS_PER_CALL: usize = 1 << 21;
 
 /// MPI, from its start until this is dropped. That must happen on the same thread.
 pub(crate) struct Session(Universe);
@@ -36,7 +36,14 @@ struct World {
     rank: usize,
     ranks: usize,
     /// `MPI_THREAD_SERIALIZED` lets any thread make a call, but only one at a time.
-    turn: Mutex<()>,
+    turn: Mutex<Buffers>,
+}
+
+/// The words of one call, for all ranks and from all ranks.
+#[derive(Default)]
+struct Buffers {
+    sent: Vec<u64>,
+    received: Vec<u64>,
 }
 
 /// Starts MPI. Gives the name of this rank's node too.
@@ -48,7 +55,7 @@ pub(crate) fn join() -> Result<(Session, Cluster, String), String> {
     if threading < Threading::Serialized {
         return Err("this MPI does not let several threads take turns (MPI_THREAD_SERIALIZED)".to_string());
     }
-    let world = World { rank: world.rank() as usize, ranks: world.size() as usize, turn: Mutex::new(()) };
+    let world = World { rank: world.rank() as usize, ranks: world.size() as usize, turn: Mutex::default() };
     Ok((session, Cluster::over(world), mpi::environment::processor_name().unwrap_or_default()))
 }
 
@@ -57,37 +64,41 @@ fn starts_of(counts: &[Count]) -> Vec<Count> {
 }
 
 impl World {
-    fn swap_words(&self, outgoing: &[Vec<u64>], is_alarm: bool) -> Vec<Message> {
+    fn swap_words(
+        &self,
+        outgoing: &[Vec<u64>],
+        incoming: &mut [Vec<u64>],
+        is_alarm: bool,
+        buffers: &mut Buffers,
+    ) -> Vec<usize> {
         let world = SimpleCommunicator::world();
-        let own_longest = outgoing.iter().map(Vec::len).max().unwrap_or(0);
-        let header = |words: &Vec<u64>| [words.len() as u64, own_longest as u64, is_alarm.into()];
+        incoming[self.rank].extend(&outgoing[self.rank]);
+        let len_for = |rank: usize| if rank == self.rank { 0 } else { outgoing[rank].len() };
+        let own_longest = (0..self.ranks).map(len_for).max().unwrap_or(0);
+        let header = |rank: usize| [len_for(rank) as u64, own_longest as u64, is_alarm.into()];
         let mut headers = vec![[0u64; 3]; self.ranks];
-        world.all_to_all_into(Vec::from_iter(outgoing.iter().map(header)).as_flattened(), headers.as_flattened_mut());
-        let lens = Vec::from_iter(headers.iter().map(|&[len, _, _]| len as usize));
+        world.all_to_all_into(Vec::from_iter((0..self.ranks).map(header)).as_flattened(), headers.as_flattened_mut());
         let longest = headers.iter().map(|&[_, longest, _]| longest as usize).max().unwrap_or(0);
-        let awaited = |&[len, _, is_alarm]: &[u64; 3]| Message {
-            words: Vec::with_capacity(len as usize),
-            is_alarm: is_alarm != 0,
-        };
-        let mut messages = Vec::from_iter(headers.iter().map(awaited));
 
+        let Buffers { sent, received } = buffers;
         let piece = (WORDS_PER_CALL / self.ranks).max(1);
         for done in (0..longest).step_by(piece) {
             let due = |len: usize| len.min(done)..len.min(done + piece);
-            let sent = Vec::from_iter(outgoing.iter().map(|words| &words[due(words.len())])).concat();
-            let sent_counts = Vec::from_iter(outgoing.iter().map(|words| due(words.len()).len() as Count));
-            let counts = Vec::from_iter(lens.iter().map(|&len| due(len).len() as Count));
+            sent.clear();
+            outgoing.iter().enumerate().for_each(|(rank, words)| sent.extend(&words[due(len_for(rank))]));
+            let sent_counts = Vec::from_iter((0..self.ranks).map(|rank| due(len_for(rank)).len() as Count));
+            let counts = Vec::from_iter(headers.iter().map(|&[len, _, _]| due(len as usize).len() as Count));
             let starts = starts_of(&counts);
-            let mut received = vec![0u64; counts.iter().sum::<Count>() as usize];
+            received.resize(counts.iter().sum::<Count>() as usize, 0);
             world.all_to_all_varcount_into(
                 &Partition::new(&sent[..], &sent_counts[..], starts_of(&sent_counts)),
                 &mut PartitionMut::new(&mut received[..], &counts[..], &starts[..]),
             );
-            for ((message, start), count) in messages.iter_mut().zip(starts).zip(counts) {
-                message.words.extend(&received[start as usize..][..count as usize]);
+            for ((words, start), count) in incoming.iter_mut().zip(starts).zip(counts) {
+                words.extend(&received[start as usize..][..count as usize]);
             }
         }
-        messages
+        (0..self.ranks).filter(|&rank| matches!(headers[rank], [_, _, 1])).collect()
     }
 }
 
@@ -102,18 +113,18 @@ impl Transport for World {
 
     /// An alarm is also sent by itself, for `is_alarmed` to see. Such a send may last until it is received, so it is
     /// only begun before the exchange, and all receive it afterwards.
-    fn exchange(&self, outgoing: &[Vec<u64>], is_alarm: bool) -> Vec<Message> {
-        let _turn = lock(&self.turn);
+    fn exchange(&self, outgoing: &[Vec<u64>], incoming: &mut [Vec<u64>], is_alarm: bool) -> Vec<usize> {
+        let mut buffers = lock(&self.turn);
         let world = SimpleCommunicator::world();
         mpi::request::scope(|scope| {
             let alarm = |rank: usize| world.process_at_rank(rank as Rank).immediate_send(scope, &1u8);
-            let alarms = Vec::from_iter((0..self.ranks).filter(|_| is_alarm).map(alarm));
-            let messages = self.swap_words(outgoing, is_alarm);
-            for rank in (0..self.ranks).filter(|&rank| messages[rank].is_alarm) {
+            let sends = Vec::from_iter((0..self.ranks).filter(|_| is_alarm).map(alarm));
+            let alarms = self.swap_words(outgoing, incoming, is_alarm, &mut buffers);
+            for &rank in &alarms {
                 world.process_at_rank(rank as Rank).receive::<u8>();
             }
-            alarms.into_iter().for_each(|alarm| alarm.wait_without_status());
-            messages
+            sends.into_iter().for_each(|send| send.wait_without_status());
+            alarms
         })
     }
 

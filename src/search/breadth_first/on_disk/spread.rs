@@ -102,24 +102,25 @@ impl<K: Key> Spreading<'_, K> {
     }
 
     /// Exchanges the children that were kept back. Gives the parents that all ranks have expanded in this round.
-    fn exchange(&self, workers: &mut [Worker<K>]) -> Result<u64, Stop> {
+    fn exchange(&self, workers: &mut [Worker<K>], incoming: &mut [Vec<u64>]) -> Result<u64, Stop> {
         let Frontier { cluster, budget, .. } = self.frontier;
         let own: u64 = workers.iter_mut().map(|worker| std::mem::take(&mut worker.expanded)).sum();
         if cluster.ranks() == 1 {
             return Ok(own);
         }
-        // Each message ends with its sender's number of parents.
-        let message = |rank: usize| {
-            let parts = workers.iter().map(|worker| &worker.outgoing[rank][..]);
-            Vec::from_iter(parts.chain([std::slice::from_ref(&own)])).concat()
-        };
-        let mut incoming = cluster.exchange((0..cluster.ranks()).map(message).collect())?;
+        // The first worker's lists take in all others, and each ends with the sender's number of parents.
+        let (first, others) = workers.split_first_mut().expect("there is a worker");
+        for (rank, words) in first.outgoing.iter_mut().enumerate() {
+            others.iter().for_each(|other| words.extend(&other.outgoing[rank]));
+            words.push(own);
+        }
+        cluster.exchange_into(&first.outgoing, incoming)?;
         let all: u64 = incoming.iter_mut().filter_map(Vec::pop).sum();
         budget.count(all - own);
         let count = workers.len();
         each_chunk(workers, 1, &|number, worker| {
             worker[0].outgoing.iter_mut().for_each(Vec::clear);
-            for words in &incoming {
+            for words in incoming.iter() {
                 let keys = words.len() / K::WORDS;
                 let part = &words[number * keys / count * K::WORDS..(number + 1) * keys / count * K::WORDS];
                 self.keep(
@@ -152,10 +153,11 @@ impl<K: Key> Spreading<'_, K> {
         let count = threads().min(own_shards.len().max(self.sizes.own_shards.len())).max(1);
         let mut workers = Vec::from_iter((0..count).map(|_| self.worker()));
         let unread = Mutex::new(own_shards);
+        let mut incoming = vec![Vec::new(); self.frontier.cluster.ranks()];
         let mut expanded = 0;
         while expanded < layer.len() {
             each_chunk(&mut workers, 1, &|_, worker| self.expand_round(layer, &unread, &mut worker[0]))?;
-            expanded += self.exchange(&mut workers)?;
+            expanded += self.exchange(&mut workers, &mut incoming)?;
             advance(expanded as f64 / layer.len() as f64);
         }
         workers.iter_mut().try_for_each(|worker| self.hand_over(worker))
