@@ -25,6 +25,8 @@ impl SearchState for Knight {
     }
 }
 
+shape!(Knight, |_| { 0: 1..=8, 1: 1..=8 }, moves: Moves::Undoable);
+
 impl SearchProblem for Knight {
     type Case = Knight;
     type State = Knight;
@@ -39,6 +41,10 @@ impl SearchProblem for Knight {
 
     fn starts(goal: &Knight) -> (Vec<Knight>, &Knight) {
         (vec![Knight(1, 1)], goal)
+    }
+
+    fn plan(plan: SearchPlan<Self>) -> SearchPlan<Self> {
+        plan.shaped()
     }
 }
 
