@@ -108,7 +108,7 @@ grep -q 'resuming: fifteen holds the census up to distance 23' "slurm-$job.out"
 export OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
 echo 10 1 1 1 1 1 1 1 1 1 1 | sed 's/ /\n/' >tower.in
 shared=("$clustered" census hanoi tower.in --work tower --on mpi)
-srun --mpi=pmix --ntasks=3 "${shared[@]}" | diff <("$binary" census hanoi tower.in) -
+srun --mpi=pmix --kill-on-bad-exit --ntasks=3 "${shared[@]}" | diff <("$binary" census hanoi tower.in) -
 # Without a way to find each other, the tasks must not each take the census alone.
 if srun --mpi=none --ntasks=3 "${shared[@]}" >alone.txt 2>alone.log || [ -s alone.txt ]; then
     cat alone.log

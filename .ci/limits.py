@@ -99,6 +99,8 @@ class Job:
     cases: int = 1
     more_seconds: float = 0
     input_bytes: int = 0
+    # A command that prepares its folder.
+    before: list[str] | None = None
 
 
 def output_of(*words: str) -> str:
@@ -119,6 +121,9 @@ def jobs_of(problem: dict, folder: Path) -> Iterator[Job]:
         for words in commands:
             yield from (Job(words, limits, input_bytes=len(text)) for limits in (SHORT_OF_MEMORY, SHORT_OF_TIME))
         yield Job(["bench", name, str(path), "--engine", "auto"], SHORT_OF_TIME, cases=2, more_seconds=2, input_bytes=len(text))
+    if name == "sliding-puzzle":
+        census = ["census", name, str(folder / f"{name}-0.in"), "--work", "work", "--depth"]
+        yield Job([*census, "21"], Limits(8, 5.0), before=[*census, "20"])
     generated = 4 << 20 if name == "cart" else 0
     limits = Limits(64, 0.2)
     yield Job(["gen", name, "--count", "2", "--out", "cases"], limits, cases=2, input_bytes=generated)
@@ -129,6 +134,8 @@ def jobs_of(problem: dict, folder: Path) -> Iterator[Job]:
 def run(job: Job) -> str | None:
     limits = ["--jobs", "1", "--memory-limit", f"{job.limits.mebibytes}M", "--time-limit", f"{job.limits.seconds}s"]
     with tempfile.TemporaryDirectory() as desk:
+        if job.before:
+            subprocess.run([BINARY, *job.before], cwd=desk, capture_output=True, check=True)
         # A child's peak starts from that of its parent, so a small program stands between this one and the binary.
         command = ["/usr/bin/time", "--format=%M %U %S", "--output=usage", "timeout", "60", BINARY, *job.words, *limits]
         ran = subprocess.run(command, cwd=desk, env=os.environ | {"STATEWALK_CACHE": desk}, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)

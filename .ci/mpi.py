@@ -147,6 +147,8 @@ def false_models() -> None:
     ):
         begin_again()
         check_failure(cause, run(on_ranks(3, job.shared())), 1, cause)
+    begin_again()
+    check_failure("other keys on each rank", run(on_ranks(3, Job("numbers", "3").shared())), 2, "different keys")
 
 
 def refusals() -> None:

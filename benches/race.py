@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
 """Races the release binary against the yardsticks on the same work, and prints each ratio.
 
-Usage, from the project's root: benches/race.py [ROW...] [--korf DIR] [--connect-four FILE] [--seed S] [--binary PATH] [--list]
+Usage, from the project's root: benches/race.py [ROW...] [--korf DIR] [--connect-four FILE] [--time-windows DIR]
+[--seed S] [--binary PATH] [--list]
 The Korf rows need DIR: his 100 fifteen-puzzles as NNN.in and NNN.ans, for a goal with the blank last.
 The game rows need FILE: Pascal Pons' set Test_L2_R2.
+The rows of tours need DIR: inputs of `time-windows` as NAME.in and NAME.ans.
 A ROW may be a prefix. Exit status 0: every answer agreed and every target was met.
 """
 
@@ -54,6 +56,7 @@ class Bench:
     rng: random.Random
     korf: Path
     connect_four: Path
+    time_windows: Path
 
     def write(self, name: str, rows: Iterable[Iterable[object]], gap: str = " ") -> str:
         path = self.folder / name
@@ -162,13 +165,21 @@ def census(rows: int, cols: int) -> Callable[[Bench], Work]:
     return make
 
 
-def korf100(bench: Bench) -> Work:
+def judged(problem: str, yardstick: str, folder: Path, bench: Bench) -> Work:
     cases = bench.folder / "cases"
     cases.mkdir()
-    for path in bench.korf.iterdir():
+    for path in [*folder.glob("*.in"), *folder.glob("*.ans")]:
         shutil.copyfile(path, cases / path.name)
-    baseline = [bench.yardstick("fifteen_pdb"), *map(str, sorted(cases.glob("*.in")))]
-    return Work(["batch", "sliding-puzzle", str(cases)], baseline, judges=True)
+    baseline = [bench.yardstick(yardstick), *map(str, sorted(cases.glob("*.in")))]
+    return Work(["batch", problem, str(cases)], baseline, judges=True)
+
+
+def korf100(bench: Bench) -> Work:
+    return judged("sliding-puzzle", "fifteen_pdb", bench.korf, bench)
+
+
+def time_windows(bench: Bench) -> Work:
+    return judged("time-windows", "time_windows", bench.time_windows, bench)
 
 
 def salesman(bench: Bench) -> Work:
@@ -229,6 +240,13 @@ def sokoban(bench: Bench) -> Work:
     return Work(["census", "sokoban", level], with_input(bench.yardstick("sokoban_census"), level))
 
 
+def bowls(bench: Bench) -> Work:
+    path = bench.write("bowls.in", [[500], bench.rng.choices((1, 2, 3), (1, 1, 20), k=500)])
+    work = piped("bowls", "bowls", path, bench)
+    work.check = lambda ours, theirs: abs(float(ours) - float(theirs)) < 1e-6
+    return work
+
+
 def assignment(bench: Bench) -> Work:
     costs = [[bench.rng.randint(0, 10**6) for _ in range(20)] for _ in range(20)]
     path = bench.write("costs.in", [[20], *costs])
@@ -264,6 +282,9 @@ ROWS = [
     Row("draft-cart", "a weighted search on 700 x 700, likewise", cart, 1, 1.5),
     Row("draft-burnt", "10,321,920 stacks of burnt pancakes in a Vec, likewise", burnt, 1, 3.0, 1.0, runs=2),
     Row("draft-sokoban", "19,440,449 positions with the boxes in a BTreeSet, likewise", sokoban, 1, 1.5, 0.25, runs=2),
+    Row("best-windows-1", "published tours with time windows", time_windows, 1, 1.0, runs=3),
+    Row("best-windows-2", "the same", time_windows, 2, 0.6, runs=3),
+    Row("best-bowls", "an expectation over 20 million states, by memoised recursion", bowls, 1, 1.2, 1.2, runs=2),
     Row("links-cycles-1", "the cycles through a 16 x 16 grid with a hole", cycles, 1, 0.3, runs=2),
     Row("links-cycles-2", "the same", cycles, 2, 0.17, runs=2),
     Row("links-grouping", "the best split of 20 people", grouping, 1, 0.6, runs=3),
@@ -339,25 +360,31 @@ def main() -> int:
     parser.add_argument("--binary", default="target/release/statewalk")
     parser.add_argument("--korf", type=Path)
     parser.add_argument("--connect-four", type=Path)
+    parser.add_argument("--time-windows", type=Path)
     parser.add_argument("--list", action="store_true")
     args = parser.parse_args()
     rows = [row for row in ROWS if row.name.startswith(tuple(args.rows))]
     if not rows:
         parser.error("no such row; --list names them")
+    outside_data = [
+        (korf100, args.korf, "--korf DIR"),
+        (connect_four, args.connect_four, "--connect-four FILE"),
+        (time_windows, args.time_windows, "--time-windows DIR"),
+    ]
+    lacking = {make: option for make, path, option in outside_data if not path}
     all_met = True
     for row in rows:
         if args.list:
             memory = f", memory {row.memory_ratio}" if row.memory_ratio else ""
             print(f"{row.name:20} {row.jobs} thread(s), time {row.time_ratio}{memory}: {row.about}")
             continue
-        if row.make is korf100 and not args.korf:
-            print(f"{row.name}: skipped, it needs --korf DIR")
-        elif row.make is connect_four and not args.connect_four:
-            print(f"{row.name}: skipped, it needs --connect-four FILE")
+        if row.make in lacking:
+            print(f"{row.name}: skipped, it needs {lacking[row.make]}")
             continue
         with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(Path(folder), random.Random(args.seed), args.korf, args.connect_four, args.time_windows)
             try:
-                all_met &= race(row, args.binary, Bench(Path(folder), random.Random(args.seed), args.korf, args.connect_four))
+                all_met &= race(row, args.binary, bench)
             except (RuntimeError, OSError) as error:
                 print(f"{row.name}: FAILED, {error}", flush=True)
                 all_met = False

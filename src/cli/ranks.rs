@@ -22,9 +22,6 @@ pub(super) struct Place {
 
 #[cfg(not(feature = "mpi"))]
 fn start_mpi() -> Result<((), Cluster, String), String> {
-    if launcher::copies().is_some_and(|copies| !copies.is_first) {
-        fall_silent();
-    }
     Err("--on mpi needs a build with the feature `mpi`. Install an MPI and libclang (on Debian: libopenmpi-dev and \
          libclang-dev), and build with `--features mpi`; in a crate of plugins, with `--features statewalk/mpi`"
         .to_string())
@@ -36,7 +33,12 @@ use crate::tools::host::mpi::join as start_mpi;
 impl Place {
     /// Whatever comes of it, this must be kept until the error has been printed.
     pub(super) fn join_mpi(&mut self) -> Result<(), Error> {
-        let (session, cluster, node) = start_mpi().map_err(Error::Usage)?;
+        let (session, cluster, node) = start_mpi().map_err(|why| {
+            if launcher::copies().is_some_and(|copies| !copies.is_first) {
+                fall_silent();
+            }
+            Error::Usage(why)
+        })?;
         self.session = Some(Box::new(session));
         self.cluster = Arc::new(cluster);
         let cluster = &*self.cluster;
@@ -62,7 +64,7 @@ impl Place {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.threads = Some((cores / all.iter().filter(|&other| *other == own).count()).max(1));
         let on_node = all.iter().filter(|other| other.0 == own.0).count();
-        self.pool = Some(MemoryPool::new(machine::memory_share() / on_node as u64));
+        self.pool = Some(MemoryPool::new(machine::memory_share_among(on_node as u64)));
         Ok(())
     }
 }

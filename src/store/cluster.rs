@@ -69,6 +69,11 @@ impl Cause {
         advice.into_iter().fold(Stop::new(reason).after(states, depth), Stop::advising)
     }
 
+    /// A false declaration may have spoilt the layers before the one that showed it, so no other cause may hide it.
+    pub(crate) fn spoils_layers(&self) -> bool {
+        matches!(self, Cause::Stopped { reason: Reason::Model(_), .. })
+    }
+
     fn on_rank(mut self, rank: usize) -> Cause {
         let remark = format!("that was on rank {rank}");
         match &mut self {
@@ -144,8 +149,8 @@ impl Cluster {
         self.sent_bytes.fetch_add(8 * sent as u64, Relaxed);
         incoming.iter_mut().for_each(Vec::clear);
         let alarms = transport.exchange(outgoing, incoming, is_alarm);
-        let Some(&rank) = alarms.first() else { return Ok(()) };
-        let cause = value_of(&incoming[rank]).unwrap_or_else(Cause::from);
+        let causes = alarms.iter().map(|&rank| (rank, value_of(&incoming[rank]).unwrap_or_else(Cause::from)));
+        let Some((rank, cause)) = causes.min_by_key(|(_, cause)| !cause.spoils_layers()) else { return Ok(()) };
         let is_everywhere = alarms.len() == self.ranks();
         Err(self.cause.get_or_init(|| if is_everywhere { cause } else { cause.on_rank(rank) }).clone())
     }
@@ -193,7 +198,7 @@ impl Cluster {
 
     /// Succeeds if all ranks have, and else gives each the same cause. Every failure must come here.
     pub(crate) fn agree<T>(&self, own: Result<T, Cause>) -> Result<T, Cause> {
-        let cause = own.as_ref().err().filter(|_| !self.has_heard_alarm.load(Relaxed));
+        let cause = own.as_ref().err().filter(|cause| cause.spoils_layers() || !self.has_heard_alarm.load(Relaxed));
         let outgoing = vec![cause.map_or(Vec::new(), words_of); self.ranks()];
         self.deliver(&outgoing, &mut vec![Vec::new(); self.ranks()], cause.is_some())?;
         own

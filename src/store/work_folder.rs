@@ -348,6 +348,14 @@ fn file_names(folder: &Path) -> Result<Vec<String>, Stop> {
     Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
 }
 
+/// Another rank may have deleted the file already.
+fn delete(path: &Path) -> Result<(), Stop> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(refusal(path, error)),
+        _ => Ok(()),
+    }
+}
+
 /// A folder in the hands of one census. Only the first rank saves and deletes in it.
 pub(crate) struct Run<'a> {
     folder: &'a WorkFolder,
@@ -363,16 +371,10 @@ impl<'a> Run<'a> {
         self.folder.scratch.as_deref().unwrap_or(self.path)
     }
 
-    /// The other ranks of this node do the same at the same time, so a file may be gone already.
     fn empty_scratch(&self) -> Result<(), Stop> {
         let Some(scratch) = self.folder.scratch.as_ref() else { return Ok(()) };
-        for name in file_names(scratch).unwrap_or_default().into_iter().filter(|name| is_key_file(name)) {
-            match fs::remove_file(scratch.join(&name)) {
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(&scratch.join(name), error)),
-                _ => {}
-            }
-        }
-        Ok(())
+        let names = file_names(scratch).unwrap_or_default();
+        names.iter().filter(|name| is_key_file(name)).try_for_each(|name| delete(&scratch.join(name)))
     }
 
     fn sync_names(&self) -> Result<(), Stop> {
@@ -385,6 +387,10 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         self.has_failed = true;
+        if self.folder.cluster.ranks() > 1 {
+            // NFS may remember a name as missing that another node has made since, until the folder is opened.
+            self.sync_names()?;
+        }
         for name in record.sets.iter().filter(|set| !self.saved.sets.contains(set)).flat_map(KeySet::file_names) {
             let path = self.path.join(name);
             File::options().append(true).open(&path).and_then(sync_and_close).map_err(write_failure(&path))?;
@@ -421,10 +427,6 @@ impl<'a> Run<'a> {
         let kept: HashSet<String> = in_use.iter().chain(&self.saved.sets).flat_map(KeySet::file_names).collect();
         let draft = draft_prefix(Path::new(RECORD));
         let is_spent = |name: &String| name.starts_with(&draft) || (is_key_file(name) && !kept.contains(name));
-        for name in file_names(self.path)?.into_iter().filter(is_spent) {
-            let path = self.path.join(name);
-            fs::remove_file(&path).map_err(|error| refusal(&path, error))?;
-        }
-        Ok(())
+        file_names(self.path)?.into_iter().filter(is_spent).try_for_each(|name| delete(&self.path.join(name)))
     }
 }

@@ -14,6 +14,11 @@ const MOST_SENTINELS: u64 = 1 << 16;
 /// Under a memory limit, the sentinels take a hundredth or two of it.
 const MEMORY_PER_SENTINEL: u64 = 8192;
 
+/// The picks of a layer wait in memory. A census that resumes has tested nothing yet, and would pick all of a wide one.
+const MOST_PICKS: u64 = 1 << 18;
+const LEAST_PICKS: u64 = 1 << 10;
+const MEMORY_PER_PICK: u64 = 8192;
+
 const TESTS_PER_TASK: usize = 512;
 
 /// Keys of one layer that may be tested.
@@ -81,6 +86,10 @@ impl<'a, K: Key> LayerWatch<'a, K> {
     pub(crate) fn expect(&mut self, keys: u64) -> Result<(), Stop> {
         let wanted = self.sampler.first_left().saturating_add(1).saturating_mul(4);
         self.threshold = self.sampler.threshold().max(Threshold::one_in(keys / wanted));
+        if !self.verifies_all {
+            let most = (self.budget.memory_limit() / MEMORY_PER_PICK).clamp(LEAST_PICKS, MOST_PICKS);
+            self.threshold = self.threshold.min(Threshold::one_in(keys / most));
+        }
         self.post()
     }
 

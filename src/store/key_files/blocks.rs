@@ -108,7 +108,8 @@ impl KeyFile {
             return Ok(());
         }
         let failure = write_failure(&self.path);
-        let mut file = File::options().append(true).create(true).open(&self.path).map_err(&failure)?;
+        let file = if self.len == 0 { File::create(&self.path) } else { File::options().append(true).open(&self.path) };
+        let mut file = file.map_err(&failure)?;
         let mut bytes = Vec::new();
         for block in keys.chunks(KEYS_PER_BLOCK) {
             let start = bytes.len();

@@ -16,31 +16,40 @@ pub(crate) fn allowed_processors() -> Option<Vec<(u32, u32)>> {
 }
 
 #[cfg(unix)]
-fn system_limits() -> Vec<u64> {
+fn physical_memory() -> u64 {
     // SAFETY: the call only reads a setting of the system.
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
-    let physical = u64::try_from(pages).map_or(4 << 30, |pages| pages * rustix::param::page_size() as u64);
-    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX);
-    // The program, its stacks and its allocator's arenas take address space too.
-    vec![physical, address_space - (address_space / 2).min(256 << 20)]
+    u64::try_from(pages).map_or(4 << 30, |pages| pages * rustix::param::page_size() as u64)
 }
 
 #[cfg(not(unix))]
-fn system_limits() -> Vec<u64> {
-    vec![4 << 30]
+fn physical_memory() -> u64 {
+    4 << 30
+}
+
+#[cfg(unix)]
+fn free_address_space() -> u64 {
+    let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX);
+    // The program, its stacks and its allocator's arenas take address space too.
+    address_space - (address_space / 2).min(256 << 20)
+}
+
+#[cfg(not(unix))]
+fn free_address_space() -> u64 {
+    u64::MAX
 }
 
 /// The bytes that all running cases may hold together: three quarters of what the process could get.
 pub(crate) fn memory_share() -> u64 {
+    memory_share_among(1)
+}
+
+/// The same for one of several processes on the machine, each of which has an address space of its own.
+pub(crate) fn memory_share_among(processes: u64) -> u64 {
     let available = Meminfo::from_file("/proc/meminfo").ok().and_then(|memory| memory.mem_available);
-    system_limits()
-        .into_iter()
-        .chain(super::control_groups::memory_limit("/proc/self".as_ref()))
-        .chain(available)
-        .min()
-        .unwrap_or(u64::MAX)
-        / 4
-        * 3
+    let of_group = super::control_groups::memory_limit("/proc/self".as_ref());
+    let of_all = available.into_iter().chain(of_group).fold(physical_memory(), u64::min);
+    (of_all / processes).min(free_address_space()) / 4 * 3
 }
 
 /// Makes the allocator hand large blocks back at once, so that the real memory follows the accounted memory.

@@ -166,3 +166,23 @@ fn a_census_that_runs_out_of_memory_suggests_a_folder() {
     desk.write("goal.in", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0\n");
     desk.run("census sliding-puzzle goal.in --memory-limit 2M").expect(3, "--work DIR").expect(3, "\n5 54\n");
 }
+
+#[test]
+fn children_wait_in_a_scratch_folder_that_is_left_as_it_was() {
+    let desk = desk();
+    desk.write("local/notes.txt", "mine");
+    let spilled = desk.run("census sliding-puzzle goal.in --work w --scratch local -j 1 --memory-limit 1M --stats");
+    assert_eq!(spilled.expect(0, "spilled to disk").out, desk.run("census sliding-puzzle goal.in").out);
+    assert_eq!(fs::read_dir(desk.path("local")).unwrap().count(), 1);
+}
+
+#[cfg(all(unix, not(feature = "mpi")))]
+#[test]
+fn without_mpi_the_flag_says_how_to_get_it_and_copies_are_told_of_it() {
+    let desk = desk();
+    let census = "statewalk census sliding-puzzle goal.in --work w --depth 3";
+    desk.shell(&format!("{census} --on mpi")).expect(2, "--features mpi");
+    assert!(!desk.path("w").exists());
+    desk.shell(&format!("PMI_SIZE=4 PMI_RANK=0 {census}")).expect(0, "4 copies were started");
+    assert!(!desk.shell(&format!("PMI_SIZE=4 PMI_RANK=1 {census}")).expect(0, "").err.contains("copies"));
+}

@@ -62,6 +62,10 @@ pub(super) fn census<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &W
         && folder.rules() == Some(identity(search, outline.bits, outline.shaped_moves)?);
     let moves = if keeps_shaped_moves { outline.shaped_moves } else { search.moves };
     let rules = identity(search, outline.bits, moves)?;
+    if folder.cluster.gather(rules)?.iter().any(|&other| other != rules) {
+        let why = "the ranks make different keys from one input; a model must not depend on the order of a hash table, or on a node's own files";
+        return Err(Stop::new(Reason::WorkFolder(why.to_string())));
+    }
     let run = folder.enter(rules, search.budget.rules_stamp())?;
     let frontier = Frontier {
         graph: search.graph,
@@ -81,13 +85,12 @@ pub(super) fn census<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &W
     let counts = cluster.wait_for_all().and_then(|()| layers.begin(&search.starts));
     let counts = counts.and_then(|()| take_census(&mut layers, search.budget));
     // No rank writes any more once all have agreed.
-    let counts = cluster.agree(counts.map_err(Cause::from)).map_err(Cause::into_stop);
-    // A false declaration may have spoilt the layers before the one that showed it.
-    if counts.as_ref().is_err_and(|stop| matches!(stop.reason(), Reason::Model(_))) {
+    let counts = cluster.agree(counts.map_err(Cause::from));
+    if counts.as_ref().is_err_and(Cause::spoils_layers) {
         layers.record = layers.record.emptied();
     }
     let saved = layers.run.finish(&layers.record);
-    let counts = counts?;
+    let counts = counts.map_err(Cause::into_stop)?;
     saved.map(|()| Census { farthest: layers.record.specimen(counts.len() - 1), counts })
 }
 
