@@ -33,7 +33,7 @@ def fault_of(folder: Path, name: str, engine: str) -> str:
     exported = run(BINARY, "export", name, "--engine", engine)
     if exported.returncode:
         return "" if engine != "auto" and "needs the crate" in exported.stderr else exported.stderr
-    if "should be faster" in exported.stderr:
+    if "should be faster" in exported.stderr or (engine == "auto" and "does not take" in exported.stderr):
         return exported.stderr
     source = folder / f"{name}-{engine}.rs"
     program = folder / f"{name}-{engine}"

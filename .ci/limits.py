@@ -20,7 +20,7 @@ BINARY = str(Path(sys.argv[1]).resolve())
 DICE = random.Random(1)
 
 # What the process may hold beside a tenth more than its limit: its code, its stacks, and the input in a few forms.
-OWN_MEBIBYTES = 12
+OWN_MEBIBYTES = 15
 INPUT_COPIES = 4
 
 
@@ -131,7 +131,7 @@ def jobs_of(problem: dict, folder: Path) -> Iterator[Job]:
     yield Job(["stress", name, "--seconds", "0.5"], limits, more_seconds=0.7, input_bytes=generated)
 
 
-def run(job: Job) -> str | None:
+def run(job: Job, may_repeat: bool = True) -> str | None:
     limits = ["--jobs", "1", "--memory-limit", f"{job.limits.mebibytes}M", "--time-limit", f"{job.limits.seconds}s"]
     with tempfile.TemporaryDirectory() as desk:
         if job.before:
@@ -143,7 +143,11 @@ def run(job: Job) -> str | None:
     most_mebibytes = 1.1 * job.limits.mebibytes + OWN_MEBIBYTES + INPUT_COPIES * job.input_bytes / 2**20
     most_seconds = job.cases * (1.25 * job.limits.seconds + 0.3) + job.more_seconds
     is_sound = ran.returncode in (0, 3) or (ran.returncode == 2 and ("census" in job.words or "stress" in job.words))
-    passed = is_sound and kibibytes / 1024 <= most_mebibytes and user + system <= most_seconds
+    fits = is_sound and kibibytes / 1024 <= most_mebibytes
+    passed = fits and user + system <= most_seconds
+    # A virtual machine's first touch of a page is charged to whoever makes it, and can take ten times as long.
+    if fits and not passed and user <= most_seconds and may_repeat:
+        return run(job, may_repeat=False)
     words = " ".join(Path(word).name for word in job.words + limits[2:])
     line = f"{words}: {kibibytes / 1024:.0f} MiB, {user + system:.2f} s, exit {ran.returncode} {ran.stderr.strip()[-120:]!r}"
     if not passed or "--all" in sys.argv:

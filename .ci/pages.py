@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect, sync_playwright
@@ -19,6 +20,7 @@ BINARY = Path(sys.argv[1]).resolve()
 SHOTS = Path(sys.argv[3]).resolve() if sys.argv[2:3] == ["--shots"] else None
 PROBLEMS = Path(__file__).resolve().parent.parent / "problems"
 PHONE = 390
+VISITS = count()
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
@@ -36,8 +38,8 @@ def is_chromium(page: Page) -> bool:
 
 def visit(page: Page, file: Path) -> None:
     page.set_viewport_size({"width": 375, "height": 700})
-    page.goto("about:blank")
-    page.goto(file.as_uri())
+    # A new query loads even the present page anew.
+    page.goto(f"{file.as_uri()}?visit={next(VISITS)}")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375, f"{file.name} is too wide for a phone"
     page.emulate_media(color_scheme="dark")
     shoot(page, f"{file.stem}-phone")
@@ -344,7 +346,9 @@ def main() -> int:
             page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
             page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
             for check in checks:
-                check(page, Path(folder))
+                own_folder = Path(folder, check.__name__)
+                own_folder.mkdir(exist_ok=True)
+                check(page, own_folder)
                 assert not complaints, complaints
             browser.close()
     print(f"{len(launches) * len(checks)} passed, 0 failed")

@@ -132,7 +132,7 @@ pub(crate) fn census<C: Codec + Sync>(
         }
         _ if !C::IS_SHAPE => return Err(Stop::capacity("a packed census takes up to 2^63 ranks")),
         _ if outline.bits < 64 => {
-            count(&by_ranks.over::<u64>(&over_keys, codec.class_keys(starts)?), &by_ranks, outline)?
+            count(&by_ranks.over_keys::<u64>(&over_keys, codec.class_keys(starts)?), &by_ranks, outline)?
         }
         _ => {
             let graph = WordGraph::forwards(codec);
@@ -158,13 +158,13 @@ impl OverKeys for WideCensus<'_> {
     type Output = Census<Farthest>;
 
     fn over<K: Key>(self) -> Result<Self::Output, Stop> {
-        count(&self.by_ranks.over::<K>(&self.graph, self.graph.keys_of(&self.starts)), self.by_ranks, self.outline)
+        count(&self.by_ranks.over_keys::<K>(&self.graph, self.graph.keys_of(&self.starts)), self.by_ranks, self.outline)
     }
 }
 
 impl<'a> KeySearch<'a, u64> {
     /// The same search over other keys.
-    fn over<K>(&self, graph: &'a dyn Graph<K>, starts: Vec<K>) -> KeySearch<'a, K> {
+    fn over_keys<K>(&self, graph: &'a dyn Graph<K>, starts: Vec<K>) -> KeySearch<'a, K> {
         KeySearch::new(graph, starts, self.moves, self.budget).that_counts(self.counting())
     }
 }

@@ -60,7 +60,34 @@ fn without(code: TokenStream, is_unwanted: &dyn Fn(&Call, &[TokenTree]) -> bool)
             (None, _) => kept.push(token.clone()),
         }
     }
+    drop_unused_closures(&mut kept);
     kept.into_iter().collect()
+}
+
+/// A closure whose only use has been cut may no longer compile, since its types were inferred from that.
+fn drop_unused_closures(tokens: &mut Vec<TokenTree>) {
+    for at in (0..tokens.len()).rev() {
+        let [TokenTree::Ident(keyword), TokenTree::Ident(name), equals, first, rest @ ..] = &tokens[at..] else {
+            continue;
+        };
+        let is_closure = is_mark(Some(first), '|') || matches!(first, TokenTree::Ident(word) if word == "move");
+        if keyword == "let"
+            && is_mark(Some(equals), '=')
+            && is_closure
+            && let Some(end) = rest.iter().position(|token| is_mark(Some(token), ';'))
+            && !rest[end..].iter().any(|token| mentions(token, name))
+        {
+            tokens.drain(at..=at + 4 + end);
+        }
+    }
+}
+
+fn mentions(token: &TokenTree, name: &Ident) -> bool {
+    match token {
+        TokenTree::Group(group) => group.stream().into_iter().any(|inner| mentions(&inner, name)),
+        TokenTree::Ident(word) => word == name,
+        _ => false,
+    }
 }
 
 /// The first token of the path that these tokens end in, such as the `Engine` of `Engine::<Self>::`.

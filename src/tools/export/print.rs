@@ -126,35 +126,36 @@ fn keeps(tree: &Tree, needs: &Needs, module: usize, index: usize, import: &Impor
 }
 
 fn imports(tree: &Tree, needs: &Needs, module: usize) -> Result<TokenStream, String> {
-    let mut groups: BTreeMap<(bool, &[String]), Vec<String>> = BTreeMap::new();
+    let mut paths: BTreeMap<bool, Vec<Vec<String>>> = BTreeMap::new();
     for (_, import) in
         tree.0[module].imports.iter().enumerate().filter(|(index, import)| keeps(tree, needs, module, *index, import))
     {
-        let (last, folder) = if import.name == "*" {
-            (&import.name, &import.path[..])
-        } else {
-            import.path.split_last().unwrap_or((&import.name, &[]))
-        };
-        groups.entry((import.is_public, folder)).or_default().push(if *last == import.name {
-            last.clone()
-        } else {
-            format!("{last} as {}", import.name)
-        });
-    }
-    let statement = |is_public: bool| {
-        let group =
-            |((_, folder), names): (&(bool, &[String]), &Vec<String>)| [*folder, &[braced(names)]].concat().join("::");
-        let groups = Vec::from_iter(groups.iter().filter(|(key, _)| key.0 == is_public).map(group));
-        if groups.is_empty() {
-            String::new()
-        } else {
-            format!("{} use {};", if is_public { "pub" } else { "" }, braced(&groups))
+        let mut path = import.path.clone();
+        match path.last_mut() {
+            Some(last) if *last == import.name => {}
+            Some(last) if import.name != "*" => *last += &format!(" as {}", import.name),
+            _ => path.push(import.name.clone()),
         }
+        paths.entry(import.is_public).or_default().push(path);
+    }
+    let statement = |(is_public, paths): (bool, Vec<Vec<String>>)| {
+        format!("{} use {};", if is_public { "pub" } else { "" }, folded(paths.iter().map(Vec::as_slice).collect()))
     };
-    tokens_of(&(statement(false) + &statement(true)))
+    tokens_of(&String::from_iter(paths.into_iter().map(statement)))
 }
 
-fn braced(names: &[String]) -> String {
+/// The paths as one tree of imports, in which what they begin with stands once.
+fn folded(paths: Vec<&[String]>) -> String {
+    let mut names = Vec::new();
+    let mut folders: BTreeMap<&String, Vec<&[String]>> = BTreeMap::new();
+    for (first, rest) in paths.into_iter().filter_map(<[String]>::split_first) {
+        if rest.is_empty() {
+            names.push(first.clone());
+        } else {
+            folders.entry(first).or_default().push(rest);
+        }
+    }
+    names.extend(folders.into_iter().map(|(folder, paths)| format!("{folder}::{}", folded(paths))));
     if names.len() == 1 { names.concat() } else { format!("{{{}}}", names.join(", ")) }
 }
 

@@ -24,6 +24,9 @@ const ALIASED: [&str; 12] = [
 /// Every module of the library has these, so that none needs to import them.
 const SHARED: [&str; 3] = ["iter::FromIterator", "convert::TryFrom", "convert::TryInto"];
 
+/// The names of the variables that hold the text of a stop.
+const MESSAGES: [&str; 2] = ["why", "remedy"];
+
 /// Any compiler inlines a function whose body has fewer bytes, unless that has a loop or a closure.
 const SHORT_BODY: usize = 200;
 
@@ -54,6 +57,7 @@ fn shorter(code: TokenStream) -> TokenStream {
             _ => None,
         })
     };
+    let is_import = |at: usize| (0..at).rev().map(word).take_while(|word| word != ";").any(|word| word == "use");
     let mut kept = Vec::new();
     let mut end_of_import = 0;
     for (at, token) in tokens.iter().enumerate() {
@@ -66,7 +70,9 @@ fn shorter(code: TokenStream) -> TokenStream {
         match token {
             _ if at < end_of_import => {}
             // A macro is expanded in the plugin, which has no aliases, and an import names what they stand for.
-            TokenTree::Group(_) if word(at.wrapping_sub(3)) == "macro_rules" || before == "use" => {
+            TokenTree::Group(_)
+                if word(at.wrapping_sub(3)) == "macro_rules" || (word(at + 1) == ";" && is_import(at)) =>
+            {
                 kept.push(token.clone())
             }
             TokenTree::Group(group) => {
@@ -84,6 +90,9 @@ fn shorter(code: TokenStream) -> TokenStream {
                     inner = without_texts(inner);
                 }
                 kept.push(Group::new(group.delimiter(), inner).into());
+            }
+            TokenTree::Literal(_) if before == "=" && MESSAGES.contains(&earlier.as_str()) => {
+                kept.extend(without_texts(token.clone().into()))
             }
             TokenTree::Ident(name) if before != ":" || earlier != ":" => {
                 kept.push(alias_of(&name.to_string()).map_or(token.clone(), |alias| format_ident!("{alias}").into()));
