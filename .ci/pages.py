@@ -36,6 +36,12 @@ def is_chromium(page: Page) -> bool:
     return "Firefox" not in page.evaluate("navigator.userAgent")
 
 
+def resize(page: Page, width: int) -> None:
+    page.set_viewport_size({"width": width, "height": 700})
+    # The page hears of it only when it is next drawn.
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def visit(page: Page, file: Path) -> None:
     page.set_viewport_size({"width": 375, "height": 700})
     # A new query loads even the present page anew.
@@ -44,11 +50,11 @@ def visit(page: Page, file: Path) -> None:
     page.emulate_media(color_scheme="dark")
     shoot(page, f"{file.stem}-phone")
     page.emulate_media(color_scheme="light")
-    page.set_viewport_size({"width": 1000, "height": 700})
+    resize(page, 1000)
 
 
 def on_a_phone(page: Page) -> None:
-    page.set_viewport_size({"width": PHONE, "height": 700})
+    resize(page, PHONE)
 
 
 def boxes(nodes: Locator) -> list[dict[str, float]]:
@@ -72,8 +78,8 @@ def replays(page: Page, folder: Path) -> None:
         traces = {path: run("trace", name, path, "--json", "--to", 70).splitlines() for path in samples}
         sample = max(traces, key=lambda path: len(traces[path]))
         frames = [json.loads(line) for line in traces[sample][1:]]
-        run("trace", name, sample.relative_to(PROBLEMS), "--to", 70, "--html", folder / f"{name}.html", cwd=PROBLEMS)
-        visit(page, folder / f"{name}.html")
+        run("trace", name, sample.relative_to(PROBLEMS), "--to", 70, "--html", folder / f"{name}-sample.html", cwd=PROBLEMS)
+        visit(page, folder / f"{name}-sample.html")
         page.keyboard.press("ArrowRight")
         expect(page.locator("#position")).to_have_text(f"frame 2 of {len(frames)}")
         expect(page.locator(".changed")).to_have_count(len(frames[1]["changed"]))
@@ -133,7 +139,6 @@ def steering(page: Page, folder: Path) -> None:
     expect(page.locator("#status")).to_contain_text("Step 30")
     assert is_within(page.locator(".now").first, page.locator("#depths"))
     assert page.evaluate("location.hash") == "#step=30"
-    page.goto("about:blank")
     page.goto((folder / "far.html").as_uri() + "#step=17")
     expect(page.locator("#status")).to_contain_text("Step 17")
 
@@ -346,9 +351,7 @@ def main() -> int:
             page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
             page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
             for check in checks:
-                own_folder = Path(folder, check.__name__)
-                own_folder.mkdir(exist_ok=True)
-                check(page, own_folder)
+                check(page, Path(folder))
                 assert not complaints, complaints
             browser.close()
     print(f"{len(launches) * len(checks)} passed, 0 failed")

@@ -183,7 +183,8 @@ fn every_engine_finds_the_highest_score_in_the_moves_that_the_case_gives() {
 
 #[test]
 fn a_false_dominance_never_gives_a_wrong_answer_to_a_small_case() {
-    let plans: [(Plugin, &str, fn(u64) -> String); 3] = [
+    type Oracle = fn(u64) -> String;
+    let plans: [(Plugin, &str, Oracle); 3] = [
         (plugin!(Delivery<FORGETS_FUEL>), "dijkstra", cheapest_answer),
         (plugin!(Delivery<FORGETS_FUEL>), "beam", cheapest_answer),
         (plugin!(Delivery<THRIFTLESS>), "beam", highest_answer),
