@@ -173,6 +173,7 @@ def games(page: Page, folder: Path) -> None:
     expect(page.locator("#status")).to_contain_text("White has won")
     assert page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
     expect(page.locator(".white.changed")).to_have_css("outline-color", "rgb(27, 32, 41)")
+    expect(page.locator(".white.changed")).to_have_css("outline-offset", "-6px")
     shoot(page, "rook-dark")
 
     (folder / "heaps.in").write_text("0.77\n100000\n" + " ".join(str(10**17 + 7919 * heap) for heap in range(100_000)))

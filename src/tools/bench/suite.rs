@@ -177,7 +177,7 @@ fn recipe(problem: &str) -> Option<Recipe> {
         "swap-game" => {
             Sized([1, 2], |dice, _| joined(dice.shuffled(1..10).chunks(3).map(|row| joined(row, " ")), "\n"))
         }
-        "time-windows" => Generated([1, 2]),
+        "time-windows" => Generated([17, 21]),
         "water-sort" => Sized([4, 5], |dice, colours| {
             let units =
                 Vec::from_iter(dice.shuffled(0..4 * colours).into_iter().map(|unit| char::from(b'A' + unit as u8 / 4)));
