@@ -54,3 +54,14 @@ fn a_census_goes_on() {
     let resumed = desk.run("census sliding-puzzle goal.in --work w").expect(0, "up to distance 12");
     assert_eq!(resumed.out, desk.run("census eight-puzzle goal.in").out);
 }
+
+#[test]
+fn a_census_of_classes_goes_on() {
+    let desk = Desk::new();
+    for file in std::fs::read_dir(format!("{ROOT}/tests/stored/census-of-classes")).unwrap().map(Result::unwrap) {
+        desk.write(std::path::Path::new("w").join(file.file_name()), std::fs::read(file.path()).unwrap());
+    }
+    desk.write("tower.in", "6\n1 1 1 1 1 1\n");
+    let resumed = desk.run("census hanoi tower.in --classes --work w").expect(0, "up to distance 9");
+    assert_eq!(resumed.out, desk.run("census hanoi tower.in --classes").out);
+}

@@ -29,7 +29,8 @@ use crate::store::work_folder::{Record, Run};
 const UNSAVED_WORK: Duration = Duration::from_millis(100);
 
 /// A hash of the kind of census, its starts, and the moves along a walk from them. It is part of the stored format.
-fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves) -> Result<u64, Stop> {
+/// `counting` says how the children of each step are counted.
+fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves, counting: Counting) -> Result<u64, Stop> {
     let mut hash = Xxh3::new();
     let moves = match moves {
         Moves::Any => 0,
@@ -47,21 +48,35 @@ fn identity<K: Key>(search: &KeySearch<K>, bits: u32, moves: Moves) -> Result<u6
         for key in choices.iter() {
             (0..K::WORDS.max(2)).for_each(|place| hash.update(&K::word(key, place).to_le_bytes()));
         }
-        hash.update(&search.graph.members(choices).to_le_bytes());
+        let count = if counting == Counting::States { search.graph.members(choices) } else { choices.len() as u64 };
+        hash.update(&count.to_le_bytes());
         let next = choices[(hash.digest() % choices.len() as u64) as usize];
         search.graph.expand(&[next], &mut children)?;
     }
     Ok(hash.digest())
 }
 
+/// The moves to go by, and the identity. A folder may hold the same census under the shape's weaker moves, or with its walk
+/// counted in classes, and then it goes on so.
+fn rules_for<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &WorkFolder) -> Result<(Moves, u64), Stop> {
+    let own = identity(search, outline.bits, search.moves, Counting::States)?;
+    if let Some(stored) = folder.rules().filter(|&stored| stored != own) {
+        for moves in [search.moves, outline.shaped_moves] {
+            for counting in [Counting::States, search.counting()] {
+                if identity(search, outline.bits, moves, counting)? == stored {
+                    return Ok((moves, stored));
+                }
+            }
+        }
+    }
+    Ok((search.moves, own))
+}
+
 pub(super) fn census<K: Key>(search: &KeySearch<K>, outline: Outline, folder: &WorkFolder) -> Result<Census<K>, Stop> {
     if search.starts.is_empty() {
         return Err(Stop::model("a census needs a start"));
     }
-    let keeps_shaped_moves = outline.shaped_moves != search.moves
-        && folder.rules() == Some(identity(search, outline.bits, outline.shaped_moves)?);
-    let moves = if keeps_shaped_moves { outline.shaped_moves } else { search.moves };
-    let rules = identity(search, outline.bits, moves)?;
+    let (moves, rules) = rules_for(search, outline, folder)?;
     if folder.cluster.gather(rules)?.iter().any(|&other| other != rules) {
         let why = "the ranks make different keys from one input; a model must not depend on the order of a hash table, or on a node's own files";
         return Err(Stop::new(Reason::WorkFolder(why.to_string())));
