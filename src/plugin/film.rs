@@ -59,6 +59,9 @@ const PAGE_BYTES: usize = 1_700_000;
 /// A page has room for the first picture and the last, even if they have nothing in common.
 const PICTURE_BYTES: usize = PAGE_BYTES / 2;
 
+/// So many cells are drawn even once the time is up, so that a run that was stopped has a replay too.
+const CELLS_PAST_A_LIMIT: usize = 1_000_000;
+
 const MOST_CELLS_ON_A_PAGE: usize = 93_750;
 
 impl Film {
@@ -110,7 +113,8 @@ impl Film {
         let scale = if self.window.is_some_and(|window| window.to.is_some()) { 30 } else { 1 };
         let affordable = usize::try_from(self.budget.memory_limit() / BYTES_PER_PAGE_BYTE).unwrap_or(usize::MAX);
         let is_full = self.deltas.weight_with_two_more() > affordable.min(scale * PAGE_BYTES)
-            || self.deltas.cells_drawn > scale * 6_000_000;
+            || self.deltas.cells_drawn > scale * 6_000_000
+            || (self.deltas.cells_drawn > CELLS_PAST_A_LIMIT && self.budget.spend(0).is_err());
         self.window.is_some_and(|window| step <= window.to.unwrap_or(u64::MAX).min(self.length) && !is_full)
     }
 

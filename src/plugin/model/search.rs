@@ -274,7 +274,10 @@ impl<S: SearchState + Debug + 'static> AnySearch for SearchRules<'_, S> {
 
     fn census(&self, method: Method, counting: Counting, budget: &Budget) -> Result<Picture, Stop> {
         let count = self.counts[method as usize].expect("it is asked only for a census that it has");
-        Ok(self.picture(&count(self, counting, budget)?.farthest))
+        let farthest = count(self, counting, budget)?.farthest;
+        let mut picture = None;
+        Film::new(None, budget).area().apply(|| picture = Some(self.picture(&farthest)));
+        Ok(picture.expect("the area has run its work"))
     }
 
     fn check(&self, coverage: &mut Coverage, budget: &Budget) -> Result<(), String> {
